@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmarks error-rates
+
+demo: .venv/.installed
+	$(BIN)/reportgen build examples/knapsack/knapsack.yaml
+
+test: .venv/.installed-test
+	$(BIN)/python -m pytest -q -n auto
+
+lint: .venv/.installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmarks: .venv/.installed-peers
+	$(BIN)/python -m benchmarks.speed
+
+error-rates: .venv/.installed
+	$(BIN)/python -m benchmarks.error_rates
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.PRECIOUS: .venv/.installed-%
+.venv/.installed-%: .venv/.installed
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@

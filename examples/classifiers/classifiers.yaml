@@ -1,0 +1,13 @@
+title: Five classifiers on five data sets
+results: [results.csv]
+algorithms: [logistic, naive Bayes, 5-NN, tree, forest]
+measures:
+  error: {direction: minimize, label: error rate}
+  time: {direction: minimize, unit: ms}
+analyses:
+  - summary
+  - friedman
+  - {id: accurate, kind: consensus, measures: [error]}
+  - {id: overall, kind: consensus, weights: {measures: {error: 3}}}
+  - {kind: domain_model, measures: [error]}
+  - {kind: rank_stability, measures: [error]}

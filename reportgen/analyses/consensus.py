@@ -1,0 +1,221 @@
+"""One order from the rankings of several data sets and measures."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from reportgen.analyses import layout, rankings
+from reportgen.analyses.base import Kind, Ordering, Outcome, Result, Study, bulk
+from reportgen.document import formats
+from reportgen.document.page import Page
+from reportgen.document.tables import Column
+from reportgen.errors import Unsuitable, require
+from reportgen.figures import grids, relations
+from reportgen.spec.fields import Model, Name, Some
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats import orders
+from reportgen.stats.common import Array
+from reportgen.stats.consensus import Family, borda_ranks, distance, kemeny_median
+
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class Weights(Model):
+    measures: dict[Name, Weight] = {}
+    """Default: 1 for each."""
+    datasets: dict[Name, Weight] = {}
+    """Default: 1 for each. Multiplies the measure's weight."""
+
+
+class ConsensusOptions(MeasuresOptions):
+    """Finds the order that lies closest to earlier rankings, each at its own alpha."""
+
+    kind: Literal["consensus"] = "consensus"
+    of: Some[Name] | None = None
+    """The ids of earlier `mixed_model` or `friedman` analyses. Default: the nearest."""
+    family: Family = "weak"
+    """`weak` allows ties, `linear` does not, and `partial` may leave pairs unordered."""
+    weights: Weights = Weights()
+    """How much each measure and data set counts."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    analysis: str
+    dataset: str | None
+    measure: str
+    weight: float
+    distance: int
+    ranks: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Optimum:
+    order: list[list[str]]
+    within_tiers: list[tuple[str, str]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConsensusResult(Result):
+    """`order`, `ranks` and the distances are those of the first of `optima`."""
+
+    dataset: None = None
+    measure: str | None
+    measures: list[str]
+    family: Family
+    compared: list[str]
+    distance: float
+    optimal: bool
+    unique: bool | None
+    order: list[list[str]]
+    ranks: dict[str, int]
+    optima: list[Optimum]
+    all_listed: bool
+    shared: Optimum
+    unbeaten: list[str]  # by any pair that all optima share
+    borda: dict[str, float]
+    relations: list[Source]
+    beats: Array = bulk()
+
+    def ordering(self) -> Ordering:
+        pairs = frozenset(rankings.named_pairs(self.beats, self.compared))
+        return Ordering((None, tuple(self.measures)), self.compared, pairs, False)
+
+
+def _optimum(beats: Array, names: list[str]) -> Optimum:
+    ranking = rankings.ranked(names, beats, orders.ranks(beats).astype(float))
+    return Optimum(ranking["order"], ranking["within_tiers"])
+
+
+def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
+    given = [
+        (name, result)
+        for name, outcome in rankings.sources(options.of, study).items()
+        for result in rankings.selected(outcome, options)
+    ]
+    require(len(given), 1, "ranking before it", "Put a `mixed_model` or `friedman` above it")
+    names = [
+        name
+        for name in study.data.algorithms
+        if name in (options.algorithms or given[0][1].compared)
+    ]
+    require(len(names), 2, "algorithms")
+    strict = []
+    for _, result in given:
+        if not set(names) <= set(result.compared) or (
+            result.compared != names and not options.algorithms
+        ):
+            raise Unsuitable(
+                "its rankings differ in their algorithms. Name common ones in `algorithms`."
+            )
+        columns = [result.compared.index(name) for name in names]
+        strict.append(result.beats[np.ix_(columns, columns)])
+    by_measure, by_dataset = options.weights.measures, options.weights.datasets
+    weights = np.array(
+        [by_measure.get(r.measure, 1.0) * by_dataset.get(r.dataset, 1.0) for _, r in given]
+    )
+    require(np.count_nonzero(weights), 1, "ranking with a weight above 0", "Raise a weight")
+    if weights.max() > 1e6 * weights[weights > 0].min():
+        raise Unsuitable("its weights differ more than a millionfold. Bring them closer, or use 0.")
+
+    stack = np.array(strict)
+    median = kemeny_median(stack, weights, options.family)
+    first = median.optima[0]
+    optima = [_optimum(beats, names) for beats in median.optima]
+    measures = list(dict.fromkeys(result.measure for _, result in given))
+
+    def by_name(values: Array) -> dict:
+        return dict(zip(names, values.tolist(), strict=True))
+
+    sources = [
+        Source(
+            analysis=name,
+            dataset=result.dataset,
+            measure=result.measure,
+            weight=float(weight),
+            distance=int(distance(beats, first)),
+            ranks=by_name(orders.ranks(beats)),
+        )
+        for (name, result), weight, beats in zip(given, weights, stack, strict=True)
+    ]
+    result = ConsensusResult(
+        measure=measures[0] if len(measures) == 1 else None,
+        measures=measures,
+        family=options.family,
+        compared=names,
+        distance=median.distance,
+        optimal=median.optimal,
+        unique=median.unique,
+        order=optima[0].order,
+        ranks=by_name(orders.ranks(first)),
+        optima=optima,
+        all_listed=median.all_listed,
+        shared=_optimum(median.shared, names),
+        unbeaten=[name for name, rank in by_name(orders.ranks(median.shared)).items() if rank == 1],
+        borda=by_name(borda_ranks(stack, weights)),
+        relations=sources,
+        beats=median.shared,
+    )
+    return [result]
+
+
+def _distances(result: ConsensusResult, study: Study) -> list[Column]:
+    """One row for each data set, so that several measures do not multiply the rows."""
+    sources = result.relations
+    repeated = len({(s.dataset, s.measure) for s in sources}) < len(sources)
+    rows = list(dict.fromkeys(source.dataset for source in sources))
+    if len(rows) == 1:
+        return [
+            Column("Ranking", _source_names(result, study)),
+            layout.column("Weight", sources, "weight", formats.exact),
+            layout.column("Distance", sources, "distance"),
+        ]
+    columns = [Column("Data set", rows)]
+    for analysis, measure in dict.fromkeys((s.analysis, s.measure) for s in sources):
+        found = {s.dataset: s for s in sources if (s.analysis, s.measure) == (analysis, measure)}
+        label = study.measure_label(measure) + (f" ({analysis})" if repeated else "")
+        for name in ("distance", "weight")[: 1 + any(s.weight != 1 for s in sources)]:
+            values = [getattr(found.get(row), name, None) for row in rows]
+            columns.append(Column(f"{name.title()}, {label}", values, formats.exact))
+    return columns
+
+
+def _source_names(result: ConsensusResult, study: Study) -> list[str]:
+    names = layout.scope_names(result.relations, study)
+    if len(set(names)) == len(names):
+        return names
+    return [f"{name} ({s.analysis})" for name, s in zip(names, result.relations, strict=True)]
+
+
+def present(page: Page, outcome: Outcome, study: Study) -> None:
+    (result,) = outcome.results
+    names = [name for tier in result.order for name in tier]
+    page.finding("finding", result)
+    page.caveat("caveats", result)
+    page.say("results", result)
+    table = [
+        layout.algorithm_column(names, study),
+        Column("Consensus rank", [result.ranks[name] for name in names], formats.number),
+        Column("Mean Borda rank", [result.borda[name] for name in names], formats.two_decimals),
+    ]
+    page.table("ranks", table, result)
+    if len(result.relations) == 1:
+        return
+    draw = partial(
+        grids.ranks_by_scope,
+        series=study.series(names),
+        scopes=["consensus", *_source_names(result, study)],
+        ranks=rankings.rank_grid([result, *result.relations], names),
+        set_apart=True,
+    )
+    page.figure("beside", draw, result)
+    if result.shared.within_tiers:
+        draw = partial(relations.hasse, series=study.series(result.compared), beats=result.beats)
+        page.figure("shared", draw, result)
+    page.appendix().table("distances", _distances(result, study), result)
+
+
+KIND = Kind(ConsensusOptions, run, present)

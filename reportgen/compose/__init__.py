@@ -1,0 +1,3 @@
+"""From results to the document. Private."""
+
+__all__: list[str] = []

@@ -1,0 +1,152 @@
+"""The data section, and the appendices that list the data."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.analyses.comparisons import compare
+from reportgen.data.observations import Observations
+from reportgen.data.summary import Provenance
+from reportgen.data.table import Labels
+from reportgen.document import formats
+from reportgen.document.page import Page
+from reportgen.document.tables import Column, Grid
+from reportgen.document.tree import Bullets
+from reportgen.evaluation import Evaluation
+from reportgen.stats.common import Array
+
+_NO_VALUE = "unsolved"
+
+
+@dataclass(frozen=True)
+class _OnDemand:
+    """A column of which only the printed rows may ever be needed."""
+
+    length: int
+    at: Callable[[int], Any]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, row: int) -> Any:
+        if row >= self.length:
+            raise IndexError(row)
+        return self.at(row)
+
+
+def _notes(provenance: Provenance) -> dict[str, list[str]]:
+    """Each guess and warning once, with the files that it concerns."""
+    notes = defaultdict(list)
+    for file in provenance.files:
+        for text in (*file.guesses, *file.warnings):
+            notes[text].append(file.name)
+    return notes | {text: [] for text in provenance.warnings}
+
+
+def show_data(page: Page, evaluation: Evaluation) -> None:
+    study = evaluation.study
+    page.say("overview", study.provenance)
+    if notes := _notes(study.provenance):
+        page.say("reading")
+        page.blocks.append(Bullets([page.render("note", *note) for note in notes.items()]))
+
+
+def show_files(page: Page, provenance: Provenance) -> None:
+    files = provenance.files
+    table = [
+        Column("File", [file.name for file in files]),
+        Column("Rows read", [file.rows for file in files], formats.number),
+        Column("SHA-256", [file.sha256 for file in files]),
+    ]
+    page.table("files", table)
+
+
+def _instance_columns(data: Observations, rows: Array | slice) -> list[Column]:
+    def names(labels: Labels) -> Labels:
+        return Labels(labels.codes[rows], labels.names)
+
+    dataset = [Column("Data set", names(data.runs.datasets))] * (len(data.datasets) > 1)
+    return [*dataset, Column("Instance", names(data.instances))]
+
+
+def _incidents(evaluation: Evaluation) -> Iterator[tuple[str, Array]]:
+    """What befell values, each with the number of runs in every cell."""
+    data, several = evaluation.study.data, len(evaluation.spec.measures) > 1
+    if (absent := data.run_counts == 0).any():
+        yield "not run", absent
+    for word in evaluation.summary.unsolved:
+        yield word, data.count(~data.solved & data.status.where(word.__eq__))
+    for one in evaluation.summary.measures:
+        if one.missing_runs:
+            word = f"no {evaluation.study.measure_label(one.measure)}" if several else "no value"
+            yield word, data.count(data.events(one.measure).missing)
+
+
+def _show_incidents(page: Page, evaluation: Evaluation) -> None:
+    study, incidents = evaluation.study, list(_incidents(evaluation))
+    if not incidents:
+        return
+    rows = np.flatnonzero(np.logical_or.reduce([counts.any(axis=1) for _, counts in incidents]))
+    labels, repeats = study.labels(study.data.algorithms), study.data.has_repeats
+
+    def account(row: int) -> str:
+        found = defaultdict(list)
+        for word, counts in incidents:
+            cells = counts[rows[row]]
+            show_runs = repeats and cells.dtype != bool
+            who = [labels[i] + f" (×{cells[i]})" * show_runs for i in np.flatnonzero(cells)]
+            if who:
+                found[
+                    "all" if len(who) == len(labels) > 2 and not show_runs else ", ".join(who)
+                ].append(word)
+        return "; ".join(f"{', '.join(words)}: {who}" for who, words in found.items())
+
+    table = [*_instance_columns(study.data, rows), Column("Runs", _OnDemand(len(rows), account))]
+    page.table("incidents", table)
+
+
+def _gamma_columns(evaluation: Evaluation, measure: str) -> list[Column]:
+    study, columns = evaluation.study, {}
+    tested = {r.hypothesis for o in study.outcomes.values() for r in o.results if hasattr(r, "p0")}
+    for claim in study.spec.hypotheses:
+        if claim.id in tested and study.spec.measure_of(claim) == measure:
+            header = f"γ, {study.label(claim.algorithm)} against {study.label(claim.against)}"
+            gamma = columns.setdefault(header, np.full(len(study.data.instances), np.nan))
+            comparison = compare(claim, study)
+            gamma[comparison.rows] = comparison.gamma
+    optimum = study.data.facts.optimum
+    shown = [Column("Optimum", optimum, formats.exact)] * any(
+        h.endswith(" optimum") for h in columns
+    )
+    return shown + [Column(header, gamma, formats.relative) for header, gamma in columns.items()]
+
+
+def _value_text(value: float) -> str:
+    if np.isinf(value):
+        return _NO_VALUE
+    return formats.exact(
+        float(f"{value:.{4 if abs(value) < 10 else 7}g}") if abs(value) < 1e7 else round(value, 0)
+    )
+
+
+def show_values(page: Page, evaluation: Evaluation) -> None:
+    study = evaluation.study
+    data = study.data
+    _show_incidents(page, evaluation)
+    for measure in study.spec.measures:
+        scores = data.scores(measure)
+        values = np.where(np.isinf(scores.losses) & np.isnan(scores.values), np.inf, scores.values)
+        keys, gammas = _instance_columns(data, slice(None)), _gamma_columns(evaluation, measure)
+        columns = [
+            Column(study.label(name), values[:, index], _value_text)
+            for index, name in enumerate(data.algorithms)
+        ]
+        known = np.isfinite(values)
+        sort_key = np.where(known, values, 0).sum(axis=1) / np.maximum(known.sum(axis=1), 1)
+        if gammas:
+            sort_key = np.nan_to_num(gammas[-1].values)
+        grid = Grid([*keys, *columns, *gammas], keys=len(keys), sort_key=sort_key)
+        page.about(measure).table("values", grid, measure, bool(gammas), grid.is_cut)

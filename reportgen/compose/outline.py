@@ -1,0 +1,168 @@
+"""The document's sections, in order."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from typing import Any
+
+from reportgen.analyses.base import Study
+from reportgen.analyses.layout import order_text
+from reportgen.colophon import Colophon, shareable_content
+from reportgen.compose.data_tables import show_data, show_files, show_values
+from reportgen.document import formats
+from reportgen.document.markup import from_author
+from reportgen.document.page import Draft, Page
+from reportgen.document.plain import plain
+from reportgen.document.prose import Prose, Templates
+from reportgen.document.tree import Block, Bullets, Document, Listing, Ref, Section, inlines
+from reportgen.errors import fault
+from reportgen.evaluation import Evaluation
+from reportgen.names import slug
+from reportgen.schema import Spec
+from reportgen.spec.yaml_file import write_yaml
+
+_TEMPLATE = "document.md.j2"
+_BODY = ("findings", "introduction", "data", "methods", "results")
+_APPENDIX = ("details", "values", "reproducing")
+
+
+def _prose(evaluation: Evaluation, templates: Templates) -> Prose:
+    study = evaluation.study
+
+    def algorithms(names: list[str], word: str = "and") -> str:
+        return formats.series(study.labels(names), word=word)
+
+    def pairs(named: list[tuple[str, str]], most: int = 6) -> str:
+        return formats.series((" < ".join(study.labels(pair)) for pair in named), most)
+
+    def amount(value: float, measure: str, each: Any = formats.number) -> str:
+        unit = study.spec.measures[measure].unit
+        return each(value) + (f"\xa0{unit}" if unit else "")
+
+    filters: dict[str, Any] = {
+        "alg": study.label,
+        "algs": algorithms,
+        "pairs": pairs,
+        "order": lambda tiers: order_text(tiers, study),
+        "measure": study.measure_label,
+        "with_unit": study.with_unit,
+        "amount": amount,
+        "exact_amount": lambda value, measure: amount(value, measure, formats.exact),
+    }
+    return Prose(templates, filters, {"spec": study.spec, "data": evaluation.summary})
+
+
+def _template(kind: str) -> str:
+    return f"analyses/{kind}.md.j2"
+
+
+def _show_results(results: Page, study: Study) -> dict[str, dict[str, str]]:
+    """Returns each analysis's label and its name in a sentence."""
+    repeats = Counter(outcome.kind for outcome in study.outcomes.values())
+    named = {}
+    for name, outcome in study.outcomes.items():
+        page, options = replace(results, template=_template(outcome.kind)), outcome.options
+        suffix = f" “{name}”" if repeats[outcome.kind] > 1 and name != outcome.kind else ""
+        title = options.title or page.words("title", options) + suffix
+        page = page.section(title, slug(name))
+        page.blocks.extend(from_author(options.note))
+        outcome.analysis.present(page, outcome, study)
+        named[name] = {"label": page.label, "words": page.words("mention", options) + suffix}
+    return named
+
+
+def _show_methods(methods: Page, evaluation: Evaluation) -> None:
+    by_kind = defaultdict(list)
+    for outcome in evaluation.study.outcomes.values():
+        by_kind[outcome.kind].append(outcome)
+    if evaluation.choices:
+        methods.say("chosen")
+    reasons: list[list[Block]] = []
+    for choice in evaluation.choices:
+        page = replace(methods, template=_template(choice.kind))
+        if not choice.skipped_because:
+            reasons.append(page.render("why"))
+        elif choice.kind not in by_kind:
+            reasons.append(methods.render("skipped", choice))
+    methods.blocks.extend([Bullets(reasons)] if reasons else [])
+    methods.say("conventions", any(hasattr(o[0].results[0], "unbeaten") for o in by_kind.values()))
+    for kind, outcomes in by_kind.items():
+        page = replace(methods, template=_template(kind))
+        page = page.part(page.words("methods_title"), kind)
+        results = [result for outcome in outcomes for result in outcome.results]
+        page.say("methods", [outcome.options for outcome in outcomes], results)
+
+
+def _show_disagreements(page: Page, evaluation: Evaluation, named: dict[str, Any]) -> None:
+    by_pair = defaultdict(list)
+    for found in evaluation.disagreements:
+        by_pair[found.first, found.second].append(found)
+    for (first, second), found_all in by_pair.items():
+        page.finding("disagreement", named[first], named[second], found_all)
+
+
+def _spec_listing(spec: Spec, colophon: Colophon) -> str:
+    content = shareable_content(spec) | colophon.file_keys
+    for entry in content.get("analyses", []):
+        entry.pop("note", None)
+    for key, bare in (("analyses", "kind"), ("algorithms", "name")):
+        if key in content:
+            content[key] = [entry[bare] if len(entry) == 1 else entry for entry in content[key]]
+    keys = [key for key in Spec.model_fields if key not in ("abstract", "introduction")]
+    return write_yaml({key: content[key] for key in keys if key in content}).rstrip("\n")
+
+
+def compose(
+    evaluation: Evaluation, colophon: Colophon, templates: Templates, is_embedded: bool
+) -> Document:
+    spec, study = evaluation.spec, evaluation.study
+    draft = Draft(_prose(evaluation, templates))
+    root = Page(draft, _TEMPLATE, "", (), [])
+    pages = {name: root.section(root.words(f"{name}_title"), name) for name in _BODY + _APPENDIX}
+    draft.labels |= {"references", "downloads", "contents"}
+
+    named = _show_results(pages["results"], study)
+    pages["details"].blocks.extend(draft.details)
+    pages["introduction"].blocks.extend(from_author(spec.introduction))
+    show_data(pages["data"], evaluation)
+    _show_methods(pages["methods"], evaluation)
+    show_values(pages["values"], evaluation)
+    show_files(pages["reproducing"], study.provenance)
+    pages["reproducing"].say("reproducing", colophon.versions, is_embedded)
+    pages["reproducing"].blocks.append(Listing(_spec_listing(spec, colophon)))
+
+    front = pages["findings"]
+    _show_disagreements(front, evaluation, named)
+    front.caveat("caveats", study.provenance)
+    front.blocks.append(Bullets([[finding] for finding in draft.findings]))
+    if draft.caveats:
+        front.say("caveats_heading")
+        front.blocks.append(Bullets([[caveat] for caveat in draft.caveats]))
+    said = "".join(plain(line.content) for line in [*draft.findings, *draft.caveats])
+    if any(
+        f"{study.label(name)}{close} < " in said
+        for name in study.data.algorithms
+        for close in ("", "}")
+    ):
+        front.say("order_key", "{" in said)
+
+    sections = [block for block in root.blocks if isinstance(block, Section) and block.blocks]
+    document = Document(
+        title=spec.title,
+        authors=[] if spec.anonymous else spec.authors,
+        date=colophon.date,
+        paper=spec.paper,
+        abstract=from_author(spec.abstract),
+        findings=draft.findings,
+        caveats=draft.caveats,
+        body=[section for section in sections if section.label in _BODY],
+        appendix=[section for section in sections if section.label in _APPENDIX],
+    )
+    for node in inlines(document.blocks):
+        if isinstance(node, Ref) and node.label not in document.numbers:
+            cause = f"a template refers to {node.label!r}, which is not in this document."
+            raise (
+                fault(str(templates.own), None, f"{cause} Correct it.")
+                if templates.own
+                else KeyError(cause)
+            )
+    return document

@@ -1,0 +1,192 @@
+"""Cells as numbers: decimal marks, thousands separators, and the words found among them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.data.statuses import FAILURE_WORDS
+from reportgen.data.table import Floats, Labels, Table
+from reportgen.stats.common import Array
+
+MISSING_WORDS = frozenset(["", "na", "nan", "n/a", "null", "-", "?", "#n/a", "<na>", "–", "—"])
+_TIME_FAILURES = {"t": "timeout", "to": "timeout", "tl": "timeout", "m": "memout", "mo": "memout"}
+_OVER_LIMIT = re.compile(r"(>=?|≥) ?[\d.,]+ ?[a-z]{0,3}")
+_INFINITY = re.compile(r"[+-]?(inf|infinity|∞)")
+_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
+_LARGEST = 1e150  # squares of anything larger overflow
+
+
+def _style(point: str, group: str) -> re.Pattern[str]:
+    whole = rf"(\d+|[1-9]\d{{0,2}}(?P<g>[{group} '’])\d{{3}}((?P=g)\d{{3}})*)"
+    return re.compile(rf"[+-]?({whole}([{point}]\d*)?|[{point}]\d+)(e[+-]?\d+)? ?%?", re.ASCII)
+
+
+_STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+_DECORATION = {".": str.maketrans("", "", ", '’%"), ",": str.maketrans(",", ".", ". '’%")}
+
+
+def _normal(cell: str) -> str:
+    if cell.isascii():
+        return cell.lower()
+    # Compatibility forms would also turn 10² into 102.
+    wide = (unicodedata.normalize("NFKC", c) if "！" <= c <= "～" else c for c in cell)
+    return "".join(wide).lower().replace("−", "-")
+
+
+def is_missing(cell: str) -> bool:
+    return _normal(cell) in MISSING_WORDS
+
+
+def is_number(cell: str) -> bool:
+    text = _normal(cell.strip())
+    return any(style.fullmatch(text) for style in _STYLES.values())
+
+
+def failure_word(cell: str, is_time: bool = True) -> str | None:
+    """The status that a cell such as `timeout` or `>3600` stands for."""
+    word = _normal(cell)
+    if is_time and _OVER_LIMIT.fullmatch(word):
+        return "timeout"
+    if is_time and word.replace(".", "").replace("/", "") in _TIME_FAILURES:
+        return _TIME_FAILURES[word.replace(".", "").replace("/", "")]
+    return word if word in FAILURE_WORDS else None
+
+
+def is_numeric(table: Table, column: int) -> bool:
+    """Mostly numbers: a typing error must not make a column of results pass for text."""
+    cells = table.columns[column]
+    if isinstance(cells, Floats):
+        return not np.isnan(cells.values).all()
+    names = [name for name in cells.names[:2000] if not is_missing(name)]
+    failures = sum(failure_word(name) is not None for name in names)
+    numbers = sum(map(is_number, names))
+    return bool(names) and 2 * (numbers + failures) >= len(names) and (numbers or failures) > 0
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """NaN where a cell holds no number. `words` has those cells' text, unless it means missing."""
+
+    values: Array
+    words: Labels | None
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """A cell that only one decimal mark explains, and one that both explain differently."""
+
+    only: dict[str, str]
+    doubtful: str | None
+    has_small_integers: bool
+
+
+def _evidence(names: list[str], point_is_decimal: bool) -> _Evidence:
+    only: dict[str, str] = {}
+    doubtful, integers = None, False
+    has_commas = "," in "".join(names)
+    for name in names:
+        text = _normal(name)
+        if "." not in text and "," not in text:
+            integers |= text.isdigit() and len(text) < 4
+            continue
+        marks = [mark for mark, style in _STYLES.items() if style.fullmatch(text)]
+        if len(marks) == 2 and point_is_decimal and "." in text:
+            marks = ["."]
+        if len(marks) == 1:
+            only.setdefault(marks[0], name)
+            if "." in only and not has_commas:
+                break
+        elif marks and (doubtful is None or "," in text):
+            doubtful = name
+    return _Evidence(only, doubtful, integers)
+
+
+class NumberReader:
+    """Reads the numeric columns of one table. They settle each other's decimal mark."""
+
+    def __init__(self, table: Table, columns: list[int], decimal: str | None) -> None:
+        self.table, self.decimal = table, decimal
+        self.evidence = {
+            column: _evidence(cells.names, table.point_is_decimal)
+            for column in columns
+            if isinstance(cells := table.columns[column], Labels)
+        }
+
+    def _refuse(self, column: int, cell: str, cause: str) -> Exception:
+        row = self.table.text(column).where(cell.__eq__).argmax()
+        return self.table.fault(row, f"column {self.table.headers[column]!r}: {cause}")
+
+    def _mark(self, column: int) -> str:
+        own = self.evidence[column]
+        if self.decimal:
+            return self.decimal
+        if len(own.only) > 1:
+            cause = f"{own.only[',']!r} has a decimal comma, but {own.only['.']!r} has a point."
+            raise self._refuse(column, own.only[","], f"{cause} Write all numbers one way.")
+        if own.only or own.doubtful is None:
+            return next(iter(own.only), ".")
+        others = {mark for evidence in self.evidence.values() for mark in evidence.only}
+        if len(others) == 1:
+            return others.pop()
+        if "." in own.doubtful and not own.has_small_integers:
+            self.table.origin.guess(f"Read the point in numbers like {own.doubtful} as decimal.")
+            return "."
+        raise self._refuse(
+            column,
+            own.doubtful,
+            f"{own.doubtful!r} may hold a decimal mark or a thousands separator. "
+            'Add `decimal: "."` or `decimal: ","` beside this file\'s `path`.',
+        )
+
+    def read(self, column: int) -> Numbers:
+        cells = self.table.columns[column]
+        if isinstance(cells, Floats):
+            return Numbers(cells.values, None)
+        mark, origin = self._mark(column), self.table.origin
+        values = np.full(len(cells.names), np.nan)
+        words = [""] * len(cells.names)
+        percent, bare, grouped = None, None, None
+        for code, name in enumerate(cells.names):
+            text = _normal(name)
+            if mark == "." and _PLAIN.fullmatch(text):
+                values[code], bare = float(text), name
+            elif _STYLES[mark].fullmatch(text):
+                digits = text.translate(_DECORATION[mark])
+                values[code] = float(digits)
+                percent, bare = (name, bare) if "%" in text else (percent, name)
+                grouped = name if len(digits) < len(text.rstrip(" %")) else grouped
+            elif _INFINITY.fullmatch(text):
+                values[code] = -np.inf if text[0] == "-" else np.inf
+            elif text not in MISSING_WORDS:
+                words[code] = name
+        if percent and bare:
+            cause = f"{percent!r} is a percentage, but {bare!r} is not. Write all numbers one way."
+            raise self._refuse(column, percent, cause)
+        if percent:
+            origin.guess("Read percentages as the number before the % sign.")
+        if mark == "," and not self.decimal:
+            origin.guess("Read commas as decimal marks.")
+        if grouped:
+            origin.guess("Read past thousands separators in numbers.")
+        left = Labels(cells.codes, words) if any(words) else None
+        return Numbers(values[cells.codes], left)
+
+    def check(self, column: int, values: Array, unread: Array) -> None:
+        """Refuse the first cell that is marked as unread, or is too large to compute with."""
+        faulty = unread | (np.abs(values) > _LARGEST)
+        if faulty.any():
+            row = int(faulty.argmax())
+            cause = "is not a number" if np.isnan(values[row]) else "is too large to compute with"
+            raise self.table.fault(
+                row,
+                f"column {self.table.headers[column]!r}: {self.table.text(column)[row]!r} {cause}. "
+                "Correct it, or leave the cell empty if the value is missing.",
+            )
+
+    def strictly(self, column: int) -> Array:
+        numbers = self.read(column)
+        unread = numbers.words.where(bool) if numbers.words else np.zeros(1, dtype=bool)
+        self.check(column, numbers.values, unread)
+        return numbers.values

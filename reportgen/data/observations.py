@@ -1,0 +1,174 @@
+"""The one validated table: statuses applied, limits charged and runs aggregated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reportgen.data import statuses
+from reportgen.data.facts import Facts
+from reportgen.data.runs import Runs
+from reportgen.data.table import Labels
+from reportgen.names import fold
+from reportgen.spec.experiment import Experiment
+from reportgen.stats.common import Array
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One measure: for each run, or as a matrix of instances × algorithms.
+
+    NaN is missing. An unsolved run without a value is missing in `values`, and +∞ in `losses`,
+    which are the values turned so that less is better.
+    """
+
+    values: Array
+    losses: Array
+
+
+@dataclass(frozen=True)
+class Events:
+    """What happened to one measure's values: a mask over runs, but `absent` is over cells."""
+
+    missing: Array
+    charged: Array
+    valueless: Array
+    absent: Array
+
+
+class Observations:
+    def __init__(self, spec: Experiment, runs: Runs, facts: Facts) -> None:
+        self.spec, self.runs, self.facts = spec, runs, facts
+        self.algorithms, self.instances = runs.algorithms, runs.instances
+        self.datasets: list[str | None] = [name or None for name in runs.datasets.names]
+        self._starts = np.flatnonzero(np.diff(runs.cell, prepend=-1))
+        self._scores: dict[str, Scores] = {}
+        self.limit, self.limits_differ = self._instance_limits()
+        self.status, self.solved = self._outcomes()
+
+    @property
+    def has_repeats(self) -> bool:
+        return len(self._starts) < len(self.runs.cell)
+
+    def rows(self, dataset: str | None) -> slice:
+        code = self.datasets.index(dataset)
+        start, end = np.searchsorted(self.runs.datasets.codes, [code, code + 1])
+        return slice(int(start), int(end))
+
+    def columns(self, algorithms: list[str]) -> list[int]:
+        return [self.algorithms.index(name) for name in algorithms]
+
+    def per_run(self, by_instance: Array) -> Array:
+        return by_instance[self.runs.cell // len(self.algorithms)]
+
+    def _instance_limits(self) -> tuple[Array, Array]:
+        """The smallest limit on each instance, and where there were several."""
+        n, timed = len(self.instances), self.spec.limited_measure
+        if self.runs.limit is None:
+            limit = self.spec.measures[timed].limit if timed else np.nan
+            return np.full(n, limit), np.zeros(n, dtype=bool)
+        starts = np.searchsorted(self.runs.cell, np.arange(n) * len(self.algorithms))
+        smallest = np.fmin.reduceat(self.runs.limit, starts)
+        return smallest, np.fmax.reduceat(self.runs.limit, starts) > smallest
+
+    def _outcomes(self) -> tuple[Labels, Array]:
+        status = self.runs.status
+        solved = status.where(
+            lambda word: not word or statuses.means_solved(word, self.spec.solved)
+        )
+        if timed := self.spec.limited_measure:
+            over = solved & (self.runs.recorded[timed] > self.per_run(self.limit))
+            codes = np.where(over, len(status.names), status.codes)
+            return Labels(codes, [*status.names, statuses.OVER_LIMIT]), solved & ~over
+        return status, solved
+
+    def events(self, measure: str) -> Events:
+        options, recorded = self.spec.measures[measure], self.runs.recorded[measure]
+        unsolved, nothing = ~self.solved, np.zeros(len(recorded), dtype=bool)
+        missing = self.solved & np.isnan(recorded)
+        if options.limit is not None:
+            return Events(missing, unsolved, nothing, self.run_counts == 0)
+        words = {fold(word) for word in options.accept}
+        if "timeout" in words:
+            words.add(statuses.OVER_LIMIT)
+        accepted = self.status.where(words.__contains__) | self.runs.status.where(
+            words.__contains__
+        )
+        valueless = unsolved & (~accepted | np.isnan(recorded))
+        return Events(missing, nothing, valueless, self.run_counts == 0)
+
+    def run_scores(self, measure: str) -> Scores:
+        options, events = self.spec.measures[measure], self.events(measure)
+        values = self.runs.recorded[measure]
+        if events.valueless.any():
+            values = np.where(events.valueless, np.nan, values)
+        if isinstance(options.missing, float):
+            values = np.where(np.isnan(values), options.missing, values)
+        if options.limit is not None:
+            limit = self.per_run(self.limit)
+            values = np.where(events.charged, limit, np.minimum(values, limit))
+        return Scores(values, np.where(events.valueless, np.inf, options.sign * values))
+
+    def to_cells(self, reduced: Array, empty: Any) -> Array:
+        """Spreads one value for each cell with a run into the matrix of all cells."""
+        n, k = self.runs.shape
+        if len(reduced) == n * k:
+            return reduced.reshape(n, k)
+        matrix = np.full(n * k, empty, dtype=reduced.dtype)
+        matrix[self.runs.cell[self._starts]] = reduced
+        return matrix.reshape(n, k)
+
+    def count(self, mask: Array) -> Array:
+        """In each cell, how many of its runs are marked."""
+        return self.to_cells(np.add.reduceat(mask, self._starts, dtype=np.int32), 0)
+
+    @cached_property
+    def run_counts(self) -> Array:
+        return self.to_cells(np.diff(self._starts, append=len(self.runs.cell)), 0)
+
+    def _median(self, values: Array, counts: Array) -> Array:
+        ordered = values[np.lexsort((values, self.runs.cell))]
+        low = ordered[self._starts + np.maximum(counts - 1, 0) // 2]
+        return (low + ordered[self._starts + counts // 2]) / 2
+
+    def reduce(self, losses: Array, how: str = "mean") -> Array:
+        """Each cell's runs as one value, passing over the missing ones."""
+        if not self.has_repeats:
+            return self.to_cells(losses, np.nan)
+        present = ~np.isnan(losses)
+        counts = np.add.reduceat(present, self._starts, dtype=np.int32)
+        ways: dict[str, Callable[[], Array]] = {
+            "mean": lambda: np.add.reduceat(np.where(present, losses, 0), self._starts) / counts,
+            "median": lambda: self._median(losses, counts),
+            "best": lambda: np.fmin.reduceat(losses, self._starts),
+            "worst": lambda: np.fmax.reduceat(losses, self._starts),
+        }
+        with np.errstate(invalid="ignore"):
+            return self.to_cells(ways[how](), np.nan)
+
+    def scores(self, measure: str) -> Scores:
+        if measure not in self._scores:
+            options, runs = self.spec.measures[measure], self.run_scores(measure)
+            losses = self.reduce(runs.losses, options.aggregate)
+            has_failures = np.isinf(runs.losses).any()
+            kept = (
+                self.reduce(options.sign * runs.values, options.aggregate)
+                if has_failures
+                else losses
+            )
+            if isinstance(options.missing, float):
+                filler = options.sign * np.fmin(options.missing, self._cap(measure))
+                losses = np.where(np.isnan(losses), filler, losses)
+                kept = np.where(np.isnan(kept), filler, kept)
+            self._scores[measure] = Scores(kept if options.sign > 0 else -kept + 0.0, losses)
+        return self._scores[measure]
+
+    def _cap(self, measure: str) -> Any:
+        return self.limit[:, None] if measure == self.spec.limited_measure else np.nan
+
+    def runs_of(self, instance: int, algorithm: int) -> slice:
+        cell = instance * len(self.algorithms) + algorithm
+        start, end = np.searchsorted(self.runs.cell, [cell, cell + 1])
+        return slice(int(start), int(end))

@@ -1,0 +1,28 @@
+"""Which status words mean that a run solved its instance."""
+
+from reportgen.names import fold
+
+NO_STATUS = "no status"
+OVER_LIMIT = "over limit"
+INFINITE = "infinite"
+
+SUCCESS_WORDS = frozenset(["ok", "optimal", "solved", "success", "true"])
+FAILURE_WORDS = frozenset(
+    [
+        *("timeout", "time out", "time-out", "timed out", "timelimit", "time limit", "tle", "dnf"),
+        *("memout", "mem out", "memlimit", "memory limit", "out of memory", "oom", "mle"),
+        *("crash", "crashed", "segfault", "abort", "aborted", "killed", "error", "err"),
+        *("fail", "failed", "failure", "unsolved", "false"),
+    ]
+)
+# ASlib's own words, and ours.
+_OTHER_FAILURES = frozenset(["not applicable", "other", NO_STATUS, OVER_LIMIT, INFINITE])
+
+
+def means_solved(word: str, solved: list[str] | None) -> bool | None:
+    """Of a folded word; None if it is unknown."""
+    if solved is not None:
+        return word in map(fold, solved)
+    if word in SUCCESS_WORDS:
+        return True
+    return False if word in FAILURE_WORDS or word in _OTHER_FAILURES else None

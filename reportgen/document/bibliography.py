@@ -1,0 +1,35 @@
+"""The works that templates may cite."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from reportgen.document.formats import series
+from reportgen.document.tree import Text
+from reportgen.resources import TEMPLATES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    authors: list[str]  # "Family, Initials"
+    title: str
+    year: int
+    journal: str | None = None
+    volume: str | None = None
+    pages: str | None = None
+    booktitle: str | None = None
+    publisher: str | None = None
+
+    def entry(self) -> list[Text]:
+        names = series(" ".join(reversed(author.split(", "))) for author in self.authors)
+        venue = self.journal or self.booktitle
+        details = [self.publisher, self.pages and self.pages.replace("-", "–")]
+        rest = (f" {self.volume}" if self.volume else "") + "".join(f", {d}" for d in details if d)
+        opening = f"{names} ({self.year}). " + (f"{self.title}. " if venue else "")
+        return [Text(opening), Text(venue or self.title, italic=True), Text(f"{rest}.")]
+
+
+@cache
+def works() -> dict[str, Work]:
+    entries = tomllib.loads((TEMPLATES / "references.toml").read_text(encoding="utf-8"))
+    return {key: Work(**entry) for key, entry in entries.items()}

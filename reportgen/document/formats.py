@@ -1,0 +1,143 @@
+"""How numbers are printed. Rounding never moves a number across the mark that it is judged by."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+NONE = "–"
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _fixed(value: float, decimals: int) -> str:
+    text = f"{value:,.{decimals}f}"
+    return (text.lstrip("-") if not text.strip("-0.,") else text).replace("-", "−")
+
+
+def _decimals(value: float, digits: int) -> int:
+    return max(0, digits - 1 - int(f"{value:.{digits - 1}e}".split("e")[1]))
+
+
+def _special(value: Any) -> str | None:
+    if value is None or value != value:
+        return NONE
+    return {math.inf: "∞", -math.inf: "−∞"}.get(value)
+
+
+def number(value: Any, digits: int = 4) -> str:
+    """To significant digits, but with all of the whole part."""
+    if special := _special(value):
+        return special
+    if value == round(value) and abs(value) < 1e12:
+        return _fixed(value, 0)
+    if 1e-4 <= abs(value) < 1e12:
+        return _fixed(value, _decimals(value, digits))
+    mantissa, exponent = f"{value:.{max(digits - 2, 1)}e}".split("e")
+    return f"{mantissa.replace('-', '−')}\xa0×\xa010{str(int(exponent)).translate(_SUPERSCRIPT)}"
+
+
+def exact(value: Any) -> str:
+    """A parameter or a recorded value, as it was given."""
+    if special := _special(value):
+        return special
+    if value and not 1e-6 <= abs(value) < 1e15:
+        return number(value, 6)
+    return f"{float(f'{value:.10g}'):,.10f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def two_decimals(value: Any) -> str:
+    return _special(value) or _fixed(value, 2)
+
+
+def _side(value: float, mark: float) -> int:
+    return 0 if math.isclose(value, mark, rel_tol=1e-12) else 1 if value > mark else -1
+
+
+def _enough_decimals(value: float, least: int, marks: Iterable[float]) -> int:
+    marks = list(marks)
+    for decimals in range(least, least + 10):
+        if all(_side(round(value, decimals), mark) == _side(value, mark) for mark in marks):
+            break
+    return decimals
+
+
+def p_value(value: Any, alpha: float = 0.05) -> str:
+    if value is None:
+        return NONE
+    floor = min(1e-4, 10 ** math.floor(math.log10(alpha)))
+    if value < floor:
+        return f"<\xa0{exact(floor)}"
+    if value > 0.99:
+        return "1" if value == 1 else ">\xa00.99"
+    return _fixed(value, _enough_decimals(value, _decimals(value, 2), [alpha]))
+
+
+def p_equals(value: float, alpha: float = 0.05) -> str:
+    """What follows the letter p."""
+    text = p_value(value, alpha)
+    return f"\xa0{text}" if text[0] in "<>" else f"\xa0=\xa0{text}"
+
+
+def percent(share: Any, *marks: float) -> str:
+    """A share of a whole: only all is 100%, and only none is 0%."""
+    if share is None:
+        return NONE
+    if 0 < share < 0.0005 or 0.9995 < share < 1:
+        if not any(abs(mark - share) < 0.001 for mark in marks):
+            return "<\xa00.1%" if share < 0.5 else ">\xa099.9%"
+    scaled = 100 * share
+    return _fixed(scaled, _enough_decimals(scaled, 0, [0, 100, *(100 * m for m in marks)])) + "%"
+
+
+def exact_percent(share: float) -> str:
+    return exact(100 * share) + "%"
+
+
+def relative(value: Any) -> str:
+    """A relative difference, which may be tiny, negative or infinite."""
+    return _special(value) or number(float(f"{100 * value:.12g}"), 3) + "%"
+
+
+def ratio(value: Any, *marks: float) -> str:
+    if value is None or not 1e-4 <= value < 1e12:
+        return number(value)
+    return _fixed(value, _enough_decimals(value, max(2, _decimals(value, 2)), [1, *marks]))
+
+
+def aligned(values: Any, resolution: float | None = None) -> Callable[[Any], str]:
+    """One format for a column, with the decimals that tell its values apart."""
+    finite = np.asarray(values, dtype=float).ravel()
+    finite = finite[np.isfinite(finite)]
+    sizes = np.abs(finite[finite != 0])
+    if not len(sizes) or np.all(finite == np.round(finite)):
+        return number
+    largest = float(sizes.max())
+    spread = resolution or float(np.ptp(finite)) or largest
+    decimals = max(_decimals(largest, 4), _decimals(max(spread, 1e-9 * largest), 2))
+    if not resolution:
+        decimals = max(decimals, _decimals(float(sizes.min()), 2))
+    if decimals > 7 or largest * 10**decimals > 1e12:
+        return lambda value: number(value, min(10, max(4, 3 + int(math.log10(largest / spread)))))
+    while decimals and np.allclose(np.round(finite, decimals - 1), finite, rtol=1e-13, atol=0):
+        decimals -= 1
+    return lambda value: _special(value) or _fixed(value, decimals)
+
+
+def bracketed(each: Callable[[Any], str]) -> Callable[[Any], str]:
+    return lambda pair: NONE if pair is None else f"[{each(pair[0])}, {each(pair[1])}]"
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def series(items: Iterable[Any], most: int = 12, word: str = "and") -> str:
+    texts = list(map(str, items))
+    if len(texts) > most + 1:
+        texts = [*texts[:most], f"{len(texts) - most:,} more"]
+    return f"{', '.join(texts[:-1])} {word} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def order(tiers: Sequence[Sequence[str]]) -> str:
+    return " < ".join("{" + ", ".join(tier) + "}" if len(tier) > 1 else tier[0] for tier in tiers)

@@ -1,0 +1,121 @@
+"""Markdown to tree nodes, for templates and for authors' own paragraphs.
+
+Whatever a template interpolates is sealed in hexadecimal until the parsing is over, so a name
+such as `*a$_$b*` is never taken for markup.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from reportgen.document.tree import (
+    Block,
+    Bullets,
+    Cite,
+    Equation,
+    Inline,
+    Listing,
+    Math,
+    Paragraph,
+    Ref,
+    Text,
+)
+
+_OPEN, _CLOSE = "\ue000", "\ue001"
+_SEALED = re.compile(f"{_OPEN}(.)([0-9a-f]*){_CLOSE}")
+_MATH = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$", re.DOTALL)
+_CITATION = re.compile(r"\s*\[(@[\w-]+(?:; @[\w-]+)*)\]")
+_EQUATION = re.compile(f"{_OPEN}e([0-9a-f]*){_CLOSE}")
+
+
+def seal(text: str, kind: str = "t") -> str:
+    """Kinds: t text, r reference, c citation, m mathematics, e equation."""
+    return f"{_OPEN}{kind}{text.encode().hex()}{_CLOSE}"
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False})
+
+
+def _unseal(text: str, style: Text) -> Iterator[Inline]:
+    pieces = _SEALED.split(text)
+    yield replace(style, text=pieces[0])
+    for kind, digits, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        content = bytes.fromhex(digits).decode()
+        if kind == "t":
+            yield replace(style, text=content)
+        elif kind == "c":
+            yield Cite(tuple(re.findall(r"[\w-]+", content)))
+        else:
+            yield Ref(content) if kind == "r" else Math(content)
+        yield replace(style, text=after)
+
+
+def _spans(node: SyntaxTreeNode, style: Text, sealed: bool) -> Iterator[Inline]:
+    if node.type in ("text", "code_inline"):
+        style = replace(style, code=node.type != "text")
+        yield from _unseal(node.content, style) if sealed else [replace(style, text=node.content)]
+    elif node.type in ("softbreak", "hardbreak"):
+        yield replace(style, text=" ")
+    elif node.type == "link" and re.match("https?://|mailto:", address := str(node.attrs["href"])):
+        style = replace(style, link=address)
+    elif node.type in ("strong", "heading"):
+        style = replace(style, bold=True)
+    elif node.type == "em":
+        style = replace(style, italic=True)
+    for child in node.children:  # of an image, only the description: nothing is ever fetched
+        yield from _spans(child, style, sealed)
+
+
+def _paragraph(node: SyntaxTreeNode, sealed: bool) -> Paragraph:
+    content: list[Inline] = []
+    for span in _spans(node, Text(""), sealed):
+        last = content[-1] if content else None
+        if not isinstance(span, Text):
+            content.append(span)
+        elif isinstance(last, Text) and replace(last, text=span.text) == span:
+            content[-1] = replace(last, text=last.text + span.text)
+        elif span.text:
+            content.append(span)
+    return Paragraph(content)
+
+
+def _blocks(parent: SyntaxTreeNode, sealed: bool) -> Iterator[Block]:
+    for node in parent.children:
+        if node.type in ("paragraph", "heading"):
+            equation = sealed and _EQUATION.fullmatch(node.children[0].content)
+            yield (
+                Equation(bytes.fromhex(equation[1]).decode())
+                if equation
+                else _paragraph(node, sealed)
+            )
+        elif node.type in ("bullet_list", "ordered_list"):
+            start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
+            yield Bullets([list(_blocks(item, sealed)) for item in node.children], start)
+        elif node.type in ("fence", "code_block"):
+            yield Listing(node.content.rstrip("\n"))
+        else:
+            yield from _blocks(node, sealed)
+
+
+def from_author(text: str | None) -> list[Block]:
+    return list(_blocks(SyntaxTreeNode(_parser().parse(text or "")), sealed=False))
+
+
+def from_template(text: str) -> list[Block]:
+    """Markdown with $TeX$, $$displayed TeX$$ and [@citations]. Indentation means nothing."""
+
+    def mathematics(match: re.Match[str]) -> str:
+        tex = " ".join((match[1] or match[2]).split())
+        return f"\n\n{seal(tex, 'e')}\n\n" if match[1] else seal(tex, "m")
+
+    text = _CITATION.sub(lambda match: "\xa0" + seal(match[1], "c"), _MATH.sub(mathematics, text))
+    text = "\n".join(re.sub(" +", " ", line.strip(" ")) for line in text.split("\n"))
+    # Lets a template end a sentence on a line of its own, or after a phrase that may be empty.
+    text = re.sub(r"[ \n]+(?=[.,;:)](?:[\s.,;:]|$))", "", text)
+    return list(_blocks(SyntaxTreeNode(_parser().parse(text)), sealed=True))

@@ -1,0 +1,47 @@
+"""Faults in the call, the spec or the data, and the phrases that their messages share."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+KeyPath = tuple[str | int, ...]
+
+
+class ReportgenError(Exception):
+    """A fault that the user can mend. The message has one line for each."""
+
+
+class SpecError(ReportgenError):
+    """Faults at keys of the spec. Whoever knows the spec's file adds the lines."""
+
+    def __init__(self, *faults: tuple[KeyPath, str]) -> None:
+        super().__init__("\n".join(message for _, message in faults))
+        self.faults = faults
+
+
+class Unsuitable(ReportgenError):
+    """The data cannot support this analysis or calculation."""
+
+
+def fault(file: str, line: int | None, message: str) -> ReportgenError:
+    return ReportgenError(f"{file}:{line}: {message}" if line else f"{file}: {message}")
+
+
+def require(count: int, least: int, what: str, remedy: str = "Add more") -> None:
+    if count < least:
+        raise Unsuitable(
+            f"needs at least {least} {what}, and has {count}. {remedy}, or leave this analysis out."
+        )
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    quoted = [repr(str(name)) for name in names]
+    rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest
+
+
+def suggestion(word: str, choices: Sequence[str]) -> str:
+    folded = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(word.casefold()[:200], folded, n=1)
+    if close:
+        return f"Did you mean {folded[close[0]]!r}?"
+    return f"Choose from {listing(choices, 20)}." if choices else "There is none to choose from."

@@ -1,0 +1,167 @@
+"""One look for every figure, and the pieces that they share."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reportgen.stats.common import Array
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+WIDTH = 6.3  # inches: the text block
+TALLEST = 8.0
+MOST_VECTOR_POINTS = 500
+MOST_POINTS = 2_000
+
+# Okabe and Ito's colours, without the yellow that vanishes on paper.
+BLUE, VERMILION, GREEN, GREY, PALE = "#0072B2", "#D55E00", "#009E73", "#666666", "#E6E6E6"
+_COLOURS = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_MARKERS = "os^DvPX<>*"
+_DASHES = ("-", "--", "-.", ":")
+
+
+@dataclass(frozen=True)
+class Series:
+    """An algorithm. Its place among all algorithms fixes its look in every figure."""
+
+    label: str
+    index: int
+
+    @property
+    def colour(self) -> str:
+        return _COLOURS[self.index % len(_COLOURS)]
+
+    @property
+    def point(self) -> dict[str, Any]:
+        return {"color": self.colour, "marker": _MARKERS[self.index % len(_MARKERS)]}
+
+    @property
+    def line(self) -> dict[str, Any]:
+        return self.point | {"linestyle": _DASHES[self.index % len(_DASHES)]}
+
+
+def literal(text: str, width: int = 70) -> str:
+    """A user's text, wrapped, and safe from matplotlib's mathematics."""
+    lines = textwrap.wrap(text, max(width, len(text) // 4 + 1))
+    return "\n".join(lines).replace("$", r"\$")
+
+
+def line_count(labels: Sequence[str]) -> int:
+    return max((label.count("\n") + 1 for label in labels), default=1)
+
+
+def resize(figure: Figure, height: float) -> None:
+    figure.set_size_inches(WIDTH, min(height, TALLEST))
+
+
+def name_rows(axes: Axes, names: Sequence[str], pitch: float = 0.24) -> float:
+    """Labels one row for each name, from the top; returns the inches that they need."""
+    labels = [literal(name, 34) for name in names]
+    height = len(names) * max(pitch, 0.06 + 0.125 * line_count(labels))
+    room = TALLEST - 1.2
+    size = min(8, 0.85 * 72 * room / len(names) / line_count(labels) / 1.1)
+    axes.set_yticks(range(len(names)), labels, fontsize=size, linespacing=0.95)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    return min(height, room)
+
+
+def name_columns(axes: Axes, names: Sequence[str], inches: float) -> float:
+    """Labels one column for each name, upright where they would touch; returns the height."""
+    longest = max(map(len, names))
+    if longest * 0.068 + 0.06 < inches / len(names):
+        axes.set_xticks(range(len(names)), [literal(name) for name in names])
+        return 0.2
+    pitch = 72 * inches / len(names)
+    labels = [literal(name, 32) for name in names]
+    size = min(8, 0.85 * pitch / line_count(labels))
+    axes.set_xticks(range(len(names)), labels, rotation=90, fontsize=size, linespacing=0.95)
+    return 0.15 + min(longest, 32) * 0.0075 * size
+
+
+def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> float:
+    """Below the axes, where it hides nothing; returns the inches that it needs."""
+    size = 8 if len(names) <= 12 else 6.5
+    longest = min(max(map(len, names)), 62)
+    columns = int(np.clip(WIDTH // (0.55 + longest * size * 0.0072), 1, min(len(names), 7)))
+    labels = [literal(name, 62) for name in names]
+    box = figure.legend(
+        handles,
+        ["x"] * len(names),  # a leading underscore would drop the entry
+        loc="outside lower center",
+        ncols=columns,
+        fontsize=size,
+        labelspacing=0.3,
+        columnspacing=1.2,
+    )
+    for text, label in zip(box.get_texts(), labels, strict=True):
+        text.set_text(label)
+    return 0.12 + -(-len(names) // columns) * line_count(labels) * size * 0.019
+
+
+def thinned(count: int, most: int = MOST_POINTS) -> Array:
+    """Indices spread evenly, with both ends."""
+    return np.unique(np.linspace(0, count - 1, min(count, most)).round().astype(int))
+
+
+def dots(axes: Axes, x: Any, y: Any, total: int, **look: Any) -> Any:
+    """`total` counts the points of the whole figure."""
+    many = total > MOST_VECTOR_POINTS
+    look = {"marker": "o", "color": BLUE, "markersize": 2 if many else 3.2} | look
+    look.setdefault("alpha", 0.5 if many else 0.8)
+    return axes.plot(x, y, linestyle="", markeredgewidth=0, rasterized=many, **look)[0]
+
+
+def jitter(count: int, width: float) -> Array:
+    """Evenly scattered offsets, without randomness."""
+    return ((np.arange(count) * 0.6180339887 + 0.5) % 1 - 0.5) * width
+
+
+def whole_numbers(axis: Any, most: int = 7) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def log_axis(axes: Axes, which: str, low: float, high: float) -> None:
+    """With plain numbers as labels, and enough of them on a short range."""
+    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+    axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    if high / low < 5:
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    else:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 200 else (1,), numticks=9))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_minor_locator(NullLocator())
+
+
+def value_axis(axes: Axes, which: str, values: Array, label: str) -> None:
+    """Logarithmic if the values span orders of magnitude."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    if is_wide(values):
+        log_axis(axes, which, low / 1.3, high * 1.3)
+        label += " (log scale)"
+    axes.set(**{f"{which}label": literal(label, 70 if which == "x" else 36)})
+
+
+def is_wide(values: Array) -> bool:
+    return bool(0 < 200 * np.nanmin(values) < np.nanmax(values))
+
+
+def box(axes: Axes, row: int, values: Array, total: int, **look: Any) -> None:
+    """Quartiles and median over the points."""
+    shown = np.sort(values)[thinned(len(values), MOST_POINTS // 4)]
+    dots(axes, shown, row + jitter(len(shown), 0.5), total, **look)
+    low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
+    edges = row + np.array([-0.36, -0.36, 0.36, 0.36, -0.36])
+    axes.plot([low, high, high, low, low], edges, color="black", linewidth=0.7)
+    axes.plot([median, median], edges[1:3], color="black", linewidth=1.5, solid_capstyle="butt")

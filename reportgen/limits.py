@@ -1,0 +1,20 @@
+"""Every bound on what is read or computed. The manual's table is tested against these."""
+
+MEGABYTE = 1_000_000
+
+SPEC_BYTES = 250_000
+SPEC_DEPTH = 20
+SPEC_VALUES = 20_000  # counted after aliases are expanded
+
+FILE_BYTES = 2_000 * MEGABYTE  # counted after unpacking
+WORKBOOK_BYTES = 300 * MEGABYTE  # also JSON: these are held in memory as Python objects
+ROWS = 30_000_000
+COLUMNS = 20_000
+ALGORITHMS = 200
+CELLS = 60_000_000  # instances × algorithms
+
+SAMPLE_SIZE = 1_000_000
+RESAMPLES = 100_000
+
+EMBEDDED_BYTES = 20 * MEGABYTE
+REPORT_BYTES = 200 * MEGABYTE  # a report to verify, and all that it unpacks to

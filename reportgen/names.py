@@ -1,0 +1,72 @@
+"""Names are text: how they are cleaned, compared and ordered."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_TOKEN = re.compile(r"[0-9]+|[^\W0-9_]+")
+_PRERELEASE = {"dev": 0, "a": 1, "alpha": 1, "b": 2, "beta": 2, "pre": 3, "rc": 3}
+_RELEASE = re.compile(
+    r"(?P<product>(?:[^\W\d]\w*[-_ ])*[^\W\d]*)"
+    r"(?:\d{4}-\d\d(?:-\d\d(?:[T_ -][\d:.-]+Z?)?)?"
+    r"|\d+(?:\.\d+)*(?:[-_.]?(?:dev|alpha|beta|pre|rc|a|b|post)\.?\d*)*)",
+    re.IGNORECASE,
+)
+_YEAR_LAST = re.compile(r"(?<![\d.])\d\d?\.\d\d?\.(?:19|20)\d\d$")
+_EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4}){1,2}$")
+
+
+def clean(text: str) -> str:
+    """One line of visible text, with composed accents and no stray spaces."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
+    visible = _INVISIBLE.sub("", _TERMINAL_CODES.sub("", text))
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def fold(text: str) -> str:
+    """The form in which headers and status words are compared."""
+    return " ".join(unicodedata.normalize("NFKC", clean(text)).casefold().replace("_", " ").split())
+
+
+def likeness(name: str) -> str:
+    """Equal for names that differ only in case, spaces or a file extension."""
+    return _EXTENSION.sub("", name.casefold().replace(" ", ""))
+
+
+def natural_key(name: str) -> tuple[list[tuple[int, int, str]], str]:
+    """Sorts 2.9 < 2.10rc1 < 2.10 < 2.10.1, and p2 < p10."""
+    parts: list[tuple[int, int, str]] = []
+    tokens = _TOKEN.findall(re.sub(r"^v(?=\d)", "", name.casefold()))
+    for position, token in enumerate(tokens):
+        if token.isascii() and token.isdigit():
+            digits = token.lstrip("0")
+            parts.append((3, len(digits), digits))
+        elif token in _PRERELEASE and position and tokens[position - 1].isdigit():
+            parts.append((0, _PRERELEASE[token], ""))
+        else:
+            parts.append((2, 0, token))
+    return [*parts, (1, 0, "")], name
+
+
+def naturally(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=natural_key)
+
+
+def are_releases(names: Sequence[str]) -> bool:
+    """Whether the natural order of these names is their order in time."""
+    products = set()
+    for name in names:
+        match = _RELEASE.fullmatch(name) if len(name) < 200 else None
+        if not match or _YEAR_LAST.search(name):
+            return False
+        products.add(match["product"].casefold().removesuffix("v"))
+    return len(products) == 1
+
+
+def slug(text: str) -> str:
+    """Safe in a file name, an HTML id and a LaTeX label."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", plain.lower()).strip("-")[:40] or "x"

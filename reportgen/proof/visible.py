@@ -1,0 +1,116 @@
+"""The text that a reader sees, from HTML and from the pages of a PDF."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator
+from html.parser import HTMLParser
+
+from reportgen.document.formats import counted
+from reportgen.document.prose import Templates
+from reportgen.document.tree import Document
+from reportgen.writers.html import HtmlWriter
+
+_INLINE = {"a", "b", "i", "em", "strong", "code", "span", "sub", "sup", "td", "th", "wbr"}
+_CAN_HIDE = {"script", "template", "noscript", "iframe", "object", "embed", "dialog", "link", "svg"}
+_GENERATED_RULES = re.compile(r'@font-face \{[^{}]*\}\n|:root \{ --text-fonts: [\w", ]*; \}\n')
+_HEADER = "\t"  # opens the passage of a table's header row, which a PDF repeats on each page
+# Fonts, hyphenation and bidirectional text change the rest on its way into a PDF.
+_NOT_COMPARED = re.compile(r"[^a-z0-9α-ω.,%<>=≤≥+−∞-]")
+
+
+class PageReader(HTMLParser):
+    """One passage for each paragraph, heading or table row; and the downloads."""
+
+    def __init__(self, html: str, for_screen: bool) -> None:
+        super().__init__()
+        self.for_screen = for_screen
+        self.passages: list[str] = []
+        self.downloads: list[tuple[str, str]] = []
+        self._open: list[str] = []
+        self._is_header = False
+        self.feed(html)
+        self.close()
+        self._flush("")
+
+    def _flush(self, tag: str) -> None:
+        text, self._open = "".join(self._open), []
+        if tag == "style":
+            digest = hashlib.sha256(_GENERATED_RULES.sub("", text).encode()).hexdigest()
+            self._note(f"style sheet {digest[:16]}")
+        elif text.strip() and (self.for_screen or tag != "title"):
+            cells = (" ".join(cell.split()) for cell in text.removesuffix("\0").split("\0"))
+            self.passages.append(_HEADER * self._is_header + "\t".join(cells))
+        self._is_header = False
+
+    def _note(self, text: str) -> None:
+        """Not text, but it decides what a browser shows."""
+        if self.for_screen:
+            self.passages.append(f"[{text}]")
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = dict(attrs)
+        if tag not in _INLINE:
+            self._flush(tag)
+        self._is_header |= tag == "th"
+        if tag == "img":
+            self._note(f"image: {attributes.get('alt')}")
+        is_sized = tag == "img" and re.fullmatch(r"width:[\d.]+em", attributes.get("style") or "")
+        if tag in _CAN_HIDE or "hidden" in attributes or ("style" in attributes and not is_sized):
+            self._note(f"<{tag}> that can hide or change text")
+        if name := attributes.get("download"):
+            self.downloads.append((name, attributes.get("href") or ""))
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("td", "th"):
+            self._open.append("\0")
+        elif tag not in _INLINE:
+            self._flush(tag)
+
+    def handle_data(self, data: str) -> None:
+        self._open.append(data)
+
+
+def document_text(
+    document: Document, templates: Templates, for_screen: bool, downloads: list[str]
+) -> list[str]:
+    """Without drawing anything."""
+    links = dict.fromkeys(downloads if for_screen else (), b"")
+    html = HtmlWriter(document, templates, for_screen, downloads=links).write()
+    return PageReader(html, for_screen).passages
+
+
+def _squeezed(text: str) -> str:
+    return _NOT_COMPARED.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def page_differences(pages: list[str], passages: list[str]) -> Iterator[str]:
+    """Follows the passages through a PDF's pages, past page numbers and repeated table headers."""
+    pieces = list(map(_squeezed, passages))
+    expected = "".join(pieces)
+    headers = {
+        piece for piece, text in zip(pieces, passages, strict=True) if text.startswith(_HEADER)
+    }
+    position = 0
+    for number, page in enumerate(pages, 1):
+        seen = _squeezed(page).removesuffix(str(number))
+        readings = [seen, *(seen.removeprefix(h) for h in headers if seen.startswith(h))]
+        agreed = [_common_length(reading, expected, position) for reading in readings]
+        matched, reading = max(zip(agreed, readings, strict=True), key=lambda r: r[0] - len(r[1]))
+        position += matched
+        if matched < len(reading):
+            start = 0
+            for piece, passage in zip(pieces, passages, strict=True):  # noqa: B007
+                if (start := start + len(piece)) > position:
+                    break
+            around = reading[max(0, matched - 25) : matched + 25]
+            yield f"page {number} has “…{around}…” (spaces aside) where it should read “{passage.strip()}”"
+            return
+    if position < len(expected):
+        yield f"the text stops {counted(len(expected) - position, 'character')} early"
+
+
+def _common_length(text: str, expected: str, start: int) -> int:
+    pairs = zip(text, expected[start : start + len(text)], strict=False)
+    differing = (index for index, (a, b) in enumerate(pairs) if a != b)
+    return next(differing, min(len(text), len(expected) - start))

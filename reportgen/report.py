@@ -1,0 +1,76 @@
+"""What `reportgen.build` returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from reportgen.document.plain import plain
+from reportgen.document.tree import Document
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    kind: str
+    results: Sequence[Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """A finished build.
+
+    `analyses[id].results` are frozen objects whose attributes are the keys of results.json
+    (`class_` for `class`). `exit_status` is 3 if a gate failed, else 0.
+    """
+
+    analyses: dict[str, _Analysis] = field(repr=False)
+    findings: list[str]
+    caveats: list[str]
+    warnings: list[str]
+    folder: Path
+    files: list[Path] = field(repr=False)
+    exit_status: int
+    _document: Document = field(repr=False, compare=False)
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table of the document, whole and at full precision, by its label."""
+        frames = {}
+        for table in self._document.tables:
+            headers, columns = zip(*table.grid.raw_columns(), strict=True)
+            frames[table.label] = pd.DataFrame(dict(enumerate(columns))).set_axis(headers, axis=1)
+        return frames
+
+    def _repr_html_(self) -> str:
+        def items(lines: list[str]) -> str:
+            return "<ul>" + "".join(f"<li>{escape(line)}</li>" for line in lines) + "</ul>"
+
+        notes = self.caveats + self.warnings
+        caveats = f"<p><b>Caveats</b></p>{items(notes)}" if notes else ""
+        heading = f"<h3>{escape(self._document.title)}</h3>"
+        # The classes keep a notebook from reading dollar signs as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{items(self.findings)}{caveats}</div>'
+
+
+def make_report(
+    document: Document,
+    outcomes: dict[str, Any],
+    warnings: list[str],
+    folder: Path,
+    files: list[str],
+    fails: bool,
+) -> Report:
+    return Report(
+        analyses={name: _Analysis(one.kind, one.results) for name, one in outcomes.items()},
+        findings=[plain(finding.content) for finding in document.findings],
+        caveats=[plain(caveat.content) for caveat in document.caveats],
+        warnings=warnings,
+        folder=folder,
+        files=[folder / name for name in files],
+        exit_status=3 if fails else 0,
+        _document=document,
+    )

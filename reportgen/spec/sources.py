@@ -1,0 +1,93 @@
+"""Where results and facts about instances come from."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
+
+from reportgen.spec.fields import FilePath, Model, Name, Some, Text
+
+KEY_ROLES = ("dataset", "instance", "algorithm", "run")
+FACT_ROLES = ("size", "class", "optimum")
+# Frozen: a new name would change how existing files are read.
+ROLES = (*KEY_ROLES, "status", "limit", *FACT_ROLES, "measure", "value")
+
+FileFormat = Literal[
+    "csv", "spaces", "workbook", "parquet", "json", "jsonl", "arff", "trace", "solu", "embedded"
+]
+
+
+def _encoding(name: str) -> str:
+    try:
+        "x".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError("no such encoding. Try utf-8, utf-16 or cp1252") from None
+    return name
+
+
+def _separator(text: str) -> str:
+    separator = "\t" if text in ("tab", "\\t") else text
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+        raise ValueError('write one character, such as ";", or the word tab')
+    return separator
+
+
+class FileOptions(Model):
+    path: FilePath | None = None
+    """A file, relative to the spec. `{role}` captures part of it, and `*` skips."""
+    data: SkipJsonSchema[Any] = Field(None, exclude=True, repr=False)
+    columns: dict[Name, Some[Text]] = {}
+    """The header of a role or measure, or a list of headers to join with a space."""
+    where: dict[Name, Some[Text]] = {}
+    """Keep the rows whose cell under this header equals this, or one of a list."""
+    set: dict[Name, Name] = {}
+    """A role that is constant for this file."""
+    ignore: Some[Text] = []
+    """Headers that take no role and are no algorithm."""
+    format: FileFormat | None = None
+    """Default: by the file's extension and content."""
+    sheet: Name | None = None
+    """The sheet of a workbook. Needed where several hold a table."""
+    separator: Annotated[str, AfterValidator(_separator)] | None = None
+    """Default: found from the first lines."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. Default: found from the numbers."""
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    """Default: UTF-8, UTF-16 or else Windows-1252."""
+    header_row: Annotated[int, Field(ge=1, le=1000)] | None = None
+    """The line or row of the header, from 1. Default: found below any title rows."""
+    summary_rows: Literal["drop", "keep"] = "drop"
+    """Whether a row named Total, Average or the like is left out or is an instance."""
+
+    @property
+    def has_table(self) -> bool:
+        return self.path is not None or self.data is not None
+
+    @model_validator(mode="after")
+    def _one_table(self) -> Self:
+        if self.data is not None and (self.path or not hasattr(self.data, "columns")):
+            raise ValueError("`data` takes a DataFrame from Python, in place of `path`")
+        return self
+
+
+class Source(FileOptions):
+    """A result file, or several that one pattern matches."""
+
+    @model_validator(mode="after")
+    def _has_path(self) -> Self:
+        if not self.has_table:
+            raise ValueError("`path` is missing. Name the result file")
+        return self
+
+
+class InstanceFacts(FileOptions):
+    """Sizes, classes and optima of instances."""
+
+    name: Name | None = None
+    """A pattern that reads `{size}`, `{class}` or `{optimum}` from an instance's name."""
+
+    @model_validator(mode="after")
+    def _has_origin(self) -> Self:
+        if not (self.has_table or self.name):
+            raise ValueError("give a `path` to a file of facts, or a `name` pattern")
+        return self

@@ -1,0 +1,3 @@
+"""Writing a first spec for result files. Private."""
+
+__all__: list[str] = []

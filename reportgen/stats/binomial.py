@@ -1,0 +1,85 @@
+"""The exact binomial test of a share of successes. Cases: 1 at least, 2 at most, 3 exactly."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from scipy import special
+
+from reportgen.stats.common import TIE_TOLERANCE, Array, Interval, rejects, tied
+
+Verdict = Literal["refuted", "established", "not_refuted"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinomialTest:
+    n: int
+    successes: int
+    share: float
+    p_value: float
+    p_established: float | None
+    verdict: Verdict
+    interval: Interval
+    level: float
+
+
+def at_least(x: Any, n: Any, p: float) -> Array:
+    """P(X ≥ x)."""
+    inside = np.clip(x, 1, n)
+    return np.where(x <= 0, 1.0, np.where(x > n, 0.0, special.betainc(inside, n - inside + 1, p)))
+
+
+def at_most(x: Any, n: Any, p: float) -> Array:
+    """P(X ≤ x)."""
+    return at_least(n - x, n, 1 - p)
+
+
+def p_values(x: Any, n: int, p0: float, case: int) -> tuple[Array, Array | None]:
+    """The p-values that would refute and establish the claim."""
+    low, high = at_most(x, n, p0), at_least(x, n, p0)
+    if case == 3:
+        return np.minimum(1, 2 * np.minimum(low, high)), None
+    return (low, high) if case == 1 else (high, low)
+
+
+def decide(p_value: float, p_established: float | None, alpha: float) -> Verdict:
+    if rejects(p_value, alpha):
+        return "refuted"
+    if p_established is not None and rejects(p_established, alpha):
+        return "established"
+    return "not_refuted"
+
+
+def tail_alpha(alpha: float, case: int) -> float:
+    return alpha / 2 if case == 3 else alpha
+
+
+def binomial_test(x: int, n: int, p0: float, case: int, alpha: float) -> BinomialTest:
+    refuting, establishing = p_values(x, n, p0, case)
+    p_established = None if establishing is None else float(establishing)
+    tail = tail_alpha(alpha, case)
+    return BinomialTest(
+        n=n,
+        successes=x,
+        share=x / n,
+        p_value=float(refuting),
+        p_established=p_established,
+        verdict=decide(float(refuting), p_established, alpha),
+        interval=(
+            float(special.betaincinv(x, n - x + 1, tail)) if x else 0.0,
+            float(special.betaincinv(x + 1, n - x, 1 - tail)) if x < n else 1.0,
+        ),
+        level=1 - 2 * tail,
+    )
+
+
+def relative_excess(value: Array, reference: Array) -> Array:
+    """(value − reference)/|reference| of losses, where +∞ stands for a run without a value."""
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        excess = (value - reference) / np.abs(reference)
+    return np.where(tied(value, reference), 0.0, np.where(np.isinf(reference), -np.inf, excess))
+
+
+def reaches(gamma: Array, gamma0: float) -> Array:
+    """γ ≥ γ0, absorbing rounding: 3 against 3.3 meets 0.1."""
+    return gamma >= gamma0 - (TIE_TOLERANCE * (1 + abs(gamma0)) if gamma0 else 0)

@@ -1,0 +1,99 @@
+"""What every procedure shares: the tie rule, the decision rule, Holm's correction and ranks."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+Array = NDArray[Any]
+Interval = tuple[float, float]
+
+TIE_TOLERANCE = 1e-12
+
+
+def tied(a: Any, b: Any) -> Array:
+    with np.errstate(invalid="ignore"):
+        gap = np.abs(a - b)
+        close = gap <= TIE_TOLERANCE * np.maximum(np.abs(a), np.abs(b))
+    return (a == b) | (close & np.isfinite(gap))
+
+
+def rejects(p_value: Any, alpha: float) -> Any:
+    """p ≤ α, where an exact p-value that equals α may be off in its last bit."""
+    return p_value <= alpha * (1 + TIE_TOLERANCE)
+
+
+def is_noise(spread: float, values: Array) -> bool:
+    """Whether a standard deviation is no more than the rounding error of these values."""
+    return bool(spread <= 1e-14 * np.nanmax(np.abs(values), initial=0))
+
+
+def holm(p_values: Any) -> Array:
+    # statsmodels' version imports scipy.stats, which takes longer than most whole analyses.
+    p = np.asarray(p_values, dtype=float)
+    order = np.argsort(p, kind="stable")
+    adjusted = np.empty_like(p)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def rank_bounds(values: Array, scale: Any = None) -> tuple[Array, Array]:
+    """The first and last place of each value's tie group along the last axis, counted from 1.
+
+    `scale` is the size of the numbers that the values were computed from, if they are differences.
+    """
+    order = np.argsort(values, axis=-1, kind="stable")
+    ordered = np.take_along_axis(values, order, axis=-1)
+    same = tied(ordered[..., 1:], ordered[..., :-1])
+    if scale is not None:
+        size = np.take_along_axis(scale, order, axis=-1)
+        with np.errstate(invalid="ignore"):
+            same |= np.diff(ordered) <= 1e-14 * np.maximum(size[..., 1:], size[..., :-1])
+    count = values.shape[-1]
+    places = np.arange(1, count + 1, dtype=np.int32)
+    edge = np.zeros((*values.shape[:-1], 1), dtype=bool)
+    starts = np.where(np.concatenate([edge, same], axis=-1), 0, places)
+    ends = np.where(np.concatenate([same, edge], axis=-1), count, places)
+    first, last = np.empty_like(starts), np.empty_like(ends)
+    np.put_along_axis(first, order, np.maximum.accumulate(starts, axis=-1), axis=-1)
+    np.put_along_axis(last, order, np.minimum.accumulate(ends[..., ::-1], -1)[..., ::-1], axis=-1)
+    return first, last
+
+
+def midranks(values: Array, scale: Any = None) -> tuple[Array, float]:
+    """Average ranks along the last axis, and Σ(t³ − t) over the tie groups."""
+    first, last = rank_bounds(values, scale)
+    sizes = (last - first + 1).astype(float)
+    return (first + last) / 2, float(np.sum(sizes**2 - 1))
+
+
+def t_interval(values: Array, alpha: float) -> Interval:
+    mean, n = float(values.mean()), len(values)
+    half = float(special.stdtrit(n - 1, 1 - alpha / 2) * values.std(ddof=1) / np.sqrt(n))
+    return mean - half, mean + half
+
+
+@dataclass(frozen=True)
+class PairedT:
+    """`t` and `p_value` are None where the differences do not vary."""
+
+    n: int
+    mean: float
+    sd: float
+    t: float | None
+    p_value: float | None
+
+
+def paired_t(a: Array, b: Array) -> PairedT | None:
+    both = np.isfinite(a) & np.isfinite(b)
+    a, differences = a[both], a[both] - b[both]
+    n = len(differences)
+    if n < 2:
+        return None
+    mean, sd = float(differences.mean()), float(differences.std(ddof=1))
+    if is_noise(sd, a):
+        return PairedT(n, mean, 0.0, None, None)
+    t = mean / sd * n**0.5
+    return PairedT(n, mean, sd, t, float(2 * special.stdtr(n - 1, -abs(t))))

@@ -1,0 +1,57 @@
+"""Summaries of each algorithm's values, and the simple orders that follow from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.stats import orders
+from reportgen.stats.common import Array, Interval, rank_bounds, t_interval
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    n: int
+    mean: float
+    sd: float
+    median: float
+    min: float
+    max: float
+    interval: Interval
+
+
+def describe(values: Array, alpha: float) -> Description:
+    """Of at least two values."""
+    return Description(
+        n=len(values),
+        mean=float(values.mean()),
+        sd=float(values.std(ddof=1)),
+        median=float(np.median(values)),
+        min=float(values.min()),
+        max=float(values.max()),
+        interval=t_interval(values, alpha),
+    )
+
+
+def simple_orders(rows: list[Description], sign: int) -> dict[str, tuple[Array, Array]]:
+    """For each criterion, its relation and the losses to sort by."""
+    means = sign * np.array([row.mean for row in rows])
+    losses = {
+        "mean": means,
+        "median": sign * np.array([row.median for row in rows]),
+        "minimax": np.array([max(sign * row.min, sign * row.max) for row in rows]),
+    }
+    lower, upper = np.sort(sign * np.array([row.interval for row in rows])).T
+    found = {name: (orders.strictly_less(loss, loss), loss) for name, loss in losses.items()}
+    return found | {"interval": (orders.strictly_less(upper, lower), means)}
+
+
+def place_counts(losses: Array) -> Array:
+    """How often each algorithm takes each place; tied algorithms share their places equally."""
+    first, last = rank_bounds(losses)
+    k, share = losses.shape[1], 1 / (last - first + 1)
+    steps = [
+        np.bincount(first[:, j] - 1, share[:, j], k + 1)
+        - np.bincount(last[:, j], share[:, j], k + 1)
+        for j in range(k)
+    ]
+    return np.round(np.cumsum(steps, axis=1)[:, :k], 6) + 0.0

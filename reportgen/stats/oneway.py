@@ -1,0 +1,100 @@
+"""Whether values, and successes, differ between classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from reportgen.stats.common import TIE_TOLERANCE, Array, midranks, rejects
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassEffect:
+    """A test that is undefined on these data is None."""
+
+    f: float | None
+    df: tuple[int, int] | None
+    p_value: float | None
+    eta_squared: float | None
+    welch_f: float | None
+    welch_p_value: float | None
+    kruskal_h: float | None
+    kruskal_p_value: float | None
+    success_chi_squared: float | None
+    success_p_value: float | None
+    smallest_expected: float | None
+    means_differ: bool
+    shares_differ: bool
+    size_matters: bool
+
+
+def _varies(values: Array) -> bool:
+    # The values are relative differences, so their rounding error is relative to 1.
+    return bool(np.ptp(values) > TIE_TOLERANCE * max(1, np.abs(values).max()))
+
+
+def _anova(groups: list[Array], use_var: str) -> tuple[float, float]:
+    from statsmodels.stats.oneway import anova_generic
+
+    means = np.array([group.mean() for group in groups])
+    variances = np.array([group.var(ddof=1) if len(group) > 1 else 0 for group in groups])
+    sizes = np.array([len(group) for group in groups], dtype=float)
+    with np.errstate(divide="ignore", invalid="ignore"):  # in by-products that are not used here
+        result = anova_generic(means, variances, sizes, use_var=use_var)
+    return float(result.statistic), float(result.pvalue)
+
+
+def _kruskal(groups: list[Array]) -> tuple[float, float]:
+    values = np.concatenate(groups)
+    ranks, ties = midranks(values, np.ones_like(values))
+    n = len(values)
+    parts = np.split(ranks - (n + 1) / 2, np.cumsum([len(group) for group in groups[:-1]]))
+    h = 12 * sum(part.sum() ** 2 / len(part) for part in parts) / (n * (n + 1))
+    h /= 1 - ties / (n**3 - n)
+    return float(h), float(special.chdtrc(len(groups) - 1, h))
+
+
+def _pearson(successes: Array, sizes: Array) -> tuple[float, float, float]:
+    share = successes.sum() / sizes.sum()
+    chi_squared = np.sum((successes - sizes * share) ** 2 / (sizes * share * (1 - share)))
+    smallest = sizes.min() * min(share, 1 - share)
+    return float(chi_squared), float(special.chdtrc(len(sizes) - 1, chi_squared)), float(smallest)
+
+
+def class_effect(values: list[Array], successes: list[Array], alpha: float) -> ClassEffect:
+    """One array for each class. Infinite values count in the successes only."""
+    groups = [finite for group in values if len(finite := group[np.isfinite(group)])]
+    f = p_value = welch_f = welch_p = h = kruskal_p = eta_squared = df = None
+    if len(groups) > 1 and _varies(np.concatenate(groups)):
+        h, kruskal_p = _kruskal(groups)
+        if any(map(_varies, groups)):
+            df = (len(groups) - 1, sum(map(len, groups)) - len(groups))
+            f, p_value = _anova(groups, "equal")
+            eta_squared = f * df[0] / (f * df[0] + df[1])
+        if all(map(_varies, groups)):
+            welch_f, welch_p = _anova(groups, "unequal")
+
+    won, sizes = np.array([s.sum() for s in successes]), np.array([len(s) for s in successes])
+    chi_squared = success_p = smallest = None
+    if len(sizes) > 1 and 0 < won.sum() < sizes.sum():
+        chi_squared, success_p, smallest = _pearson(won, sizes)
+
+    deciding = p_value if welch_p is None else welch_p
+    means_differ = deciding is not None and rejects(deciding, alpha)
+    shares_differ = success_p is not None and rejects(success_p, alpha)
+    return ClassEffect(
+        f=f,
+        df=df,
+        p_value=p_value,
+        eta_squared=eta_squared,
+        welch_f=welch_f,
+        welch_p_value=welch_p,
+        kruskal_h=h,
+        kruskal_p_value=kruskal_p,
+        success_chi_squared=chi_squared,
+        success_p_value=success_p,
+        smallest_expected=smallest,
+        means_differ=means_differ,
+        shares_differ=shares_differ,
+        size_matters=means_differ or shares_differ,
+    )

@@ -1,0 +1,3 @@
+"""One module per output format; they compute nothing. Private."""
+
+__all__: list[str] = []

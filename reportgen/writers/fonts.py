@@ -1,0 +1,104 @@
+"""The fonts that a document needs, cut down to its characters."""
+
+import io
+import logging
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import fault, listing
+
+SERIF, MONO, FALLBACK = "Report Serif", "Report Mono", "Report Fallback"
+_FACES = {
+    "regular": (SERIF, "STIXGeneral.ttf", 400, "normal"),
+    "italic": (SERIF, "STIXGeneralItalic.ttf", 400, "italic"),
+    "bold": (SERIF, "STIXGeneralBol.ttf", 700, "normal"),
+    "bold italic": (SERIF, "STIXGeneralBolIta.ttf", 700, "italic"),
+    "mono": (MONO, "DejaVuSansMono.ttf", 400, "normal"),
+}
+
+
+@dataclass(frozen=True)
+class Face:
+    family: str
+    weight: int
+    style: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Fonts:
+    faces: list[Face]
+    fallback_files: list[Path]  # for figures
+    warnings: list[str]
+
+
+def _bundled(name: str) -> Path:
+    import matplotlib
+
+    return Path(matplotlib.get_data_path(), "fonts", "ttf", name)
+
+
+@cache
+def _coverage(path: Path) -> frozenset[str]:
+    from matplotlib.ft2font import FT2Font
+
+    try:
+        font = FT2Font(str(path))
+    except (OSError, RuntimeError):
+        return frozenset()
+    return frozenset(map(chr, font.get_charmap()) if font.scalable else ())
+
+
+def _subset(path: Path, characters: set[str]) -> bytes:
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    font = TTFont(path, recalcTimestamp=False, recalcBBoxes=False, fontNumber=0)
+    options: Any = subset.Options(hinting=False, layout_features=["kern"], notdef_outline=True)
+    options.drop_tables += ["MATH"]
+    cutter = subset.Subsetter(options)
+    cutter.populate(unicodes=sorted(map(ord, characters)))
+    cutter.subset(font)
+    content = io.BytesIO()
+    font.save(content)
+    return content.getvalue()
+
+
+def _system_fonts() -> list[Path]:
+    from matplotlib.font_manager import findSystemFonts
+
+    paths = sorted(map(Path, findSystemFonts()))
+    return sorted(paths, key=lambda path: "bold" in path.name.lower())
+
+
+def choose_fonts(text: str, styles: set[str], own: Path | None) -> Fonts:
+    """`styles` names the faces in use beside the regular one."""
+    if own and not (own.is_file() and _coverage(own)):
+        raise fault(str(own), None, "this is no TrueType or OpenType font. Correct `font`.")
+    characters = {c for c in text if c.isprintable()} | set(" \xa00123456789")
+    faces, lacking = [], set()
+    for style, (family, name, weight, slant) in _FACES.items():
+        if style == "regular" or style in styles:
+            faces.append(Face(family, weight, slant, _subset(_bundled(name), characters)))
+            if style in ("regular", "bold"):
+                lacking |= characters - _coverage(_bundled(name))
+
+    used: list[Path] = []
+
+    def borrow(candidates: list[Path]) -> None:
+        for path in candidates:
+            if lacking and (covered := lacking & _coverage(path)):
+                lacking.difference_update(covered)
+                used.append(path)
+                faces.append(Face(f"{FALLBACK} {len(used)}", 400, "normal", _subset(path, covered)))
+
+    borrow([_bundled("STIXGeneral.ttf"), *([own] if own else []), _bundled("DejaVuSans.ttf")])
+    warnings = []
+    if foreign := listing(sorted(lacking), 6):
+        borrow(_system_fonts())
+        outcome = "Some print as boxes" if lacking else "A font of this system stands in"
+        warnings.append(f"The bundled fonts lack {foreign}. {outcome}; `font` names a file to use.")
+    return Fonts(faces, [path for path in used if path.parent != _bundled("x").parent], warnings)

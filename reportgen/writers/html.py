@@ -1,0 +1,209 @@
+"""The document as one HTML file, for the screen or as the source of the PDF."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from itertools import groupby
+
+from jinja2 import StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
+
+from reportgen.document import tree
+from reportgen.document.bibliography import works
+from reportgen.document.prose import Templates
+from reportgen.document.symbols import symbols
+from reportgen.document.tables import Printed
+from reportgen.writers.fonts import FALLBACK, SERIF, Face
+from reportgen.writers.pictures import Pictures
+
+_LONG_TABLE = 22  # rows; a shorter one is never split across pages
+_TYPES = {"csv": "text/csv", "json": "application/json", "yaml": "application/yaml"}
+
+
+def data_uri(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def _text(span: tree.Text) -> str:
+    html = escape(span.text, quote=False)
+    for tag, applies in (("code", span.code), ("em", span.italic), ("strong", span.bold)):
+        html = f"<{tag}>{html}</{tag}>" if applies else html
+    return f'<a href="{escape(span.link)}">{html}</a>' if span.link else html
+
+
+def _math(tex: str) -> str:
+    parts = []
+    for (script, italic), run in groupby(symbols(tex), lambda s: (s.script, s.italic)):
+        html = escape("".join(symbol.text for symbol in run), quote=False)
+        html = f"<i>{html}</i>" if italic else html
+        tag = {"_": "sub", "^": "sup"}.get(script)
+        parts.append(f"<{tag}>{html}</{tag}>" if tag else html)
+    return f'<span class="math">{"".join(parts)}</span>'
+
+
+def _class(column: Printed) -> str:
+    if not column.is_text:
+        return ""
+    return ' class="text wraps"' if column.widest > column.narrowest else ' class="text"'
+
+
+def _header_class(column: Printed) -> str:
+    breaks = any(len(word) > column.narrowest for word in column.header.split())
+    names = ["text"] * column.is_text + ["wraps"] * breaks
+    return f' class="{" ".join(names)}"' if names else ""
+
+
+def _grid(columns: list[Printed]) -> Iterator[str]:
+    yield "<thead><tr>"
+    yield from (f'<th scope="col"{_header_class(c)}>{escape(c.header)}</th>' for c in columns)
+    yield "</tr></thead>\n<tbody>"
+    for row, first in enumerate(columns[0].cells):
+        if first is None:
+            yield f'<tr><td class="gap" colspan="{len(columns)}">…</td></tr>\n'
+            continue
+        yield "<tr>"
+        for column in columns:
+            cell = _text(tree.Text(column.cells[row] or "", bold=column.bold[row]))
+            yield f"<td{_class(column)}>{cell}</td>"
+        yield "</tr>\n"
+    yield "</tbody>"
+
+
+@dataclass(frozen=True)
+class HtmlWriter:
+    document: tree.Document
+    templates: Templates
+    for_screen: bool
+    pictures: Pictures = field(default_factory=Pictures)
+    faces: Sequence[Face] = ()
+    downloads: dict[str, bytes] = field(default_factory=dict)
+
+    def _name(self, label: str) -> str:
+        return "\xa0".join(self.document.numbers[label])
+
+    def _inline(self, node: tree.Inline) -> str:
+        match node:
+            case tree.Text():
+                return _text(node)
+            case tree.Math():
+                return _math(node.tex)
+            case tree.Ref():
+                return f'<a href="#{node.label}">{self._name(node.label)}</a>'
+            case tree.Cite():
+                numbers = sorted(self.document.cited.index(key) + 1 for key in node.keys)
+                return "[" + ", ".join(f'<a href="#cited--{n}">{n}</a>' for n in numbers) + "]"
+
+    def _line(self, content: Sequence[tree.Inline]) -> str:
+        return "".join(map(self._inline, content))
+
+    def _download(self, name: str, text: str) -> str:
+        kind = _TYPES[name.rpartition(".")[2]]
+        return f'<a download="{name}" href="{data_uri(self.downloads[name], kind)}">{text}</a>'
+
+    def _table(self, table: tree.Table) -> Iterator[str]:
+        name = self._name(table.label)
+        for index, columns in enumerate(table.grid.parts()):
+            caption = f"<b>{name}</b>, continued."
+            if index == 0:
+                caption = f"<b>{name}.</b> {self._line(table.caption)}"
+                if f"{table.label}.csv" in self.downloads:
+                    caption += " " + self._download(f"{table.label}.csv", "CSV")
+            anchor = "" if index else f' id="{table.label}"'
+            length = "long" if len(columns[0].cells) > _LONG_TABLE else "short"
+            yield f'<div class="table {length}"{anchor}><p class="caption">{caption}</p>'
+            yield '<div class="scroll"><table>'
+            yield from _grid(columns)
+            yield "</table></div></div>\n"
+
+    def _block(self, block: tree.Block, depth: int) -> Iterator[str]:
+        match block:
+            case tree.Paragraph():
+                yield f"<p>{self._line(block.content)}</p>\n"
+            case tree.Bullets():
+                tag, start = ("ul", 0) if block.start is None else ("ol", block.start)
+                yield f'<{tag} role="list">'
+                for number, item in enumerate(block.items, start):
+                    # Real text, not a CSS counter, so that the PDF's text can be verified.
+                    mark = "" if tag == "ul" else f'<span class="mark">{number}.</span> '
+                    yield f"<li>{self._blocks(item, depth).replace('<p>', f'<p>{mark}', 1)}</li>"
+                yield f"</{tag}>\n"
+            case tree.Equation():
+                svg, width = self.pictures.formulas.get(block.tex, (b"", 0))
+                image = f'alt="{escape(block.tex)}" src="{data_uri(svg, "image/svg+xml")}"'
+                yield f'<p class="equation"><img style="width:{width:.2f}em" {image}></p>\n'
+            case tree.Listing():
+                yield f"<pre>{escape(block.text, quote=False)}</pre>\n"
+            case tree.Table():
+                yield from self._table(block)
+            case tree.Figure():
+                source = data_uri(self.pictures.figures.get(block.label, b""), "image/svg+xml")
+                yield f'<figure id="{block.label}"><div class="scroll">'
+                yield f'<img alt="{escape(block.alt)}" src="{source}"></div>'
+                yield f'<figcaption class="caption"><b>{self._name(block.label)}.</b> '
+                yield f"{self._line(block.caption)}</figcaption></figure>\n"
+            case tree.Section():
+                number, tag = self.document.numbers[block.label][1], f"h{min(depth, 6)}"
+                yield f'<section id="{block.label}"><{tag}>{number}\xa0\xa0{escape(block.title)}</{tag}>\n'
+                yield f"{self._blocks(block.blocks, depth + 1)}</section>\n"
+
+    def _blocks(self, blocks: Sequence[tree.Block], depth: int = 2) -> Markup:
+        return Markup("".join(html for block in blocks for html in self._block(block, depth)))
+
+    def _contents(self, sections: Sequence[tree.Block], depth: int = 0) -> list[dict]:
+        return [
+            {
+                "label": section.label,
+                "number": self.document.numbers[section.label][1],
+                "title": section.title,
+                "parts": [] if depth else self._contents(section.blocks, depth + 1),
+            }
+            for section in sections
+            if isinstance(section, tree.Section)
+        ]
+
+    def _style(self) -> Markup:
+        rules = [
+            f'@font-face {{ font-family: "{face.family}"; font-weight: {face.weight}; '
+            f"font-style: {face.style}; src: url({data_uri(face.content, 'font/ttf')}); }}"
+            for face in self.faces
+        ]
+        families = [SERIF, *(f.family for f in self.faces if f.family.startswith(FALLBACK))]
+        quoted = ", ".join(f'"{family}"' for family in families)
+        rules += [
+            f":root {{ --text-fonts: {quoted}, serif; }}",
+            f"@page {{ size: {self.document.paper}; }}",
+        ]
+        sheets = [
+            *self.templates.versions("report.css")[:1],
+            *self.templates.versions("custom.css"),
+        ]
+        css = "\n".join([*rules, *map(self.templates.read, sheets)])
+        return Markup(css.replace("</", "<\\/"))
+
+    def write(self) -> str:
+        document, path = self.document, self.templates.versions("page.html.j2")[0]
+        tables = {f"{table.label}.csv" for table in document.tables}
+        names = {
+            "title": document.title,
+            "authors": document.authors,
+            "date": document.date,
+            "style": self._style(),
+            "for_screen": self.for_screen,
+            "body_contents": self._contents(document.body),
+            "appendix_contents": self._contents(document.appendix),
+            "abstract": self._blocks(document.abstract),
+            "body": self._blocks(document.body),
+            "references": [Markup(self._line(works()[key].entry())) for key in document.cited],
+            "appendix": self._blocks(document.appendix),
+            "downloads": [Markup(self._download(n, n)) for n in self.downloads if n not in tables],
+        }
+        environment = SandboxedEnvironment(
+            autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        with self.templates.blaming_the_user():
+            code = environment.compile(self.templates.read(path), str(path), str(path))
+            return environment.template_class.from_code(
+                environment, code, environment.globals
+            ).render(names)
