@@ -28,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     examples = "\n".join(f"  {line}" for line in _EXAMPLES.values())
     parser = argparse.ArgumentParser(
         prog="reportgen",
-        description="Compile a YAML spec and result files into a statistical comparison of algorithms.",
+        description="Compile a spec and result files into a statistical comparison of algorithms.",
         epilog=f"examples:\n{examples}\n\n{_STATUSES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -59,8 +59,8 @@ class Rendering:
         files = bundle.inputs(spec, self.evaluation.study.data)
         if files is None:
             self.warnings.append(
-                f"The data exceed {limits.EMBEDDED_BYTES // limits.MEGABYTE} MB, so the report does "
-                "not carry them and cannot be verified. `embed_data: false` silences this."
+                f"The data exceed {limits.EMBEDDED_BYTES // limits.MEGABYTE} MB, so the report "
+                "does not carry them and cannot be verified. `embed_data: false` silences this."
             )
         return files
 

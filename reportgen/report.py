@@ -53,7 +53,8 @@ class Report:
         caveats = f"<p><b>Caveats</b></p>{items(notes)}" if notes else ""
         heading = f"<h3>{escape(self._document.title)}</h3>"
         # The classes keep a notebook from reading dollar signs as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{items(self.findings)}{caveats}</div>'
+        body = heading + items(self.findings) + caveats
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def make_report(

@@ -126,7 +126,7 @@ def _result(
     sign = study.spec.measures[study.spec.measure_of(claim)].sign
     return BinomialResult(
         **described(claim, study),
-        **(vars(test) | {"verdict": verdicts[decides]}),
+        **vars(replace(test, verdict=verdicts[decides])),
         **vars(reach(claim, test.n)),
         ties=int(np.sum(gamma == 0)),
         dropped=comparison.dropped,

@@ -117,7 +117,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
     weights = np.array(
         [by_measure.get(r.measure, 1.0) * by_dataset.get(r.dataset, 1.0) for _, r in given]
     )
-    require(np.count_nonzero(weights), 1, "ranking with a weight above 0", "Raise a weight")
+    require(int(np.count_nonzero(weights)), 1, "ranking with a weight above 0", "Raise a weight")
     if weights.max() > 1e6 * weights[weights > 0].min():
         raise Unsuitable("its weights differ more than a millionfold. Bring them closer, or use 0.")
 

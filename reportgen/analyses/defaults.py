@@ -1,5 +1,6 @@
 """The analyses of a spec that names none."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from reportgen.analyses.base import Outcome, Study
 from reportgen.analyses.layout import MOST_IN_FULL
 from reportgen.analyses.registry import KINDS
 from reportgen.errors import Unsuitable
-from reportgen.names import are_releases, natural_key
+from reportgen.names import are_releases, naturally
 
 # Beyond these the analysis would take longer than all the others together, unasked.
 _MOST_RESAMPLED_VALUES = 20_000
@@ -38,9 +39,9 @@ def _solver_candidates(study: Study) -> Iterator[dict[str, Any]]:
     names = study.data.algorithms
     if study.spec.limited_measure:
         # Plain numbers may be settings as well as releases, and a gate can fail a build.
-        if len(names) > 1 and are_releases(names) and all("." in n or "-" in n for n in names):
-            if names == sorted(names, key=natural_key):
-                yield {"kind": "release_gate"}
+        are_versions = are_releases(names) and all(re.search(r"\d[.-]\d", n) for n in names)
+        if len(names) > 1 and are_versions and names == naturally(names):
+            yield {"kind": "release_gate"}
         yield {"kind": "runtime"}
         yield {"kind": "performance_profile"}
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -18,7 +18,7 @@ from reportgen.figures import distributions
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array, is_noise, rejects
-from reportgen.stats.mixed import fit_mixed
+from reportgen.stats.mixed import MixedFit, fit_mixed
 from reportgen.stats.residuals import ResidualChecks, check_residuals, paired_holm
 from reportgen.stats.studentized_range import range_quantile, range_tail
 from reportgen.stats.tukey import differences, half_widths, tukey
@@ -96,6 +96,17 @@ def _unconfirmed(values: Array, sign: int, beats: Array, alpha: float) -> Array:
     return beats & ~orders.relation(len(beats), sure & (sign * gaps < 0), sure & (sign * gaps > 0))
 
 
+def _ranking(fit: MixedFit, scope: Scope, options: MixedOptions) -> dict[str, Any]:
+    names, losses = scope.algorithms, scope.sign * fit.means
+    if fit.method != "exact":
+        contrasts = tukey(fit.means, fit.se, fit.df, options.alpha)
+        return rankings.tukey_ranking(names, losses, contrasts, options.alpha, options.relevance)
+    beats = np.zeros((len(names), len(names)), dtype=bool)
+    gaps = zip(rankings.winners(names, beats), differences(fit.means).tolist(), strict=True)
+    pairs = [rankings.TukeyPair(**pair, estimate=gap, p_value=None) for pair, gap in gaps]
+    return rankings.ranked(names, beats, losses) | {"pairs": pairs, "alpha": options.alpha}
+
+
 def _result(options: MixedOptions, scope: Scope) -> MixedResult:
     names, sign = scope.algorithms, scope.sign
     require(len(names), 2, "algorithms")
@@ -109,23 +120,7 @@ def _result(options: MixedOptions, scope: Scope) -> MixedResult:
             f"there is no value of {listing(absent)}. Narrow `algorithms` or `datasets`."
         )
     fit = fit_mixed(values)
-    if fit.method == "exact":
-        beats = np.zeros((len(names), len(names)), dtype=bool)
-        pairs = [
-            rankings.TukeyPair(**pair, estimate=gap, p_value=None)
-            for pair, gap in zip(
-                rankings.winners(names, beats), differences(fit.means).tolist(), strict=True
-            )
-        ]
-        ranking = rankings.ranked(names, beats, sign * fit.means) | {
-            "pairs": pairs,
-            "alpha": options.alpha,
-        }
-    else:
-        contrasts = tukey(fit.means, fit.se, fit.df, options.alpha)
-        ranking = rankings.tukey_ranking(
-            names, sign * fit.means, contrasts, options.alpha, options.relevance
-        )
+    ranking = _ranking(fit, scope, options)
     doubtful = _unconfirmed(values, sign, ranking["beats"], options.alpha)
     charged = scope.data.count(scope.data.events(scope.measure).charged)
     return MixedResult(

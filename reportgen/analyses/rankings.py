@@ -265,7 +265,7 @@ def show_overview(
         )
         part.figure("rank_grid", draw, results)
         appendix = part.appendix()
-        every = layout.stacked(results, study, partial(ranks, study=study))
+        every = layout.stacked(results, study, lambda result: ranks(result, study))
         appendix.table("all_ranks", Grid(every, keys=2), results)
         every = layout.stacked(results, study, partial(pair_table, study=study))
         appendix.table("all_pairs", Grid(every, keys=3), results)

@@ -25,7 +25,7 @@ class Duel:
 
     @property
     def timed(self) -> Array:
-        return self.solved.all(axis=1)
+        return self.solved[:, 0] & self.solved[:, 1]
 
     @property
     def log_ratios(self) -> Array:

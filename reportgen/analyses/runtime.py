@@ -169,8 +169,8 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
         part.say("results", result)
         part.table("times", Grid(_table(result, study)), result)
         if len(result.algorithms) > 1:
-            best = [_leaders([result], key, study)[0] for key in _CONVENTIONS]
-            table = [Column("Convention", list(_CONVENTIONS.values())), Column("Best", best)]
+            names = [_leaders([result], key, study)[0] for key in _CONVENTIONS]
+            table = [Column("Convention", list(_CONVENTIONS.values())), Column("Best", names)]
             part.table("conventions", table, result)
         if result.brackets:
             part.table("brackets", _brackets(result, study), result)

@@ -140,8 +140,9 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
         part.caveat("caveats", result)
         part.say("results", result)
         part.table("statistics", _table(result, study), [result])
-        look = {"series": study.series(result.compared), "label": study.with_unit(result.measure)}
-        part.figure("spreads", partial(distributions.spreads, values=result.values, **look), result)
+        series, label = study.series(result.compared), study.with_unit(result.measure)
+        draw = partial(distributions.spreads, series=series, values=result.values, label=label)
+        part.figure("spreads", draw, result)
         if len(result.algorithms) > 1:
             draw = partial(
                 distributions.podium,
@@ -149,7 +150,8 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
                 losses=result.placed[1],
                 counts=np.array([row.places for row in result.algorithms]),
                 lines=outcome.options.lines,
-                **look,
+                series=series,
+                label=label,
             )
             part.figure("podium", draw, result, outcome.options.lines)
 

@@ -50,7 +50,7 @@ def transformed(scope: Scope, transform: Transform, complete_only: bool) -> Tran
     """Only the instances that the model uses."""
     values = scope.values
     seen = np.isfinite(values)
-    used = seen.all(axis=1) if complete_only else seen.any(axis=1)
+    used = seen.sum(axis=1) >= (seen.shape[1] if complete_only else 1)
     if not used.all():
         values = np.where(used[:, None], values, np.nan)
     result = Transformed(values)

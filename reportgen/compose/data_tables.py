@@ -109,7 +109,8 @@ def _show_incidents(page: Page, evaluation: Evaluation) -> None:
 
 
 def _gamma_columns(evaluation: Evaluation, measure: str) -> list[Column]:
-    study, columns = evaluation.study, {}
+    study = evaluation.study
+    columns: dict[str, Array] = {}
     tested = {r.hypothesis for o in study.outcomes.values() for r in o.results if hasattr(r, "p0")}
     for claim in study.spec.hypotheses:
         if claim.id in tested and study.spec.measure_of(claim) == measure:

@@ -43,7 +43,7 @@ def _flatten(key: str, name: str, value: Any, result: dict[str, Any]) -> Iterato
             yield from _flatten(f"{key}/{slug(inner)}", name if by_name else inner, item, result)
     elif name in _COUNTED and isinstance(value, list):
         yield key, formats.number(len(value))
-    elif name.endswith("interval") and value:
+    elif name.endswith("interval") and value and isinstance(value[0], float):
         yield from _flatten(f"{key}/low", name, value[0], result)
         yield from _flatten(f"{key}/high", name, value[1], result)
     elif isinstance(value, list):

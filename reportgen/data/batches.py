@@ -36,16 +36,19 @@ class FactBatch:
     facts: dict[str, Array | Labels]
 
 
+def _holds_words(table: Table, column: int) -> bool:
+    return not is_numeric(table, column) and not table.text(column).where(is_missing).all()
+
+
 class BatchReader:
     def __init__(self, roles: Roles, spec: Experiment, row_prefix: str = "") -> None:
         self.roles, self.spec, self.table = roles, spec, roles.table
         self.row_prefix = row_prefix
         self.known: dict[tuple[str, ...], Labels | None] = {}
         size = roles.column("size")
-        if size is not None and not roles.has("class") and not self.table.is_blank(size).all():
-            if not is_numeric(self.table, size):
-                self.table.origin.guess("The sizes are words, so took them for classes.")
-                roles.bound["class"] = roles.bound.pop("size")
+        if size is not None and not roles.has("class") and _holds_words(self.table, size):
+            self.table.origin.guess("The sizes are words, so took them for classes.")
+            roles.bound["class"] = roles.bound.pop("size")
         numeric = [*spec.measures, "value", "limit", "size", "optimum"]
         columns = [b.columns[0] for role in numeric for b in roles.bound.get(role, [])]
         for role in numeric:

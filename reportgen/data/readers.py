@@ -62,7 +62,7 @@ def open_tables(
     except ReportgenError as error:
         raise SpecError(((*key, "path"), str(error))) from None
     for match in matches:
-        name = match.captures.get("algorithm")
-        if name is None or not expected.selected or name in expected.selected:
+        algorithm = match.captures.get("algorithm")
+        if algorithm is None or not expected.selected or algorithm in expected.selected:
             origin, raw = unpack(match, files.fetch(match))
             yield read_table(origin, raw, options, expected), match.captures | options.set

@@ -57,7 +57,7 @@ class Labels:
         renumbered = (np.cumsum(used, dtype=np.int32) - 1)[codes]
         return Labels(renumbered, [self.names[code] for code in np.flatnonzero(used)])
 
-    def __getitem__(self, row: int) -> str:
+    def __getitem__(self, row: int | np.integer) -> str:
         return self.names[self.codes[row]]
 
     def __len__(self) -> int:

@@ -83,9 +83,9 @@ def percent(share: Any, *marks: float) -> str:
     """A share of a whole: only all is 100%, and only none is 0%."""
     if share is None:
         return NONE
-    if 0 < share < 0.0005 or 0.9995 < share < 1:
-        if not any(abs(mark - share) < 0.001 for mark in marks):
-            return "<\xa00.1%" if share < 0.5 else ">\xa099.9%"
+    is_near_mark = any(abs(mark - share) < 0.001 for mark in marks)
+    if (0 < share < 0.0005 or 0.9995 < share < 1) and not is_near_mark:
+        return "<\xa00.1%" if share < 0.5 else ">\xa099.9%"
     scaled = 100 * share
     return _fixed(scaled, _enough_decimals(scaled, 0, [0, 100, *(100 * m for m in marks)])) + "%"
 

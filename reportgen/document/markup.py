@@ -26,6 +26,7 @@ from reportgen.document.tree import (
 )
 
 _OPEN, _CLOSE = "\ue000", "\ue001"
+BREAK = "\ue002"
 _SEALED = re.compile(f"{_OPEN}(.)([0-9a-f]*){_CLOSE}")
 _MATH = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$", re.DOTALL)
 _CITATION = re.compile(r"\s*\[(@[\w-]+(?:; @[\w-]+)*)\]")
@@ -112,10 +113,11 @@ def from_template(text: str) -> list[Block]:
 
     def mathematics(match: re.Match[str]) -> str:
         tex = " ".join((match[1] or match[2]).split())
-        return f"\n\n{seal(tex, 'e')}\n\n" if match[1] else seal(tex, "m")
+        return BREAK + seal(tex, "e") + BREAK if match[1] else seal(tex, "m")
 
     text = _CITATION.sub(lambda match: "\xa0" + seal(match[1], "c"), _MATH.sub(mathematics, text))
-    text = "\n".join(re.sub(" +", " ", line.strip(" ")) for line in text.split("\n"))
+    text = re.sub(" +", " ", re.sub(r"[ \n]*\n[ \n]*", "\n", text))
     # Lets a template end a sentence on a line of its own, or after a phrase that may be empty.
-    text = re.sub(r"[ \n]+(?=[.,;:)](?:[\s.,;:]|$))", "", text)
+    text = re.sub(r"[ \n]+(?=[.,;:)](?:\W|$))", "", text)
+    text = "\n\n".join(paragraph.strip(" \n") for paragraph in text.split(BREAK))
     return list(_blocks(SyntaxTreeNode(_parser().parse(text)), sealed=True))

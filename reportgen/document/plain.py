@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from reportgen.document.symbols import symbols
 from reportgen.document.tree import Inline, Math, Ref, Text
 
+_SCRIPTS: dict[str, dict[int, int]] = {
+    "": {},
+    "^": str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"),
+    "_": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
+}
+
 
 def without_references(content: Sequence[Inline]) -> list[Text]:
     """For where there is no document to refer to: drops each "(Section 2)" and citation."""
@@ -20,7 +26,8 @@ def without_references(content: Sequence[Inline]) -> list[Text]:
             else:
                 spans.append(Text("the report"))
         elif isinstance(node, Math):
-            spans.append(Text("".join(symbol.text for symbol in symbols(node.tex))))
+            texts = (s.text.translate(_SCRIPTS[s.script]) for s in symbols(node.tex))
+            spans.append(Text("".join(texts)))
         elif isinstance(node, Text):
             spans.append(Text(node.text.removeprefix(")"), node.bold) if closing else node)
             closing = False

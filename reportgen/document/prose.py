@@ -97,8 +97,9 @@ def _environment(filters: dict[str, Callable[..., Any]]) -> jinja2.Environment:
 
 @cache
 def _compiled(source: str, path: str, filters: tuple[str, ...]) -> CodeType:
+    # Only a line that is blank in the source ends a paragraph, not one that renders as nothing.
+    lines = [line if line.strip() else markup.BREAK for line in source.split("\n")]
     # Only a tag that has a line to itself swallows the line's end; else words would run together.
-    lines = source.split("\n")
     source = "\n".join(line if _LONE_TAG.fullmatch(line) else f"{line} " for line in lines)
     return _environment(dict.fromkeys(filters, str)).compile(source, path, path)
 

@@ -97,8 +97,8 @@ def podium(
         joined = style.thinned(len(values), _MOST_JOINED)
         points = np.stack([(first + last) / 2 + lanes, values], axis=-1)[joined]
         paths = [path[np.argsort(path[:, 0])] for path in points]
-        look = {"color": GREY, "linewidth": 0.3, "alpha": 0.4, "rasterized": len(paths) > 50}
-        top.add_collection(LineCollection(paths, **look))
+        many = len(paths) > 50
+        top.add_collection(LineCollection(paths, color=GREY, lw=0.3, alpha=0.3, rasterized=many))
     places, stacked = np.arange(1, k + 1), np.zeros(k)
     for index, one in enumerate(series):
         at, place = np.nonzero((first[:, [index]] <= places) & (places <= last[:, [index]]))

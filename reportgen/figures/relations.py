@@ -40,13 +40,13 @@ def matrix(figure: Figure, series: list[Series], beats: Array) -> None:
     style.resize(figure, 0.8 + style.name_rows(axes, names, 0.17))
     size = min(5, 170 / k)
     handles = []
-    for cells, look in (
-        (beats, {"color": BLUE, "marker": "s"}),
-        (beats.T, {"color": VERMILION, "marker": "x"}),
-        (~(beats | beats.T | np.eye(k, dtype=bool)), {"color": GREY, "marker": "_"}),
+    for cells, colour, marker in (
+        (beats, BLUE, "s"),
+        (beats.T, VERMILION, "x"),
+        (~(beats | beats.T | np.eye(k, dtype=bool)), GREY, "_"),
     ):
         rows, columns = np.nonzero(cells)
-        handles += axes.plot(columns, rows, linestyle="", markersize=size, **look)
+        handles += axes.plot(columns, rows, marker, markersize=size, color=colour)
     axes.set_xticks(range(k), map(str, range(1, k + 1)), fontsize=min(8, 190 / k))
     axes.set_xlim(-0.5, k - 0.5)
     style.legend(figure, handles, ["row is better", "row is worse", "no difference shown"])

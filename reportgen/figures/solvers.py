@@ -67,8 +67,8 @@ def old_against_new(
         ("solved by neither", ~old & ~new, {"color": GREY, "marker": "s"}),
     ):
         if mask.any():
-            points = times[mask][style.thinned(int(mask.sum()))]
-            handles.append(style.dots(axes, *points.T, len(times), **look))
+            x, y = times[mask][style.thinned(int(mask.sum()))].T
+            handles.append(style.dots(axes, x, y, len(times), **look))
             entries.append(f"{entry} ({mask.sum():,})")
     span = times.min() / 1.6, times.max() * 1.6
     axes.plot(span, span, color="black", linewidth=0.6)

@@ -104,7 +104,7 @@ def page_differences(pages: list[str], passages: list[str]) -> Iterator[str]:
                 if (start := start + len(piece)) > position:
                     break
             around = reading[max(0, matched - 25) : matched + 25]
-            yield f"page {number} has “…{around}…” (spaces aside) where it should read “{passage.strip()}”"
+            yield f"page {number} has “…{around}…” where it should read “{passage.strip()}”"
             return
     if position < len(expected):
         yield f"the text stops {counted(len(expected) - position, 'character')} early"

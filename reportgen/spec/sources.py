@@ -35,7 +35,7 @@ def _separator(text: str) -> str:
 class FileOptions(Model):
     path: FilePath | None = None
     """A file, relative to the spec. `{role}` captures part of it, and `*` skips."""
-    data: SkipJsonSchema[Any] = Field(None, exclude=True, repr=False)
+    data: SkipJsonSchema[Any] = Field(default=None, exclude=True, repr=False)
     columns: dict[Name, Some[Text]] = {}
     """The header of a role or measure, or a list of headers to join with a space."""
     where: dict[Name, Some[Text]] = {}

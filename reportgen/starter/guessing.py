@@ -60,7 +60,7 @@ def _words(text: str) -> str:
 
 class Guesser:
     def __init__(self, tables: list[Roles]) -> None:
-        """The tables have the same headers. All of them show their statuses; the first, the rest."""
+        """The tables have the same headers. Only for statuses are they all consulted."""
         self.tables, self.roles, self.table = tables, tables[0], tables[0].table
         self.guess = Guess()
         self.found: dict[str, list[int]] = {
@@ -163,7 +163,7 @@ class Guesser:
     def _look_like_shares(self, columns: list[int]) -> bool:
         cells = [name for index in columns for name in self.table.text(index).names[:200]]
         values = [float(cell) for cell in cells if re.fullmatch(r"-?\d+\.?\d*", cell)]
-        return bool(values) and 0 <= min(values) <= max(values) <= 1 and np.median(values) > 0.5
+        return bool(values and 0 <= min(values) <= max(values) <= 1 and np.median(values) > 0.5)
 
     def _run_families(self) -> dict[str, list[int]]:
         """Headers such as z0, z1, z2, by their stem."""

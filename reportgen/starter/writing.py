@@ -110,12 +110,12 @@ def _spec_text(files: list[Path], out: Path) -> _Text:
 
     alike: dict[tuple[str, ...], list[tuple[str, Roles, float | None]]] = defaultdict(list)
     facts = []
-    for path in dict.fromkeys(files):
-        roles, limit = _open(path)
+    for file in dict.fromkeys(files):
+        roles, limit = _open(file)
         if set(roles.folded) <= {"dataset", "instance", "size", "class", "optimum"}:
-            facts.append(relative(path))
+            facts.append(relative(file))
         else:
-            alike[tuple(roles.folded)].append((relative(path), roles, limit))
+            alike[tuple(roles.folded)].append((relative(file), roles, limit))
     if not alike or len(facts) > 1:
         cause = "this holds facts about instances, not results."
         raise fault(facts[-1], None, f"{cause} Name one such file, together with the result files.")

@@ -56,7 +56,9 @@ def critical_values(n: int, p0: float, case: int, alpha: float) -> tuple[int | N
 
 def power_curve(n: Any, p0: float, p1: float, case: int, alpha: float) -> Array:
     low, high = region(n, p0, case, alpha)
-    return (at_most(low, n, p1) if case != 2 else 0) + (at_least(high, n, p1) if case != 1 else 0)
+    if case == 3:
+        return at_most(low, n, p1) + at_least(high, n, p1)
+    return at_most(low, n, p1) if case == 1 else at_least(high, n, p1)
 
 
 def power(n: int, p0: float, p1: float, case: int, alpha: float) -> float:

@@ -144,8 +144,8 @@ class HtmlWriter:
                 yield f'<figcaption class="caption"><b>{self._name(block.label)}.</b> '
                 yield f"{self._line(block.caption)}</figcaption></figure>\n"
             case tree.Section():
-                number, tag = self.document.numbers[block.label][1], f"h{min(depth, 6)}"
-                yield f'<section id="{block.label}"><{tag}>{number}\xa0\xa0{escape(block.title)}</{tag}>\n'
+                title = f"{self.document.numbers[block.label][1]}\xa0\xa0{escape(block.title)}"
+                yield f'<section id="{block.label}"><h{depth}>{title}</h{depth}>\n'
                 yield f"{self._blocks(block.blocks, depth + 1)}</section>\n"
 
     def _blocks(self, blocks: Sequence[tree.Block], depth: int = 2) -> Markup:
@@ -175,10 +175,8 @@ class HtmlWriter:
             f":root {{ --text-fonts: {quoted}, serif; }}",
             f"@page {{ size: {self.document.paper}; }}",
         ]
-        sheets = [
-            *self.templates.versions("report.css")[:1],
-            *self.templates.versions("custom.css"),
-        ]
+        names = ["report.css", *["screen.css"] * self.for_screen, "custom.css"]
+        sheets = [path for name in names for path in self.templates.versions(name)[:1]]
         css = "\n".join([*rules, *map(self.templates.read, sheets)])
         return Markup(css.replace("</", "<\\/"))
 

@@ -39,7 +39,7 @@ class Escaper:
     def _character(self, character: str) -> str:
         if character in _TEXT or character.isascii():
             return _TEXT.get(character, character)
-        base, *marks = unicodedata.normalize("NFD", character)
+        base, *marks = list(unicodedata.normalize("NFD", character))
         if marks and (base.isascii() or base in _TEXT) and all(mark in _ACCENTS for mark in marks):
             tex = r"\i" if base == "i" and marks[0] < "\u0320" else self._character(base)
             for mark in marks:

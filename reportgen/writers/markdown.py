@@ -23,7 +23,8 @@ def write_markdown(document: Document) -> bytes:
     lines = [f"## {_escape(document.title)}", "", *map(_item, document.findings)]
     if document.caveats:
         lines += ["", "**Caveats**", "", *map(_item, document.caveats)]
-    kept, length = [], 0
+    kept: list[str] = []
+    length = 0
     for line in lines:
         length += len(line) + 1
         if length > MOST_CHARACTERS and len(kept) > 2:
