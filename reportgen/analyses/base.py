@@ -110,6 +110,9 @@ class Study:
             self._known[key] = compute()
         return self._known[key]
 
+    def results_of(self, kind: str) -> list[Any]:
+        return [r for one in self.outcomes.values() if one.kind == kind for r in one.results]
+
     def hypotheses(self, options: HypothesisOptions) -> list[Hypothesis]:
         known = {claim.id: claim for claim in self.spec.hypotheses}
         require(len(known), 1, "hypothesis", "Add one under `hypotheses`")

@@ -199,12 +199,7 @@ def _curve(result: BinomialResult) -> win_rates.ThresholdCurve:
 
 def present(page: Page, outcome: Outcome, study: Study) -> None:
     results = list(outcome.results)
-    by_size = {
-        result.hypothesis
-        for other in study.outcomes.values()
-        for result in other.results
-        if getattr(result, "size_matters", False)
-    }
+    by_size = {one.hypothesis for one in study.results_of("size_anova") if one.size_matters}
     page.say("overview", results)
     page.table("tests", _tests_table(results), results)
     rows = [(r.hypothesis, r.share, r.interval, r.p0) for r in results]
@@ -229,7 +224,11 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
     part.say("sensitivity", results)
     for start in range(0, len(results), PANELS_IN_A_FIGURE):
         curves = [_curve(result) for result in results[start : start + PANELS_IN_A_FIGURE]]
-        part.figure("thresholds", partial(win_rates.sensitivity, curves=curves))
+        part.figure(
+            "thresholds",
+            partial(win_rates.sensitivity, curves=curves),
+            any(c.tie_shares for c in curves),
+        )
 
 
 KIND = Kind(BinomialOptions, run, present)

@@ -1,14 +1,16 @@
 """One order from the rankings of several data sets and measures."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from reportgen.analyses import layout, rankings
 from reportgen.analyses.base import Kind, Ordering, Outcome, Result, Study, bulk
+from reportgen.analyses.ranking_overview import rank_grid
 from reportgen.document import formats
 from reportgen.document.page import Page
 from reportgen.document.tables import Column
@@ -19,6 +21,8 @@ from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array
 from reportgen.stats.consensus import Family, borda_ranks, distance, kemeny_median
+
+_MOST_COLUMNS = 30
 
 Weight = Annotated[float, Field(ge=0, le=1e6)]
 
@@ -190,12 +194,45 @@ def _source_names(result: ConsensusResult, study: Study) -> list[str]:
     return [f"{name} ({s.analysis})" for name, s in zip(names, result.relations, strict=True)]
 
 
+def _subject(result: ConsensusResult) -> tuple:
+    return (*result.compared, *((s.analysis, s.dataset, s.measure) for s in result.relations))
+
+
+def _beside(result: ConsensusResult, names: list[str], study: Study) -> Callable[[Any], None]:
+    """The rankings, below every consensus of them; one panel for each measure if they fit."""
+    alike = {
+        name: outcome.results[0]
+        for name, outcome in study.outcomes.items()
+        if outcome.kind == "consensus" and _subject(outcome.results[0]) == _subject(result)
+    }
+    top = [f"consensus “{name}”" for name in alike] if len(alike) > 1 else ["consensus"]
+    by_measure = {m: [s for s in result.relations if s.measure == m] for m in result.measures}
+    datasets = [[source.dataset for source in sources] for sources in by_measure.values()]
+    is_grid = (
+        all(one == datasets[0] for one in datasets)
+        and len(set(datasets[0])) == len(datasets[0]) > 1
+    )
+    rows, panels = _source_names(result, study), {"": result.relations}
+    if is_grid and len(datasets) > 1 and len(datasets) * len(names) <= _MOST_COLUMNS:
+        rows = list(map(str, datasets[0]))
+        panels = {study.measure_label(name): sources for name, sources in by_measure.items()}
+    return partial(
+        grids.ranks_by_scope,
+        series=study.series(names),
+        rows=[*top, *rows],
+        panels={
+            title: rank_grid([*alike.values(), *some], names) for title, some in panels.items()
+        },
+        set_apart=len(top),
+    )
+
+
 def present(page: Page, outcome: Outcome, study: Study) -> None:
     (result,) = outcome.results
     names = [name for tier in result.order for name in tier]
+    drawn_in = page.first_to_show(_subject(result))
     page.finding("finding", result)
-    page.caveat("caveats", result)
-    page.say("results", result)
+    page.say("results", result, outcome.options.weights, drawn_in)
     table = [
         layout.algorithm_column(names, study),
         Column("Consensus rank", [result.ranks[name] for name in names], formats.number),
@@ -204,14 +241,8 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
     page.table("ranks", table, result)
     if len(result.relations) == 1:
         return
-    draw = partial(
-        grids.ranks_by_scope,
-        series=study.series(names),
-        scopes=["consensus", *_source_names(result, study)],
-        ranks=rankings.rank_grid([result, *result.relations], names),
-        set_apart=True,
-    )
-    page.figure("beside", draw, result)
+    if drawn_in == page.label:
+        page.figure("beside", _beside(result, names, study), result)
     if result.shared.within_tiers:
         draw = partial(relations.hasse, series=study.series(result.compared), beats=result.beats)
         page.figure("shared", draw, result)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from reportgen.analyses import layout, rankings
+from reportgen.analyses import layout, ranking_exhibits, rankings
 from reportgen.analyses.base import Kind, Ordering, Outcome, Scope, Study
 from reportgen.analyses.transforms import Transform, scale_label, transformed
 from reportgen.document.page import Page
@@ -96,17 +96,9 @@ def run(options: DomainOptions, study: Study) -> list[DomainResult]:
 
 def _consensus(result: DomainResult, study: Study) -> Any:
     """The first consensus of the same measure, algorithms and data sets."""
-    for outcome in study.outcomes.values():
-        other = outcome.results[0]
-        if (
-            outcome.kind == "consensus"
-            and (other.measure, other.compared)
-            == (
-                result.measure,
-                result.compared,
-            )
-            and {source.dataset for source in other.relations} == set(result.cell_means)
-        ):
+    for other in study.results_of("consensus"):
+        scope = other.measure, other.compared, {source.dataset for source in other.relations}
+        if scope == (result.measure, result.compared, set(result.cell_means)):
             return other
     return None
 
@@ -118,7 +110,7 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
         part.finding("finding", result)
         part.caveat("caveats", result)
         part.say("results", result, consensus)
-        table = rankings.means_table(result, study)
+        table = ranking_exhibits.means_table(result, study)
         if consensus:
             ranks = [consensus.ranks[name] for name in result.best_first]
             table.append(replace(table[2], header="Consensus rank", values=ranks))
@@ -131,7 +123,7 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
             label=f"mean {label}",
         )
         part.figure("interaction", draw, result)
-        rankings.show_contrasts(part, result, study, label)
+        ranking_exhibits.show_contrasts(part, result, study, label)
 
 
 KIND = Kind(DomainOptions, run, present)

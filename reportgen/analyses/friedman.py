@@ -7,8 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.analyses import layout, rankings
+from reportgen.analyses import layout, ranking_exhibits, rankings
 from reportgen.analyses.base import Kind, Outcome, Scope, Study
+from reportgen.analyses.ranking_overview import show_overview
 from reportgen.document import formats
 from reportgen.document.page import Page
 from reportgen.document.tables import Column, Grid, p_values
@@ -98,7 +99,9 @@ def run(options: FriedmanOptions, study: Study) -> list[FriedmanResult]:
 
 def _ranks(result: FriedmanResult, study: Study) -> list[Column]:
     places = [result.mean_ranks[name] for name in result.best_first]
-    return rankings.rank_table(result, Column("Mean place", places, formats.two_decimals), study)
+    return ranking_exhibits.rank_table(
+        result, Column("Mean place", places, formats.two_decimals), study
+    )
 
 
 def _tests(results: list[FriedmanResult]) -> list[Column]:
@@ -110,14 +113,14 @@ def _tests(results: list[FriedmanResult]) -> list[Column]:
 
 def present(page: Page, outcome: Outcome, study: Study) -> None:
     if layout.is_overview(outcome):
-        rankings.show_overview(page, outcome, study, _tests, _ranks)
+        show_overview(page, outcome, study, _tests, _ranks)
         return
     for part, result in layout.parts(page, outcome.results, study):
         part.finding("finding", result)
         part.caveat("caveats", result)
         part.say("results", result)
         part.table("ranks", _ranks(result, study), result)
-        relation = rankings.sorted_relation(result, study)
+        relation = ranking_exhibits.sorted_relation(result, study)
         places = np.array([result.mean_ranks[name] for name in result.best_first])
         if relations.bars_say_it(relation["beats"], places):
             extra = {"mean_ranks": places, "difference": result.critical_difference}
@@ -126,7 +129,7 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
             )
         else:
             part.figure("matrix", partial(relations.matrix, **relation), result)
-        part.table("pairs", Grid(rankings.pair_table(result, study), keys=2), result)
+        part.table("pairs", Grid(ranking_exhibits.pair_table(result, study), keys=2), result)
 
 
 KIND = Kind(FriedmanOptions, run, present)

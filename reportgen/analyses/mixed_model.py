@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import Field
 from scipy import special
 
-from reportgen.analyses import layout, rankings
+from reportgen.analyses import layout, ranking_exhibits, rankings
 from reportgen.analyses.base import Kind, Outcome, Scope, Study, bulk
+from reportgen.analyses.ranking_overview import show_overview
 from reportgen.analyses.transforms import Transform, scale_label, transformed
 from reportgen.document.page import Page
 from reportgen.document.tables import Column, p_values
@@ -171,16 +172,16 @@ def _tests(results: list[MixedResult]) -> list[Column]:
 
 def present(page: Page, outcome: Outcome, study: Study) -> None:
     if layout.is_overview(outcome):
-        rankings.show_overview(page, outcome, study, _tests, rankings.means_table)
+        show_overview(page, outcome, study, _tests, ranking_exhibits.means_table)
         return
     for part, result in layout.parts(page, outcome.results, study):
         part.finding("finding", result)
         part.caveat("caveats", result)
         part.say("results", result)
-        part.table("ranks", rankings.means_table(result, study), result)
+        part.table("ranks", ranking_exhibits.means_table(result, study), result)
         if result.method != "exact":
             label = scale_label(result.measure, result.transform, study)
-            rankings.show_contrasts(part, result, study, label, result.relevance)
+            ranking_exhibits.show_contrasts(part, result, study, label, result.relevance)
             draw = partial(
                 distributions.residual_checks,
                 series=study.series(result.compared),

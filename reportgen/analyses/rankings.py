@@ -1,27 +1,18 @@
 """What the analyses that rank algorithms by pairwise tests have in common."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from reportgen.analyses import layout
 from reportgen.analyses.base import Ordering, Outcome, Scoped, Study, bulk
-from reportgen.document import formats
-from reportgen.document.page import Page
-from reportgen.document.tables import Column, Grid, intervals, numeric, p_values
 from reportgen.errors import Unsuitable, listing
-from reportgen.figures import grids, relations
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array, Interval, rejects
 from reportgen.stats.tukey import Contrasts
-
-_MOST_INTERVALS = 8  # algorithms; with more, a matrix replaces the intervals
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,114 +149,3 @@ def selected(outcome: Outcome, options: MeasuresOptions) -> list[Any]:
         if result.measure in (options.measures or [result.measure])
         and result.dataset in (options.datasets or [result.dataset])
     ]
-
-
-def rank_table(result: Ranking, estimates: Column, study: Study) -> list[Column]:
-    """`estimates` are in the order of `result.best_first`."""
-    names = result.best_first
-    return [
-        layout.algorithm_column(names, study),
-        estimates,
-        Column("Rank", [result.ranks[name] for name in names], formats.number),
-        Column("Letters", [result.letters[name] for name in names]),
-    ]
-
-
-def means_table(result: Any, study: Study) -> list[Column]:
-    errors = [pair.se for pair in result.pairs if pair.se]
-    means = [result.means[name] for name in result.best_first]
-    return rank_table(result, numeric("Mean", means, min(errors, default=None)), study)
-
-
-def pair_table(result: Ranking, study: Study) -> list[Column]:
-    pairs: Sequence[Any] = result.pairs
-    is_tukey = isinstance(pairs[0], TukeyPair)
-    step = min((pair.se for pair in pairs if pair.se), default=None) if is_tukey else None
-    estimates = [pair.estimate for pair in pairs]
-    columns = [
-        Column("a", study.labels([pair.a for pair in pairs])),
-        Column("b", study.labels([pair.b for pair in pairs])),
-        numeric("a − b", estimates, step)
-        if is_tukey
-        else Column("a − b", estimates, formats.two_decimals),
-    ]
-    if is_tukey:
-        columns += [
-            numeric("SE", [pair.se for pair in pairs], step),
-            layout.column("df", pairs, "df", partial(formats.number, digits=3)),
-            intervals(f"{layout.level(result.alpha)} interval", [p.interval for p in pairs], step),
-        ]
-    verdicts = [
-        "(equivalent)" if is_tukey and p.equivalent else p.better and study.label(p.better)
-        for p in pairs
-    ]
-    adjusted = p_values("Adjusted p", [pair.p_value for pair in pairs], result.alpha)
-    return [*columns, adjusted, Column("Better", verdicts)]
-
-
-def sorted_relation(result: Ranking, study: Study) -> dict[str, Any]:
-    order = [result.compared.index(name) for name in result.best_first]
-    return {"series": study.series(result.best_first), "beats": result.beats[np.ix_(order, order)]}
-
-
-def show_contrasts(
-    page: Page, result: Any, study: Study, label: str, margin: float | None = None
-) -> None:
-    """The pairs of a Tukey ranking: as a table, as intervals or a matrix, and as a diagram."""
-    page.table("pairs", Grid(pair_table(result, study), keys=2), result)
-    relation = sorted_relation(result, study)
-    if len(result.compared) > _MOST_INTERVALS or max(map(len, study.labels(result.compared))) > 24:
-        page.figure("matrix", partial(relations.matrix, **relation), result)
-    else:
-        rows = [
-            (f"{study.label(p.a)} − {study.label(p.b)}", p.estimate, p.interval, bool(p.better))
-            for p in result.pairs
-        ]
-        draw = partial(
-            relations.contrasts, rows=rows, label=f"difference in {label}", margin=margin
-        )
-        page.figure("intervals", draw, result, margin)
-    if result.significant and orders.is_transitive(result.beats):
-        page.figure("hasse", partial(relations.hasse, **relation), result)
-
-
-def rank_grid(results: Sequence[Ranking], names: list[str]) -> Array:
-    return np.array([[result.ranks[name] for name in names] for result in results])
-
-
-def show_overview(
-    page: Page,
-    outcome: Outcome,
-    study: Study,
-    tests: Callable[[list[Any]], list[Column]],
-    ranks: Callable[[Any, Study], list[Column]],
-) -> None:
-    """Many rankings as one table of orders and one figure, with the numbers in the appendix."""
-    for part, results in layout.groups(page, outcome, study):
-        leads = Counter(name for result in results for name in result.unbeaten)
-        places = rank_grid(results, results[0].compared).mean(axis=0)
-        names = [results[0].compared[index] for index in orders.best_first(places)]
-        tally = sorted(((name, leads[name]) for name in names if leads[name]), key=lambda t: -t[1])
-        part.finding("overview_finding", results, tally, outcome.options)
-        part.caveat("overview_caveats", results, outcome.options)
-        part.say("overview", results, outcome.options)
-        table = [
-            layout.scope_column(results, study),
-            layout.column("n", results, "n"),
-            *tests(results),
-            Column("Order", [part.words("order_cell", result) for result in results]),
-        ]
-        part.table("orders", table, results)
-        draw = partial(
-            grids.ranks_by_scope,
-            series=study.series(names),
-            scopes=layout.scope_names(results, study),
-            ranks=rank_grid(results, names),
-            set_apart=False,
-        )
-        part.figure("rank_grid", draw, results)
-        appendix = part.appendix()
-        every = layout.stacked(results, study, lambda result: ranks(result, study))
-        appendix.table("all_ranks", Grid(every, keys=2), results)
-        every = layout.stacked(results, study, partial(pair_table, study=study))
-        appendix.table("all_pairs", Grid(every, keys=3), results)

@@ -69,12 +69,7 @@ def _draw(figure: Any, results: list[SampleSizeResult]) -> None:
 
 
 def present(page: Page, outcome: Outcome, study: Study) -> None:
-    tested = {
-        result.hypothesis
-        for other in study.outcomes.values()
-        if other.kind == "binomial_test"
-        for result in other.results
-    }
+    tested = {result.hypothesis for result in study.results_of("binomial_test")}
     for result in outcome.results:
         if result.hypothesis not in tested:
             page.finding("finding", result)

@@ -125,12 +125,15 @@ def _gamma_columns(evaluation: Evaluation, measure: str) -> list[Column]:
     return shown + [Column(header, gamma, formats.relative) for header, gamma in columns.items()]
 
 
-def _value_text(value: float) -> str:
-    if np.isinf(value):
-        return _NO_VALUE
-    return formats.exact(
-        float(f"{value:.{4 if abs(value) < 10 else 7}g}") if abs(value) < 1e7 else round(value, 0)
-    )
+def _value_format(values: Array) -> Callable[[float], str]:
+    """With the decimals that tell the algorithms apart on a typical instance."""
+    sample = values[:: len(values) // 1000 + 1]
+    sample = np.where(np.isfinite(sample), sample, np.nan)
+    gaps = np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1)
+    steps = [np.median(gaps[gaps > 0])] if (gaps > 0).any() else []
+    sizes = np.abs(sample[np.abs(sample) > 0])
+    each = formats.aligned(sample, min([*steps, sizes.min(initial=1e300)]))
+    return lambda value: _NO_VALUE if np.isinf(value) else each(value)
 
 
 def show_values(page: Page, evaluation: Evaluation) -> None:
@@ -141,8 +144,9 @@ def show_values(page: Page, evaluation: Evaluation) -> None:
         scores = data.scores(measure)
         values = np.where(np.isinf(scores.losses) & np.isnan(scores.values), np.inf, scores.values)
         keys, gammas = _instance_columns(data, slice(None)), _gamma_columns(evaluation, measure)
+        each = _value_format(values)
         columns = [
-            Column(study.label(name), values[:, index], _value_text)
+            Column(study.label(name), values[:, index], each)
             for index, name in enumerate(data.algorithms)
         ]
         known = np.isfinite(values)

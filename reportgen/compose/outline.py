@@ -104,6 +104,8 @@ def _spec_listing(spec: Spec, colophon: Colophon) -> str:
     content = shareable_content(spec) | colophon.file_keys
     for entry in content.get("analyses", []):
         entry.pop("note", None)
+    for index, claim in enumerate(content.get("hypotheses", [])):
+        content["hypotheses"][index] = dict.fromkeys(("id", "algorithm", "against")) | claim
     for key, bare in (("analyses", "kind"), ("algorithms", "name")):
         if key in content:
             content[key] = [entry[bare] if len(entry) == 1 else entry for entry in content[key]]

@@ -128,6 +128,11 @@ def bracketed(each: Callable[[Any], str]) -> Callable[[Any], str]:
     return lambda pair: NONE if pair is None else f"[{each(pair[0])}, {each(pair[1])}]"
 
 
+def degrees(df: Sequence[float]) -> str:
+    """Of freedom, where a thousands separator would read as a third number."""
+    return "(" + ",\xa0".join(number(value, 3).replace(",", "") for value in df) + ")"
+
+
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
 

@@ -30,9 +30,9 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "relative": formats.relative,
     "ratio": formats.ratio,
     "fixed": formats.two_decimals,
+    "degrees": formats.degrees,
     "counted": formats.counted,
     "series": formats.series,
-    "capital": lambda text: text[:1].upper() + text[1:],
 }
 _LONE_TAG = re.compile(r"\s*(\{%((?!%\}).)*%\}|\{#.*#\})")
 _SHARED = "shared.md.j2"

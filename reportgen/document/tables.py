@@ -1,5 +1,6 @@
 """Tables as columns of raw values, formatted only for the rows that are printed."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +11,22 @@ from reportgen.document import formats
 MOST_ROWS = 200  # a thousand cost 7 s and 200 MB in the PDF
 EXTREME_ROWS = 15
 # In digits of the tables' type. Columns beyond the page's edge would vanish silently.
-PAGE_WIDTH = 100
-COLUMN_GAP = 2.6
+PAGE_WIDTH = 104
+COLUMN_GAP = 2.2
 _NARROWEST_TEXT = 16
+
+
+def text_width(text: str) -> float:
+    """In digits, roughly, in a Times-like face."""
+
+    def width(character: str) -> float:
+        if character in " \xa0.,:;/()[]-ijltfr":
+            return 0.62
+        if character in "mwMW%@&" or character > "\u2e80":
+            return 1.9
+        return 1.4 if character.isupper() or character in "<>=+−≤≥×" else 1
+
+    return sum(map(width, text))
 
 
 @dataclass(frozen=True)
@@ -57,8 +71,9 @@ class Printed:
     @cached_property
     def widest(self) -> int:
         """The header may wrap between words; the cells do not."""
-        words = [min(len(word), _NARROWEST_TEXT) + 1 for word in self.header.split()]
-        return max(*words, min(len(self.header) // 3, 24), *(len(c or "") for c in self.cells))
+        words = [min(text_width(word), _NARROWEST_TEXT) for word in self.header.split(" ")]
+        cells = (text_width(cell or "") for cell in self.cells)
+        return math.ceil(max(*words, min(text_width(self.header) / 3, 20), *cells))
 
     @property
     def narrowest(self) -> int:

@@ -16,22 +16,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _shaded(
-    figure: Figure,
-    rows: list[str],
-    columns: list[str],
+def _shade(
+    axes: Axes,
     values: Array,
     darkness: Array,
     text: Callable[[float], str],
-) -> Axes:
-    axes = figure.subplots()
-    across = style.WIDTH - 0.3 - 0.06 * min(34, max(map(len, rows)))
-    height = style.name_rows(axes, rows, 0.17)
-    below = style.name_columns(axes, columns, across)
-    style.resize(figure, height + below + 0.35)
+    cell: tuple[float, float],
+) -> None:
+    """`cell` is the width and height of one, in inches."""
+    rows, columns = values.shape
     axes.pcolormesh(
-        np.arange(len(columns) + 1) - 0.5,
-        np.arange(len(rows) + 1) - 0.5,
+        np.arange(columns + 1) - 0.5,
+        np.arange(rows + 1) - 0.5,
         darkness,
         cmap="Blues",
         vmin=0,
@@ -40,28 +36,39 @@ def _shaded(
         linewidth=0.4,
         rasterized=values.size > 2000,
     )
-    tall = min(height, style.TALLEST - below - 0.35)
-    size = min(7.5, 42 * across / len(columns), 60 * tall / len(rows))
+    size = min(7.5, 42 * cell[0], 60 * cell[1])
     for (row, column), value in np.ndenumerate(values) if size > 3.5 else ():
         colour = "white" if darkness[row, column] > 0.62 else "black"
-        if label := text(value):
+        if not np.isnan(value) and (label := text(value)):
             look = {"ha": "center", "va": "center_baseline", "size": size, "color": colour}
             axes.text(column, row, label, look, in_layout=False)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return axes
+
+
+def _room_beside(names: list[str]) -> float:
+    return style.WIDTH - 0.3 - 0.06 * min(34, max(map(len, names)))
 
 
 def ranks_by_scope(
-    figure: Figure, series: list[Series], scopes: list[str], ranks: Array, set_apart: bool
+    figure: Figure, series: list[Series], rows: list[str], panels: dict[str, Array], set_apart: int
 ) -> None:
-    """`ranks` has a row for each scope; the first may be set apart, as the consensus."""
-    darkness = 1 - (ranks - 1) / (len(series) - 1)
-    names = [one.label for one in series]
-    axes = _shaded(figure, scopes, names, ranks, darkness, lambda rank: f"{rank:g}")
-    if set_apart:
-        axes.axhline(0.5, color="white", linewidth=4)
-        axes.get_yticklabels()[0].set_fontweight("bold")
+    """Each panel has a rank for each row and algorithm. The first rows may be consensus orders."""
+    every = figure.subplots(1, len(panels), squeeze=False)[0]
+    across = _room_beside(rows) / len(panels) - 0.1
+    height = style.name_rows(every[0], rows, 0.17)
+    for axes, (title, ranks) in zip(every, panels.items(), strict=True):
+        below = style.name_columns(axes, [one.label for one in series], across) + 0.3
+        cell = across / len(series), min(height, style.TALLEST - below) / len(rows)
+        _shade(axes, ranks, 1 - (ranks - 1) / (len(series) - 1), "{:g}".format, cell)
+        axes.set(ylim=(len(rows) - 0.5, -0.5), title=style.literal(title, 70 // len(panels)))
+        if axes is not every[0]:
+            axes.set_yticks([])
+        if set_apart:
+            axes.axhline(set_apart - 0.5, color="white", linewidth=3)
+    for label in every[0].get_yticklabels()[:set_apart]:
+        label.set_fontweight("bold")
+    style.resize(figure, height + below)
 
 
 def rank_frequencies(figure: Figure, series: list[Series], shares: Array) -> None:
@@ -70,10 +77,12 @@ def rank_frequencies(figure: Figure, series: list[Series], shares: Array) -> Non
             return "<1" if share < 0.5 else ">99"
         return f"{100 * share:.0f}" if share else ""
 
-    ranks = [str(rank + 1) for rank in range(len(series))]
-    axes = _shaded(figure, [one.label for one in series], ranks, shares, shares, percent)
-    axes.tick_params(axis="x", labelrotation=0, labelsize=min(8, 190 / len(series)))
+    axes, names, k = figure.subplots(), [one.label for one in series], len(series)
+    height, across = style.name_rows(axes, names, 0.2), _room_beside(names)
+    _shade(axes, shares, shares, percent, (across / k, height / k))
+    axes.set_xticks(range(k), map(str, range(1, k + 1)), fontsize=min(8, 50 * across / k))
     axes.set_xlabel("rank")
+    style.resize(figure, height + 0.5)
 
 
 def interaction(

@@ -91,6 +91,8 @@ def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> floa
     size = 8 if len(names) <= 12 else 6.5
     longest = min(max(map(len, names)), 62)
     columns = int(np.clip(WIDTH // (0.55 + longest * size * 0.0072), 1, min(len(names), 7)))
+    if sum(0.5 + len(name) * size * 0.0068 for name in names) < WIDTH:
+        columns = len(names)
     labels = [literal(name, 62) for name in names]
     box = figure.legend(
         handles,

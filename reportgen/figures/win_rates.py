@@ -16,7 +16,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_VERDICT_FILL = {"refuted": "#F3CDB0", "established": "#A9CFE6", "not_refuted": "#FFFFFF"}
+_REFUTED = "#FAE3D2"
+_VERDICT_LOOKS: dict[str, dict[str, Any]] = {
+    "refuted": {"facecolor": _REFUTED, "edgecolor": GREY},
+    "established": {"facecolor": "#8FBFDD", "edgecolor": GREY},  # darker, so as to read in grey
+    "not_refuted": {"facecolor": "white", "edgecolor": GREY},
+}
 _TIE_MARKERS = {"success": "^", "failure": "v", "drop": "D"}
 
 
@@ -57,7 +62,7 @@ def _null_distribution(
     left, right = min(start, x) - 0.8, max(end, x) + 0.8
     for bound, span in zip(critical, ((left, 0.5), (right, -0.5)), strict=True):
         if bound is not None:
-            axes.axvspan(span[0], bound + span[1], color=_VERDICT_FILL["refuted"], linewidth=0)
+            axes.axvspan(span[0], bound + span[1], color=_REFUTED, linewidth=0)
     if len(counts) > 60:
         axes.fill_between(counts, mass, step="mid", color=GREY, linewidth=0)
     else:
@@ -65,7 +70,7 @@ def _null_distribution(
     observed = axes.axvline(x, color="black")
     axes.set(xlabel="successes", ylabel="probability under $p_0$", xlim=(left, right))
     style.whole_numbers(axes.xaxis, 5)
-    return [Patch(color=_VERDICT_FILL["refuted"]), observed]
+    return [Patch(color=_REFUTED), observed]
 
 
 def evidence(
@@ -128,20 +133,9 @@ def sensitivity(figure: Figure, curves: list[ThresholdCurve]) -> None:
         steps = np.concatenate([[low], finite[style.thinned(len(finite), 400)], [high]])
         below = 100 * np.searchsorted(ordered, steps, side="right") / len(ordered)
         for verdict, start, end in curve.bands:
-            axes.axhspan(100 * start, 100 * end, color=_VERDICT_FILL[verdict], linewidth=0)
-            handles[verdict.replace("_", " ")] = Patch(
-                facecolor=_VERDICT_FILL[verdict], edgecolor=GREY, linewidth=0.5
-            )
-            axes.text(
-                0.01 if curve.rises else 0.99,
-                50 * (start + end),
-                verdict.replace("_", " ") if end - start > 0.11 else "",
-                transform=axes.get_yaxis_transform(),
-                horizontalalignment="left" if curve.rises else "right",
-                verticalalignment="center",
-                fontsize=7,
-                color="#444444",
-            )
+            look = _VERDICT_LOOKS[verdict]
+            axes.axhspan(100 * start, 100 * end, linewidth=0, **look)
+            handles[verdict.replace("_", " ")] = Patch(linewidth=0.5, **look)
         axes.step(steps, below if curve.rises else 100 - below, where="post", color="black")
         handles["stated γ₀"] = axes.axvline(100 * curve.gamma0, color=GREY, linestyle="--")
         for rule, share in curve.tie_shares.items():

@@ -14,11 +14,11 @@ from reportgen.document import tree
 from reportgen.document.bibliography import works
 from reportgen.document.prose import Templates
 from reportgen.document.symbols import symbols
-from reportgen.document.tables import Printed
+from reportgen.document.tables import Printed, text_width
 from reportgen.writers.fonts import FALLBACK, SERIF, Face
 from reportgen.writers.pictures import Pictures
 
-_LONG_TABLE = 22  # rows; a shorter one is never split across pages
+_LONG_TABLE = 14  # rows; a shorter one is never split across pages
 _TYPES = {"csv": "text/csv", "json": "application/json", "yaml": "application/yaml"}
 
 
@@ -50,7 +50,7 @@ def _class(column: Printed) -> str:
 
 
 def _header_class(column: Printed) -> str:
-    breaks = any(len(word) > column.narrowest for word in column.header.split())
+    breaks = any(text_width(word) > column.narrowest for word in column.header.split(" "))
     names = ["text"] * column.is_text + ["wraps"] * breaks
     return f' class="{" ".join(names)}"' if names else ""
 
@@ -127,7 +127,8 @@ class HtmlWriter:
                 for number, item in enumerate(block.items, start):
                     # Real text, not a CSS counter, so that the PDF's text can be verified.
                     mark = "" if tag == "ul" else f'<span class="mark">{number}.</span> '
-                    yield f"<li>{self._blocks(item, depth).replace('<p>', f'<p>{mark}', 1)}</li>"
+                    content = str(self._blocks(item, depth)).replace("<p>", f"<p>{mark}", 1)
+                    yield f"<li>{content}</li>"
                 yield f"</{tag}>\n"
             case tree.Equation():
                 svg, width = self.pictures.formulas.get(block.tex, (b"", 0))

@@ -8,7 +8,7 @@ from pathlib import Path
 from reportgen.document import tree
 from reportgen.document.bibliography import Work, works
 from reportgen.document.prose import Templates
-from reportgen.document.tables import COLUMN_GAP, Printed
+from reportgen.document.tables import COLUMN_GAP, Printed, text_width
 from reportgen.errors import listing
 from reportgen.figures.render import render
 from reportgen.writers.latex_text import Escaper
@@ -21,6 +21,12 @@ _SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _PREFIXES = {"Table": "tab", "Figure": "fig"}
 
 
+def _wrap(text: str, width: int) -> list[str]:
+    if text_width(text) <= width:
+        return [text]
+    return textwrap.wrap(text, max(1, int(width * len(text) / text_width(text))))
+
+
 def _wrapped(columns: list[Printed]) -> list[list[list[str]]]:
     """For each column and row, the header's first, its lines."""
     widths = [column.narrowest for column in columns]
@@ -31,7 +37,7 @@ def _wrapped(columns: list[Printed]) -> list[list[list[str]]]:
     for column in columns:
         width = column.narrowest + int(share * (column.widest - column.narrowest))
         texts = [column.header, *("…" if cell is None else cell for cell in column.cells)]
-        lines.append([textwrap.wrap(text, width) or [""] for text in texts])
+        lines.append([_wrap(text, width) for text in texts])
     return lines
 
 
