@@ -10,6 +10,9 @@ import pytest
 
 import reportgen
 from reportgen.cli import main
+from reportgen.document.prose import Templates
+from reportgen.proof.visible import document_text
+from reportgen.writers.pdf import missing_library
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -63,3 +66,15 @@ class Project:
         self.capsys.readouterr()
         status = main([str(argument) for argument in arguments])
         return Run(status, *self.capsys.readouterr())
+
+
+def passages(report, for_screen=False):
+    """All the text of a report, without drawing its figures."""
+    return document_text(report._document, Templates(None), for_screen, [])
+
+
+def prose(report):
+    return "\n".join(passages(report))
+
+
+needs_pango = pytest.mark.skipif(bool(missing_library()), reason="Pango is not installed")

@@ -328,7 +328,7 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
             result.alpha,
         )
         shown = part.first_to_show(key)
-        part.finding("finding", result, outcome.options, shown == part.label)
+        part.decision("finding", result, outcome.options, shown == part.label)
         part.caveat("caveats", result, shown == part.label)
         part.say("results", result, outcome.options, None if shown == part.label else shown)
         if rows := result.wrong_answers:

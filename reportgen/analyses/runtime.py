@@ -126,7 +126,7 @@ def run(options: RuntimeOptions, study: Study) -> list[RuntimeResult]:
 def _table(result: RuntimeResult, study: Study) -> list[Column]:
     rows = result.algorithms
     unsolved = [
-        ", ".join(f"{n:,}\xa0{word}" for word, n in row.unsolved_runs.items()) for row in rows
+        ", ".join(f"{n:,}\xa0“{word}”" for word, n in row.unsolved_runs.items()) for row in rows
     ]
     scores = [
         replace(

@@ -78,7 +78,7 @@ def _incidents(evaluation: Evaluation) -> Iterator[tuple[str, Array]]:
     if (absent := data.run_counts == 0).any():
         yield "not run", absent
     for word in evaluation.summary.unsolved:
-        yield word, data.count(~data.solved & data.status.where(word.__eq__))
+        yield f"“{word}”", data.count(~data.solved & data.status.where(word.__eq__))
     for one in evaluation.summary.measures:
         if one.missing_runs:
             word = f"no {evaluation.study.measure_label(one.measure)}" if several else "no value"

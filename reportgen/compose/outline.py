@@ -134,12 +134,13 @@ def compose(
 
     front = pages["findings"]
     _show_disagreements(front, evaluation, named)
+    findings = [*draft.decisions, *draft.findings]
     front.caveat("caveats", study.provenance)
-    front.blocks.append(Bullets([[finding] for finding in draft.findings]))
+    front.blocks.append(Bullets([[finding] for finding in findings]))
     if draft.caveats:
         front.say("caveats_heading")
         front.blocks.append(Bullets([[caveat] for caveat in draft.caveats]))
-    said = "".join(plain(line.content) for line in [*draft.findings, *draft.caveats])
+    said = "".join(plain(line.content) for line in [*findings, *draft.caveats])
     if any(
         f"{study.label(name)}{close} < " in said
         for name in study.data.algorithms
@@ -154,7 +155,7 @@ def compose(
         date=colophon.date,
         paper=spec.paper,
         abstract=from_author(spec.abstract),
-        findings=draft.findings,
+        findings=findings,
         caveats=draft.caveats,
         body=[section for section in sections if section.label in _BODY],
         appendix=[section for section in sections if section.label in _APPENDIX],

@@ -16,6 +16,7 @@ class Draft:
     """What all pages of one document contribute to."""
 
     prose: Prose
+    decisions: list[Paragraph] = field(default_factory=list)
     findings: list[Paragraph] = field(default_factory=list)
     caveats: list[Paragraph] = field(default_factory=list)
     details: list[Block] = field(default_factory=list)
@@ -59,6 +60,10 @@ class Page:
     def finding(self, macro: str, *arguments: Any) -> None:
         """Each paragraph becomes a finding on page one."""
         self._collect(self.draft.findings, macro, *arguments)
+
+    def decision(self, macro: str, *arguments: Any) -> None:
+        """A finding that someone must act on, and that therefore comes first."""
+        self._collect(self.draft.decisions, macro, *arguments)
 
     def caveat(self, macro: str, *arguments: Any) -> None:
         self._collect(self.draft.caveats, macro, *arguments)

@@ -64,7 +64,11 @@ class Templates:
         try:
             yield
         except Exception as error:
-            frames = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+            frames = [
+                (template.filename, template.get_corresponding_lineno(line))
+                for frame, line in traceback.walk_tb(error.__traceback__)
+                if (template := frame.f_globals.get("__jinja_template__"))
+            ]
             if isinstance(error, jinja2.TemplateSyntaxError):
                 frames.append((error.filename or "", error.lineno))
             own = [
@@ -72,7 +76,7 @@ class Templates:
             ]
             if not own or isinstance(error, ReportgenError):
                 raise
-            raise fault(*own[-1], f"this template fails: {error}. Correct it.") from None
+            raise fault(*own[-1], f"this template fails ({error}). Correct it.") from None
 
 
 def _seal(value: Any) -> Any:

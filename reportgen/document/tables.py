@@ -52,7 +52,13 @@ def numeric(header: str, values: Any, resolution: float | None = None) -> Column
 
 def intervals(header: str, pairs: Any, resolution: float | None = None) -> Column:
     ends = [pair for pair in pairs if pair is not None]
-    return Column(header, pairs, formats.bracketed(formats.aligned(ends, resolution)))
+    each = formats.aligned(ends, resolution)
+
+    def end(value: float) -> str:
+        # An interval that only just excludes 0 must not seem to touch it.
+        return formats.number(value, 1) if each(value) == each(0.0) else each(value)
+
+    return Column(header, pairs, formats.bracketed(end))
 
 
 def p_values(header: str, values: Any, alpha: float) -> Column:

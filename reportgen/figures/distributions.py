@@ -118,6 +118,11 @@ def podium(
         else:
             ends = stacked + counts[index]
             bottom.vlines(places[taken], stacked[taken], ends[taken], one.colour, linewidth=300 / k)
+            middles = (stacked + ends)[taken] / 2
+            size = min(3, 75 / k)
+            bottom.plot(
+                places[taken], middles, linestyle="", ms=size, **one.point | {"color": "white"}
+            )
             stacked = ends
     for axes in (top, bottom):
         axes.vlines(

@@ -64,13 +64,30 @@ def _layers(beats: Array) -> tuple[Array, Array]:
     return x, depth
 
 
+def _edge(x: Array, depth: Array, a: int, b: int, reach: float) -> tuple[Array, Array]:
+    """Straight, or bowed just enough not to seem to touch a node on a level that it skips."""
+    along = np.linspace(0, 1, 2 if depth[b] == depth[a] + 1 else 41)
+    ys = depth[a] + (depth[b] - depth[a]) * along
+    between = (depth > depth[a]) & (depth < depth[b])
+    near = np.abs(ys[:, None] - depth[between]) < 0.3
+
+    def clearance(xs: Array) -> float:
+        gaps = np.abs(xs[:, None] - x[between])[near]
+        return min(reach, gaps.min(initial=reach)) if 0 < xs.min() <= xs.max() < 1 else -1
+
+    bows = sorted(np.linspace(-0.3, 0.3, 31), key=abs)
+    paths = (x[a] + (x[b] - x[a]) * along + bow * np.sin(np.pi * along) for bow in bows)
+    return max(paths, key=clearance), ys
+
+
 def hasse(figure: Figure, series: list[Series], beats: Array) -> None:
     from matplotlib.lines import Line2D
 
     axes = figure.subplots()
     x, depth = _layers(beats)
     slots = max(np.bincount(depth).max(), 3)
-    named = max(len(one.label) for one in series) * 0.075 + 0.3 < style.WIDTH / slots
+    widest = max(style.inches(literal(one.label), 8.5) for one in series)
+    named = widest + 0.3 < style.WIDTH / slots
     key = 0.0
     if not named:
         handles = [Line2D([], [], linestyle="", **one.point) for one in series]
@@ -78,12 +95,9 @@ def hasse(figure: Figure, series: list[Series], beats: Array) -> None:
     levels = depth.max() + 1
     pitch = min(0.46, (style.TALLEST - key - 0.2) / levels)
     size = min(8.5, 32 * pitch, 210 / slots)
+    reach = (widest if named else 0.15) / 2 / style.WIDTH + 0.02
     for a, b in np.argwhere(orders.covering(beats)):
-        along = np.linspace(0, 1, 2 if depth[b] == depth[a] + 1 else 25)
-        # An edge that skips a level bows, so that it does not seem to touch a node there.
-        bow = np.sin(np.pi * along) * (0.5 if x[a] + x[b] >= 1 else -0.5) / slots
-        xs = x[a] + (x[b] - x[a]) * along + bow * (abs(x[a] - x[b]) < 0.5 / slots)
-        axes.plot(xs, depth[a] + (depth[b] - depth[a]) * along, color=GREY, linewidth=0.7)
+        axes.plot(*_edge(x, depth, a, b, reach), color=GREY, linewidth=0.7 if len(x) < 15 else 0.4)
     for index, one in enumerate(series):
         frame = {"boxstyle": "round,pad=0.3", "facecolor": "white", "edgecolor": one.colour}
         text = literal(one.label) if named else str(index + 1)
@@ -124,14 +138,14 @@ def critical_difference(
     labels = [
         literal(f"{s.label} ({rank:.2f})", 28) for s, rank in zip(series, mean_ranks, strict=True)
     ]
-    longest = max(len(line) for label in labels for line in label.split("\n"))
-    margin = min(2.2, 0.35 + 0.066 * longest)
+    margin = min(2.6, 0.25 + max(map(style.inches, labels)))
     unit = max(k - 1, difference or 0) / (style.WIDTH - 2 * margin)  # ranks to the inch
     _rank_scale(axes, k, unit, difference)
 
     bars = [group for group in orders.groups(beats, order) if len(group) > 1]
     for row, group in enumerate(bars, 1):
-        span = mean_ranks[group].min(), mean_ranks[group].max()
+        # A line of no length would not be drawn.
+        span = mean_ranks[group].min() - 1e-4, mean_ranks[group].max() + 1e-4
         look: dict[str, Any] = {"linewidth": 2.4, "solid_capstyle": "round", "zorder": 3}
         axes.plot(span, [0.03 + 0.075 * row] * 2, color="black", gid="group", **look)
     top, half = 0.24 + 0.075 * len(bars), (k + 1) // 2

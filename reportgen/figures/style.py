@@ -24,6 +24,7 @@ MOST_POINTS = 2_000
 BLUE, VERMILION, GREEN, GREY, PALE = "#0072B2", "#D55E00", "#009E73", "#666666", "#E6E6E6"
 _COLOURS = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "os^DvPX<>*"
+_LEGEND_KEY = 4.2  # em: a handle, and the gaps on either side of it
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -53,6 +54,16 @@ def literal(text: str, width: int = 70) -> str:
     return "\n".join(lines).replace("$", r"\$")
 
 
+def inches(text: str, size: float = 8) -> float:
+    """The width of a label's longest line."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=size)
+    lines = text.replace(r"\$", "$").split("\n")
+    return max(text_to_path.get_text_width_height_descent(x, font, False)[0] for x in lines) / 72
+
+
 def line_count(labels: Sequence[str]) -> int:
     return max((label.count("\n") + 1 for label in labels), default=1)
 
@@ -63,37 +74,38 @@ def resize(figure: Figure, height: float) -> None:
 
 def name_rows(axes: Axes, names: Sequence[str], pitch: float = 0.24) -> float:
     """Labels one row for each name, from the top; returns the inches that they need."""
-    labels = [literal(name, 34) for name in names]
+    labels = [literal(name, 38) for name in names]
     height = len(names) * max(pitch, 0.06 + 0.125 * line_count(labels))
     room = TALLEST - 1.2
-    size = min(8, 0.85 * 72 * room / len(names) / line_count(labels) / 1.1)
+    size = min(8, 56 * room / len(names) / line_count(labels))
     axes.set_yticks(range(len(names)), labels, fontsize=size, linespacing=0.95)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     return min(height, room)
 
 
-def name_columns(axes: Axes, names: Sequence[str], inches: float) -> float:
+def name_columns(axes: Axes, names: Sequence[str], across: float) -> float:
     """Labels one column for each name, upright where they would touch; returns the height."""
-    longest = max(map(len, names))
-    if longest * 0.068 + 0.06 < inches / len(names):
+    if max(inches(literal(name)) for name in names) + 0.1 < across / len(names):
         axes.set_xticks(range(len(names)), [literal(name) for name in names])
         return 0.2
-    pitch = 72 * inches / len(names)
+    pitch = 72 * across / len(names)
     labels = [literal(name, 32) for name in names]
     size = min(8, 0.85 * pitch / line_count(labels))
     axes.set_xticks(range(len(names)), labels, rotation=90, fontsize=size, linespacing=0.95)
-    return 0.15 + min(longest, 32) * 0.0075 * size
+    return 0.15 + max(inches(label, size) for label in labels)
 
 
 def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> float:
     """Below the axes, where it hides nothing; returns the inches that it needs."""
-    size = 8 if len(names) <= 12 else 6.5
-    longest = min(max(map(len, names)), 62)
-    columns = int(np.clip(WIDTH // (0.55 + longest * size * 0.0072), 1, min(len(names), 7)))
-    if sum(0.5 + len(name) * size * 0.0068 for name in names) < WIDTH:
-        columns = len(names)
-    labels = [literal(name, 62) for name in names]
+    labels = [literal(name) for name in names]
+    widths = np.array([inches(label, 1) + _LEGEND_KEY / 72 for label in labels])
+    for size in (8, 7, 6, 5, 4):
+        columns = len(names) if size * widths.sum() < WIDTH else int(WIDTH / (size * widths.max()))
+        columns = min(max(columns, 1), 7)
+        height = 0.12 + -(-len(names) // columns) * line_count(labels) * size * 0.019
+        if height < (1.3 if size > 6 else 3):
+            break
     box = figure.legend(
         handles,
         ["x"] * len(names),  # a leading underscore would drop the entry
@@ -105,7 +117,7 @@ def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> floa
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set_text(label)
-    return 0.12 + -(-len(names) // columns) * line_count(labels) * size * 0.019
+    return height
 
 
 def thinned(count: int, most: int = MOST_POINTS) -> Array:
@@ -141,7 +153,7 @@ def log_axis(axes: Axes, which: str, low: float, high: float) -> None:
     if high / low < 5:
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     else:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 200 else (1,), numticks=9))
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 700 else (1,), numticks=9))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_locator(NullLocator())
 

@@ -1,0 +1,181 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from tests.support import prose
+
+TIMES = np.round(np.geomspace(1, 50, 40), 3)
+NOISE = np.exp(np.random.default_rng(0).normal(0, 0.02, 40))
+
+
+def spec(analyses="[release_gate]", limit="limit: 100", more=""):
+    return (
+        'results: ["runs/{algorithm}.csv"]\n'
+        f"measures:\n  time: {{direction: minimize, unit: s, {limit}}}\n{more}\nanalyses: {analyses}\n"
+    )
+
+
+def release(project, name, times, unsolved=(), **columns):
+    status = ["crash" if index in unsolved else "ok" for index in range(len(times))]
+    names = [f"p{index}" for index in range(len(times))]
+    frame = {"instance": names, "status": status, **columns, "time": times}
+    return project.write(f"runs/{name}.csv", frame)
+
+
+def test_a_quick_crash_never_wins(project):
+    release(project, "steady", [10, 20, 40])
+    release(project, "reckless", [0.01, 0.01, 30], unsolved=[0, 1])
+    report = project.build(spec("[runtime, performance_profile]"))
+    reckless, steady = report.analyses["runtime"].results[0].algorithms
+    assert reckless.sgm == pytest.approx((110 * 110 * 40) ** (1 / 3) - 10)
+    assert (reckless.par2, reckless.par10) == pytest.approx((430 / 3, 2030 / 3))
+    assert (reckless.unsolved_runs, steady.solved) == ({"crash": 2}, 3)
+    assert "steady leads under every convention" in report.findings[0]
+    profile = report.analyses["performance_profile"].results[0].algorithms[0]
+    assert (profile.best_share, profile.solved_share) == pytest.approx((1 / 3, 1 / 3))
+
+
+def test_the_finding_says_when_the_winner_depends_on_the_convention(project):
+    release(project, "fast", [1] * 10, unsolved=[0])
+    release(project, "robust", [15] * 10)
+    (finding,) = project.build(spec("[runtime]")).findings
+    assert "depends on the convention: fast leads by the shifted geometric mean" in finding
+    assert "robust by PAR2 and PAR10, and robust by the number solved (10)" in finding
+
+
+def test_brackets_hold_instances_that_some_solved_and_some_found_hard(project):
+    release(project, "a", [0.5, 5, 50, 1], unsolved=[3])
+    release(project, "b", [0.2, 0.5, 1, 1], unsolved=[2, 3])
+    brackets = project.result(spec("[runtime]")).brackets
+    assert [(bracket.start, bracket.n) for bracket in brackets] == [
+        (0, 3),
+        (1, 2),
+        (10, 1),
+        (100, 1),
+    ]
+
+
+def test_several_runs_reduce_to_their_shifted_mean_and_need_a_majority(project):
+    rows = {"instance": list("xxxyy"), "run": [1, 2, 3, 1, 2], "time": [10, 30, 200, 10, 200]}
+    project.write("runs/a.csv", rows)
+    (row,) = project.result(spec("[runtime]")).algorithms
+    assert row.solved == 1
+    assert row.par2 == pytest.approx(((20 * 40 * 110) ** (1 / 3) - 10 + 200) / 2)
+
+
+@pytest.mark.parametrize(
+    ("factor", "verdict", "status", "advice"),
+    [
+        (1.0, "pass", 0, "This gate clears the release."),
+        (1.2, "fail", 3, "Hold the release, and look first at the most slowed instances"),
+        (1.054, "inconclusive", 0, "instances like these 40 would settle it."),
+    ],
+)
+def test_the_gate_says_what_to_do_and_writes_its_report(project, factor, verdict, status, advice):
+    release(project, "2.9", TIMES)
+    release(project, "2.10", TIMES * factor * NOISE)
+    run = project.run(
+        "build", project.write("spec.yaml", spec()), "--out", project.out, "--format", "markdown"
+    )
+    assert run.status == status
+    assert run.out.startswith(f"- {verdict.title()}. 2.10 ")
+    assert advice in run.out
+    assert f"**{verdict.title()}.** 2.10" in (project.out / "summary.md").read_text()
+    interval = stats.ttest_1samp(np.log(factor * NOISE), 0).confidence_interval()
+    assert project.result().interval == pytest.approx(np.exp(interval))
+
+
+def test_the_instances_said_to_settle_a_verdict_do(project):
+    noise = np.exp(np.tile([-0.2, 0.2], 20))
+    release(project, "1.0", TIMES)
+    release(project, "1.1", TIMES * noise)
+    assert project.build(spec("[{kind: release_gate, on_inconclusive: fail}]")).exit_status == 3
+    needed = project.result().instances_needed
+    for count, verdict in ((needed - 6, "inconclusive"), (needed + 2, "pass")):
+        count -= count % 2
+        release(project, "1.0", np.full(count, 10.0))
+        release(project, "1.1", 10 * np.resize(noise, count))
+        assert project.result().verdict == verdict
+
+
+def test_speed_and_solved_count_may_point_opposite_ways(project):
+    release(project, "1.0", TIMES, unsolved=[3, 4])
+    release(project, "1.1", TIMES * 1.2 * NOISE)
+    finding = project.build(spec()).findings[1]
+    assert "none newly unsolved and 2 newly solved (p3 and p4)" in finding
+    assert finding.endswith("point opposite ways: it is slower, but solves more.")
+
+
+def test_lost_instances_fail_by_mcnemar_or_by_a_cap(project):
+    release(project, "1.0", TIMES)
+    release(project, "1.1", TIMES, unsolved=range(6))
+    result = project.result(spec())
+    assert (result.verdict, result.unsolved_p_value) == ("fail", pytest.approx(1 / 64))
+    release(project, "1.1", TIMES, unsolved=range(5))
+    assert project.result().verdict == "inconclusive"
+    assert project.result(spec("[{kind: release_gate, max_newly_unsolved: 4}]")).reasons == [
+        "too_many_lost"
+    ]
+
+
+def test_a_wrong_answer_fails_a_faster_release(project):
+    answers = np.arange(40) * 100.0
+    release(project, "1.0", TIMES, objective=answers)
+    release(project, "1.1", TIMES / 2, objective=answers + 1.0 * (answers == 700) + 1e-5)
+    report = project.build(
+        spec(
+            "[{kind: release_gate, objective: objective}]",
+            more="  objective: {direction: minimize}",
+        )
+    )
+    assert report.exit_status == 3
+    assert "it gives a wrong answer on p7." in report.findings[0]
+
+
+def test_a_drift_is_seen_although_every_gate_passed(project):
+    for step in range(5):
+        release(project, f"3.{step + 7}", TIMES * 1.03**step * NOISE ** (step % 2))
+    report = project.build(spec())
+    result = report.analyses["release_gate"].results[0]
+    assert (result.verdict, result.baseline, result.candidate) == ("pass", "3.10", "3.11")
+    assert result.history[-1].against_first.ratio == pytest.approx(1.03**4)
+    assert report.findings[2].startswith(
+        "Drift. Against the first release, 3.7, 3.11 took 1.13 times"
+    )
+
+
+def test_a_candidate_cut_off_at_any_byte_never_passes(project):
+    # The last instances were unsolved before, and others are gained: counts alone would pass.
+    release(project, "1.0", TIMES[:8], unsolved=[0, 6, 7])
+    path = release(project, "1.1", TIMES[:8] * 0.5)
+    whole = path.read_bytes()
+    assert project.result(spec()).verdict == "pass"
+    for length in [*range(0, len(whole) - 40, 9), *range(len(whole) - 40, len(whole))]:
+        path.write_bytes(whole[:length])
+        run = project.run("build", project.spec, "--out", project.out, "--format", "markdown")
+        assert run.status in (2, 3) or run.out.startswith("- Inconclusive."), length
+
+
+def test_an_instance_that_only_the_candidate_ran_is_left_out_and_listed(project):
+    release(project, "1.0", TIMES[:39])
+    release(project, "1.1", TIMES)
+    report = project.build(spec())
+    assert report.analyses["release_gate"].results[0].n == 39
+    assert "leaves out 1 instance that 1.1 ran and 1.0 did not: p39." in prose(report)
+
+
+def test_what_the_gate_refuses(project):
+    release(project, "1.0", TIMES)
+    assert "needs at least 2 releases, and has 1" in project.error(spec())
+    release(project, "nightly", TIMES)
+    assert "cannot tell which of 'nightly', '1.0' is the latest" in project.error()
+    assert project.result(spec(more="algorithms: [nightly, 1.0]")).candidate == "1.0"
+    assert "needs a measure with a time limit" in project.error(spec(limit="label: t"))
+
+
+def test_without_analyses_releases_get_a_gate(project):
+    release(project, "1.0", TIMES)
+    release(project, "1.1", pd.Series(TIMES * NOISE))
+    report = project.build(spec().replace("analyses: [release_gate]", ""))
+    assert list(report.analyses)[:3] == ["release_gate", "runtime", "performance_profile"]

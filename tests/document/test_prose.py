@@ -1,0 +1,76 @@
+import re
+
+import pytest
+
+from reportgen.document import markup
+from reportgen.document.bibliography import works
+from reportgen.document.tree import Bullets, Cite, Equation, Math, Paragraph, Text
+from reportgen.resources import TEMPLATES
+from tests.studies import AWKWARD_NAMES
+from tests.support import COST, prose
+
+DATA = {"A": [1, 2, 3, 4], "B": [2, 4, 4, 7]}
+SPEC = f"{COST}analyses: [summary]\ntemplates: own\n"
+
+
+@pytest.mark.parametrize(
+    "name", [*AWKWARD_NAMES, "$$x$$", "[@holm-1979]", "\ue000t41\ue001", "- x"]
+)
+def test_an_interpolated_name_is_never_markup(name):
+    assert markup.from_template(f"**{markup.seal(name)}**") == [Paragraph([Text(name, bold=True)])]
+
+
+def test_templates_have_mathematics_and_citations():
+    assert markup.from_template("So $p$ [@a; @b]\n$$x^2$$") == [
+        Paragraph([Text("So "), Math("p"), Text("\xa0"), Cite(("a", "b"))]),
+        Equation("x^2"),
+    ]
+
+
+def test_an_authors_markdown_has_no_html_images_or_local_links():
+    (paragraph, items) = markup.from_author(
+        "*So* <img src=x> ![alt](file:///a) [b](file:///b) [c](https://example.org) $5 or $6\n\n3. one"
+    )
+    assert [span.link for span in paragraph.content if span.link] == ["https://example.org"]
+    assert "<img src=x> ![alt](file:///a)" in "".join(span.text for span in paragraph.content)
+    assert paragraph.content[0] == Text("So", italic=True)
+    assert paragraph.content[-1] == Text(" $5 or $6")
+    assert items == Bullets([[Paragraph([Text("one")])]], start=3)
+
+
+def test_an_authors_paragraphs_stand_where_they_belong(project):
+    spec = f"{COST}abstract: Short.\nintroduction: Why.\nanalyses: [{{kind: summary, note: Mind this.}}]"
+    text = prose(project.build(spec, DATA))
+    assert re.search(
+        r"Short\.\n1 Findings.*2 Introduction\nWhy\..*Summary statistics\nMind this\.", text, re.S
+    )
+
+
+def test_every_work_is_cited_and_every_citation_is_a_work():
+    sources = "".join(path.read_text(encoding="utf-8") for path in TEMPLATES.rglob("*.md.j2"))
+    assert set(re.findall(r"@([a-z-]+\d{4})", sources)) == set(works())
+
+
+def test_a_folder_overrides_single_macros_and_adds_css(project):
+    project.write(
+        "own/analyses/summary.md.j2", "{% macro finding(r) %}On {{ r.n }} of them.{% endmacro %}"
+    )
+    project.write("own/custom.css", "h1 { color: teal }")
+    report = project.build(SPEC, DATA, ["html"])
+    assert report.findings == ["On 4 of them."]
+    assert "Each algorithm is described" in prose(report)
+    assert "color: teal" in (project.out / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "body", ["{{ r.no_such }}", "{% if %}", "{{ r.__class__.__mro__ }}", "{{ 1 // 0 }}"]
+)
+def test_a_fault_in_a_users_template_is_theirs_with_its_line(project, body):
+    project.write(
+        "own/analyses/summary.md.j2", f"{{% macro finding(r) %}}\n{body}\n{{% endmacro %}}"
+    )
+    assert "summary.md.j2:2: this template fails" in project.error(SPEC, DATA)
+
+
+def test_a_missing_template_folder_is_a_fault_at_its_line(project):
+    assert "spec.yaml:4: there is no folder 'own'" in project.error(SPEC, DATA)

@@ -1,0 +1,96 @@
+"""Seeded studies that exercise every analysis at once."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+
+from reportgen import Spec
+
+AWKWARD_NAMES = [
+    "<b>x</b>",
+    "a$_$b",
+    "_under 100% & #1",
+    "x^2~y\\z{w}",
+    "αβ-Ωmega é",
+    "=1+1",
+    "[*a*](b)--`c`",
+]
+ALL_KINDS = [
+    "binomial_test",
+    "sample_size",
+    "size_anova",
+    "summary",
+    "mixed_model",
+    "friedman",
+    "consensus",
+    "domain_model",
+    "rank_stability",
+    "per_instance",
+    "runtime",
+    "performance_profile",
+    "release_gate",
+]
+
+
+def short_names(count):
+    return [f"alg{number + 1}" for number in range(count)]
+
+
+def long_names(count):
+    stem = "Adaptive large neighbourhood search with restarts, variant"
+    return [f"{stem} {number + 1}"[-60:] for number in range(count)]
+
+
+def runs(names, datasets=3, instances=12, repeats=5, seed=1):
+    """Later algorithms cost more and run longer; a few runs time out."""
+    random = np.random.default_rng(seed)
+    rows = []
+    for dataset, instance in itertools.product(range(datasets), range(instances)):
+        level, hardness = random.uniform(80, 120), random.lognormal(2, 1.2)
+        for index, name in enumerate(names):
+            effect = index * (1.5 + 0.3 * dataset) + random.normal(0, 2)
+            for run in range(repeats):
+                time = hardness * (1 + 0.05 * index) * random.lognormal(0, 0.2)
+                cost = level + effect + random.normal(0, 1)
+                size = 10 * (1 + instance % 3)
+                rows.append((f"set {dataset}", f"i{instance}", name, run, size, cost, time))
+    columns = ["dataset", "instance", "algorithm", "run", "size", "cost", "time"]
+    frame = pd.DataFrame(rows, columns=columns).round(3)
+    return frame.assign(status=np.where(frame.time > 60, "timeout", "ok"))
+
+
+def content(names, one_dataset=True):
+    """A spec with every kind of analysis, less its `results`."""
+    scope = {"datasets": ["set 0"]} if one_dataset else {}
+    cost = scope | {"measures": ["cost"]}
+    claim = {"algorithm": names[0], "against": names[1], "measure": "cost"}
+    return {
+        "title": "Every analysis",
+        "algorithms": names,
+        "measures": {
+            "cost": {"direction": "minimize", "accept": ["timeout"]},
+            "time": {"direction": "minimize", "unit": "s", "limit": 60},
+        },
+        "hypotheses": [{"id": "first-wins", "p0": 0.6, "p1": 0.4, **claim}],
+        "analyses": [
+            "binomial_test",
+            "sample_size",
+            "size_anova",
+            {"kind": "summary", "lines": True, **cost},
+            {"kind": "mixed_model", **cost},
+            {"kind": "rank_stability", "resamples": 50},
+            {"kind": "friedman", **cost},
+            {"kind": "friedman", "id": "all-sets", "measures": ["cost"], "posthoc": "wilcoxon"},
+            "consensus",
+            {"kind": "domain_model", "measures": ["cost"]},
+            {"kind": "per_instance", **cost},
+            {"kind": "runtime", **scope},
+            {"kind": "performance_profile", **scope},
+            {"kind": "release_gate", **scope},
+        ],
+    }
+
+
+def every_analysis(names, one_dataset=True, **keys):
+    return Spec(results=[runs(names)], **content(names, one_dataset) | keys)

@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import reportgen
+from tests.support import COST, EXAMPLES, ROOT
+
+EXAMPLE = EXAMPLES / "two-algorithms" / "two-algorithms.yaml"
+
+
+def imported_by(code):
+    script = f"import sys\ntry:\n    {code}\nfinally:\n    print(*sys.modules, file=sys.stderr)"
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    return run.stdout, set(run.stderr.split())
+
+
+def test_help_has_examples_and_loads_no_numerics():
+    out, modules = imported_by("from reportgen.cli import main; main(['--help'])")
+    assert "reportgen plan --p0" in out
+    assert not {"numpy", "pandas", "pydantic"} & modules
+
+
+def test_json_draws_nothing(tmp_path):
+    _, modules = imported_by(
+        f"import reportgen; reportgen.build({str(EXAMPLE)!r}, {str(tmp_path)!r}, ['json'])"
+    )
+    assert "pandas" in modules
+    assert not {"matplotlib", "weasyprint", "ziamath", "scipy.stats"} & modules
+
+
+def test_version(project):
+    with pytest.raises(SystemExit, match="0"):
+        project.run("--version")
+    assert project.capsys.readouterr().out == f"reportgen {reportgen.__version__}\n"
+
+
+def test_build_prints_findings_and_paths_without_terminal_codes(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    run = project.run("build", EXAMPLE, "--format", "json,markdown")
+    assert (run.status, run.err) == (0, "")
+    assert run.out.startswith("- A was at least as good as B on 8 of 10")
+    assert f"wrote {os.path.join('build', 'two-algorithms', 'summary.md')}\n" in run.out
+
+
+def test_progress_shows_on_a_terminal(project, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "\rrunning binomial_test…" in project.run("check", EXAMPLE).err
+
+
+def test_check_says_what_was_read_and_guessed_and_writes_nothing(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    project.write("results.csv", "A;B\n1,5;2\n2,5;4\n")
+    run = project.run("check", project.write("spec.yaml", COST))
+    assert run.status == 0
+    assert "read results.csv: 2 rows" in run.out and "decimal" in run.out
+    assert "2 algorithms (A and B) and 2 instances" in run.out
+    assert sorted(path.name for path in project.folder.iterdir()) == ["results.csv", "spec.yaml"]
+
+
+def test_plan(project):
+    run = project.run("plan", "--p0", "0.8", "--p1", "0.6", "--beta", "0.1")
+    assert run.out.startswith("Run 47 instances")
+    assert "32 or fewer successes" in run.out and "from 50 on" in run.out
+    assert "at most 90%" in project.run("plan", "--p0", "0.9", "--p1", "0.95").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("plan --p0 80 --p1 0.6", "Write 80% as 0.8"),
+        ("plan --p0 0.5 --p1 0.6 --case at_least", "must lie below p0"),
+        ("plan --p0 0.5 --p1 0.5000001", "more than 1,000,000 instances"),
+        ("build nowhere.yaml", "nowhere.yaml: cannot be read"),
+        ("build nowhere.yaml --format htlm", "Did you mean 'html'?"),
+    ],
+)
+def test_a_fault_in_the_call_exits_2_without_a_traceback(project, arguments, message):
+    run = project.run(*arguments.split())
+    assert (run.status, run.out) == (2, "")
+    assert message in run.err and "Traceback" not in run.err
+
+
+def test_only_a_bug_exits_1(project, monkeypatch):
+    monkeypatch.setattr("reportgen.commands.json_schema", lambda: 1 / 0)
+    run = project.run("schema")
+    assert (run.status, "bug in reportgen" in run.err) == (1, True)
+
+
+def test_the_published_schema_is_current(project):
+    assert project.run("schema").out == (ROOT / "specs" / "spec.schema.json").read_text()
+
+
+def test_the_python_call_takes_frames_and_gives_frames_and_a_display():
+    frame = pd.DataFrame({"<i>": [1.0, 2, 3], "B": [2.0, 4, 7]}, index=list("xyz"))
+    spec = reportgen.Spec(
+        results=[frame], measures={"cost": {"direction": "minimize"}}, analyses=["summary"]
+    )
+    report = reportgen.build(spec, formats=[])
+    assert report.analyses["summary"].results[0].orders["mean"] == [["<i>"], ["B"]]
+    assert report.tables["summary--statistics"]["Mean"].tolist() == pytest.approx([13 / 3, 2])
+    assert "<li>In cost, &lt;i&gt; has the best mean (2)" in report._repr_html_()
+    assert report.files == []
+
+
+@pytest.mark.parametrize("spec", sorted(EXAMPLES.glob("*/*.yaml")), ids=lambda path: path.stem)
+def test_every_example_builds_without_a_guess_and_has_a_note(spec):
+    report = reportgen.build(spec, formats=[])
+    assert report.findings and not report.warnings
+    assert spec.name in (spec.parent / "README.md").read_text(encoding="utf-8")
