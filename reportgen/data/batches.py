@@ -9,7 +9,7 @@ from reportgen.data import statuses
 from reportgen.data.numbers import NumberReader, failure_word, is_missing, is_numeric
 from reportgen.data.roles import Roles
 from reportgen.data.table import Labels, Origin, Table
-from reportgen.errors import listing, suggestion
+from reportgen.errors import listing
 from reportgen.names import fold
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import KEY_ROLES
@@ -236,12 +236,9 @@ class BatchReader:
             if (numbers := self._number(role, {})) is not None:
                 facts[role] = numbers
         if classes := self.roles.labels("class"):
-            facts["class"] = classes.renamed(lambda name: "" if name in ("-", "?") else name)
+            unknown = () if self.table.is_exact else ("-", "?")
+            facts["class"] = classes.renamed(lambda name: "" if name in unknown else name)
         if not facts:
             return None
         keys = self._keys({}, ("dataset", "instance"))
         return FactBatch(self.table.origin, self.table.lines, keys, facts)
-
-
-def missing_name(what: str, name: str, offered: list[str]) -> str:
-    return f"no result file holds the {what} {name!r}. {suggestion(name, offered[:1000])}"

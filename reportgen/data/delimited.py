@@ -7,19 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-import pandas as pd
-
-from reportgen.data.header import SAMPLE_ROWS, Expected, Layout, find_layout, is_remark
+from reportgen import limits
+from reportgen.data.header import SAMPLE_ROWS, Expected, find_layout, is_remark
+from reportgen.data.large_files import read_regular
 from reportgen.data.numbers import is_number
-from reportgen.data.table import Floats, Labels, Origin, Row, Table, check_shape, from_rows
-from reportgen.names import clean, fold
-from reportgen.spec.sources import KEY_ROLES, FileOptions
+from reportgen.data.table import Origin, Row, Table, check_shape, from_rows
+from reportgen.names import fold
+from reportgen.spec.sources import FileOptions
 
 SPACES = " "
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", SPACES: "spaces"}
 _WORD = re.compile(r'"([^"]*)"(?=\s|$)|(\S+)')
-# Larger files go to pandas' parser if they are regular, which is ten times as fast.
+# Larger files go to pandas' parser if they are regular.
 LARGE_BYTES = 1_000_000
 
 
@@ -39,6 +38,8 @@ def split_rows(
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error) and b'"' not in content:
+            raise origin.fault(start, f"a cell is too long ({error}). Is this a table?") from None
         if "expected after" in str(error):  # as in "a" ,b: nothing is lost by reading on
             yield from (r for r in split_rows(origin, content, separator, False) if r[0] >= start)
             return
@@ -68,18 +69,30 @@ def _find_separator(origin: Origin, content: bytes) -> str:
     return best if scores[best][0] else ","
 
 
-def _uncomment_header(content: bytes, origin: Origin) -> bytes:
+def _uncomment_header(origin: Origin, content: bytes, separator: str) -> bytes:
     """Shell scripts often put the header in the last comment above the numbers."""
-    rows = split_rows(origin, content, SPACES)
-    line, cells = next((row for row in rows if row[1]), (1, []))
-    lines = content.split(b"\n", line - 1)
-    if any(map(is_number, cells)):
-        for index in reversed(range(line - 1)):
-            words = lines[index].lstrip(b"#% \t")
-            if len(words.split()) == len(cells):
-                origin.guess(f"Took the comment on line {index + 1} for the header.")
-                return b"\n".join([*lines[:index], words, *lines[index + 1 :]])
+    rows = islice(split_rows(origin, content, separator), 10 * SAMPLE_ROWS)
+    line, cells = next((row for row in rows if not is_remark(row[1])), (1, []))
+    if not any(map(is_number, cells)) or {"instance", "dataset"} & set(map(fold, cells)):
+        return content
+    above = list(islice(io.BytesIO(content), line - 1))
+    for index in reversed(range(line - 1)):
+        text = above[index].lstrip(b"#%").lstrip(b" \t" if separator == SPACES else b" ")
+        words = next(split_rows(origin, text, separator, False), (0, []))[1]
+        if len(words) == len(cells) and not is_remark(words):
+            origin.guess(f"Took the comment on line {index + 1} for the header.")
+            rest = content[sum(map(len, above[: index + 1])) :]
+            return b"".join([*above[:index], text, rest])
     return content
+
+
+def _check_line_length(origin: Origin, content: bytes) -> None:
+    """Before any line is split, which takes many times its size."""
+    step = limits.LINE_BYTES
+    for start in range(0, len(content) - step, step):
+        if content.find(b"\n", start, start + step) < 0:
+            message = f"this line is over the limit of {step:,} bytes. Is the file a table?"
+            raise origin.fault(content.count(b"\n", 0, start) + 1, message)
 
 
 def fit_rows(origin: Origin, rows: list[Row], headers: list[str]) -> list[Row]:
@@ -88,7 +101,7 @@ def fit_rows(origin: Origin, rows: list[Row], headers: list[str]) -> list[Row]:
     named = max((index + 1 for index, header in enumerate(headers) if header), default=0)
     fitted = []
     for line, cells in rows:
-        if is_remark(cells):
+        if is_remark(cells) or (len(cells) != width and cells[0].lstrip().startswith("# ")):
             continue
         if len(cells) < named or any(cell.strip() for cell in cells[width:]):
             remedy = (
@@ -102,73 +115,10 @@ def fit_rows(origin: Origin, rows: list[Row], headers: list[str]) -> list[Row]:
     return fitted
 
 
-def _read_regular(
-    origin: Origin, content: bytes, separator: str, layout: Layout, sample: list[Row], floats: bool
-) -> tuple[list[Labels | Floats], np.ndarray] | None:
-    """Columns and lines, if every line is one whole row; else None."""
-    width, first_line = len(layout.headers), sample[0][0]
-    start = sum(map(len, islice(io.BytesIO(content), first_line - 1)))
-    end = len(content)
-    while content[end - 1 : end] == b"\n":
-        end -= 1
-    count = content.count(b"\n", start, end) + 1
-    check_shape(origin, count, width)
-    if content.count(separator.encode(), start) != count * (width - 1) or b"\0" in content:
-        return None
-
-    def parse(types: dict[int, str]) -> pd.DataFrame:
-        stream = io.BytesIO(content)
-        stream.seek(start)
-        return pd.read_csv(
-            stream,
-            sep=separator,
-            header=None,
-            usecols=None if len(types) == width else list(types),
-            dtype=types,
-            nrows=count,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            keep_default_na=False,
-            na_values={i: ["", "NA", "NaN", "nan"] for i in types if types[i] == "float64"},
-            float_precision="round_trip",
-        )
-
-    def labels(cells: pd.Series) -> Labels:
-        codes, names = pd.factorize(cells)
-        return Labels(codes.astype(np.int32), list(names)).renamed(clean)
-
-    def column(index: int, cells: pd.Series) -> Labels | Floats:
-        if cells.dtype != "float64":
-            return labels(cells)
-        return Floats(cells.to_numpy(), lambda: labels(parse({index: "object"})[index]))
-
-    def likely_type(index: int) -> str:
-        cells = {row[index] for _, row in sample if len(row) > index}
-        is_name = fold(layout.headers[index]) in KEY_ROLES
-        varied = 4 * len(cells) > len(sample)
-        if floats and varied and not is_name and 2 * sum(map(is_number, cells)) > len(cells):
-            return "float64"
-        # Categories are fastest where there are few, and slowest where there are many.
-        return "category" if len(cells) < 20 and not is_name else "object"
-
-    try:
-        frame = parse({index: likely_type(index) for index in range(width)})
-    except ValueError:
-        return _read_regular(origin, content, separator, layout, sample, False) if floats else None
-    columns = [column(index, frame[index]) for index in range(width)]
-    first = columns[0]
-    if len(frame) != count or (isinstance(first, Labels) and first.where(_may_be_remark).any()):
-        return None
-    return columns, np.arange(first_line, first_line + count, dtype=np.int32)
-
-
-def _may_be_remark(cell: str) -> bool:
-    return cell.startswith(("#", "%", "//", "```", "--", "=="))
-
-
 def read_delimited(
     origin: Origin, content: bytes, options: FileOptions, expected: Expected
 ) -> Table:
+    _check_line_length(origin, content)
     separator = SPACES if options.format == "spaces" else options.separator
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', content):
         separator = separator or declared[1].decode()
@@ -177,22 +127,20 @@ def read_delimited(
         separator = _find_separator(origin, content)
         if separator != ",":
             origin.guess(f"Read columns separated by {_SEPARATORS[separator]}.")
-    if separator == SPACES and not options.header_row:
-        content = _uncomment_header(content, origin)
+    if not options.header_row:
+        content = _uncomment_header(origin, content, separator)
     origin.ends_with_newline = content.endswith(b"\n")
 
     stream = split_rows(origin, content, separator)
     rows = list(islice(stream, 10 * SAMPLE_ROWS))
-    layout = find_layout(origin, rows, expected, options.header_row)
+    layout = find_layout(origin, rows, expected, options.header_row, separator == ",")
     rows = rows[layout.first_row :]
     point_is_decimal = separator in (",", SPACES)
     if len(content) > LARGE_BYTES and separator != SPACES and rows:
-        cells = [cell for _, row in rows[:SAMPLE_ROWS] for cell in row]
-        has_points = point_is_decimal or any(re.fullmatch(r"\d+\.(\d\d?|\d{4,})", c) for c in cells)
-        floats = has_points and options.decimal != ","
-        if regular := _read_regular(origin, content, separator, layout, rows, floats):
+        decimal = options.decimal or ("." if point_is_decimal else None)
+        if regular := read_regular(origin, content, separator, layout.headers, rows, decimal):
             return Table(
-                origin, layout.headers, *regular, layout.header_line, layout.units, has_points
+                origin, layout.headers, *regular, layout.header_line, layout.units, point_is_decimal
             )
     check_shape(origin, content.count(b"\n"), len(layout.headers))
     return from_rows(

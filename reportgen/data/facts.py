@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.batches import FactBatch
-from reportgen.data.patterns import compile_pattern
+from reportgen.data.patterns import Pattern
 from reportgen.data.runs import Runs
 from reportgen.data.table import Labels
 from reportgen.errors import SpecError, listing
@@ -75,7 +75,7 @@ def _warn_of_unmatched(runs: Runs, batch: FactBatch, matched: Array) -> None:
 
 
 def _from_names(runs: Runs, pattern: str, known: dict[str, Array]) -> list[str]:
-    regex = compile_pattern(pattern)
+    regex = Pattern(pattern).shortest
     matches = [regex.fullmatch(name) for name in runs.instances.names]
     others = [name for name, match in zip(runs.instances.names, matches, strict=True) if not match]
     if len(others) == len(matches):

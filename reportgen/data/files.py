@@ -6,12 +6,13 @@ import hashlib
 import io
 import os
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Protocol
 
 from reportgen import limits
-from reportgen.data.patterns import compile_pattern, is_pattern
+from reportgen.data.patterns import Captures, Pattern, is_pattern
 from reportgen.data.table import Origin
 from reportgen.errors import ReportgenError, fault, suggestion
 from reportgen.names import clean, natural_key
@@ -22,7 +23,7 @@ from reportgen.spec.references import CAPTURE
 class Match:
     path: str
     name: str
-    captures: dict[str, str]
+    readings: Sequence[Captures] = ({},)  # of the path by its pattern, the likeliest first
 
 
 class Files(Protocol):
@@ -57,6 +58,12 @@ def read_bounded(path: str | Path, most: int) -> bytes:
         raise fault(str(path), None, message) from None
 
 
+def read_results(match: Match) -> bytes:
+    if os.path.isfile(match.path) and os.path.getsize(match.path) > limits.FILE_BYTES:
+        raise too_large(Origin(match.path, match.name), limits.FILE_BYTES)
+    return read_bounded(match.path, limits.FILE_BYTES)
+
+
 class Folder:
     """Files relative to the spec's folder."""
 
@@ -67,7 +74,7 @@ class Folder:
     def find(self, pattern: str) -> list[Match]:
         pattern = PurePosixPath(pattern.replace("\\", "/")).as_posix()
         if os.path.lexists(self.base / pattern):
-            return [Match(str(self.base / pattern), public_name(pattern), {})]
+            return [Match(str(self.base / pattern), public_name(pattern))]
         if not is_pattern(pattern):
             folder = (self.base / pattern).parent
             nearby = sorted(glob.glob("*", root_dir=folder))
@@ -76,23 +83,20 @@ class Folder:
                 f"there is no file {pattern!r} (paths are relative to the spec). {remedy}".strip()
             )
         wildcard = "*".join(map(glob.escape, CAPTURE.sub("*", pattern).split("*")))
-        regex = compile_pattern(pattern, stop="/")
+        compiled = Pattern(pattern, stop="/")
         matches = []
         for found in sorted(glob.glob(wildcard, root_dir=self.base), key=natural_key):
             path = Path(found).as_posix()
             # ~$ marks the lock file of an open workbook.
-            if (match := regex.fullmatch(path)) and not Path(path).name.startswith("~$"):
-                captures = {role: clean(text) for role, text in match.groupdict().items()}
-                matches.append(Match(str(self.base / path), public_name(path, pattern), captures))
+            if (readings := compiled.readings(path)) and not Path(path).name.startswith("~$"):
+                matches.append(Match(str(self.base / path), public_name(path, pattern), readings))
         if not matches:
             raise ReportgenError(f"no file matches {pattern!r}. Paths are relative to the spec.")
         return matches
 
     def fetch(self, match: Match) -> bytes:
         self.fetched.append(Path(match.path))
-        if os.path.isfile(match.path) and os.path.getsize(match.path) > limits.FILE_BYTES:
-            raise too_large(Origin(match.path, match.name), limits.FILE_BYTES)
-        return read_bounded(match.path, limits.FILE_BYTES)
+        return read_results(match)
 
 
 class Memory:
@@ -104,7 +108,7 @@ class Memory:
     def find(self, pattern: str) -> list[Match]:
         if pattern not in self.contents:
             raise ReportgenError(f"the report holds no file {pattern!r}.")
-        return [Match(pattern, pattern, {})]
+        return [Match(pattern, pattern)]
 
     def fetch(self, match: Match) -> bytes:
         return self.contents[match.path]

@@ -24,7 +24,6 @@ class Expected:
 
     headers: frozenset[str] = frozenset(ROLES)
     algorithms: frozenset[str] = frozenset()
-    selected: frozenset[str] = frozenset()  # as spelt in `algorithms`; empty for all
 
     def hits(self, cells: list[str]) -> int:
         names = set(map(fold, cells))
@@ -52,87 +51,113 @@ def is_remark(cells: list[str]) -> bool:
     text = "".join(cells).strip()
     if text.startswith(("#", "%", "//", "```")):
         return not any(map(is_number, cells[1:])) and not any(map(failure_word, cells[1:]))
-    return not text or (len(text) > 2 * len(cells) and not text.strip("-=+:| "))
+    return not text.strip("\x1a") or (len(text) > 2 * len(_filled(cells)) and not text.strip("-=+:| "))
+
+
+def _data_columns(rows: list[Row]) -> tuple[set[int], int]:
+    """The columns that most rows of numbers fill, and the length of those rows."""
+    data = [cells for _, cells in rows[1:] if any(map(is_number, cells))] or [rows[0][1]]
+    counts = Counter(index for cells in data for index in _filled(cells))
+    return {index for index, count in counts.items() if 2 * count > len(data)}, len(data[-1])
 
 
 def _header_index(rows: list[Row], expected: Expected) -> int:
-    data = [cells for _, cells in rows[1:] if any(map(is_number, cells))] or [rows[0][1]]
-    counts = Counter(index for cells in data for index in _filled(cells))
-    usual = sorted(index for index, count in counts.items() if 2 * count > len(data))
-    # The first column may lack a header; R's write.table then shifts the others left.
-    required = set(usual[1:])
-    best, best_score, full_rows = 0, (-2, False), 0
-    for index, (_, cells) in enumerate(rows):
-        filled = _filled(cells)
-        shifted = len(cells) == len(data[-1]) - 1 and len(filled) == len(cells) > 1
-        covers = bool(filled) and (required <= filled or shifted)
+    """The first of the rows with most expected names, among those as wide as the data."""
+    columns, width = _data_columns(rows)
+    headed = columns - {min(columns, default=0)}  # the first column may lack a header
+    scores, rows_of_data = [], 0
+    for _, cells in rows:
+        filled, has_numbers = _filled(cells), any(map(is_number, cells))
+        is_shifted = len(filled) == len(cells) == width - 1 > 1  # as R's write.table leaves it
+        is_wide_enough = bool(filled) and (headed <= filled or is_shifted)
         hits = expected.hits(cells)
-        score = (hits if covers or hits > 1 else -1, covers)
-        if score > best_score:
-            best, best_score = index, score
-        full_rows += covers and sum(map(is_number, cells)) > 0
-        if full_rows > 1:
+        if has_numbers and hits == 1 and not {"instance", "dataset"} & set(map(fold, cells)):
+            hits = 0  # an instance may be called size or cost
+        scores.append((hits if is_wide_enough or hits > 1 else -1, is_wide_enough))
+        rows_of_data += is_wide_enough and has_numbers
+        if rows_of_data > 1:
             break
-    return best
+    return scores.index(max(scores))
 
 
 def _is_units(cells: list[str], below: list[Row]) -> bool:
     filled = [clean(cell) for cell in cells if cell.strip()]
     if not below or not all(_UNIT.fullmatch(cell) for cell in filled):
         return False
-    # `i1,-,-` and `(a),-,-` are instances without values.
+    # `h,-,-` and `(a),-,-` are instances without values.
     return all(map(is_missing, filled)) or not all(map(is_missing, filled[1:] or filled))
 
 
-def find_layout(
-    origin: Origin, rows: list[Row], expected: Expected, header_row: int | None
-) -> Layout:
-    """From the first rows of a file or sheet."""
-    places = [
-        index
-        for index, (line, cells) in enumerate(rows[: SAMPLE_ROWS + (header_row or 0)])
-        if line == header_row
-        or (line > (header_row or 0) and (not is_remark(cells) or expected.hits(cells) > 1))
-    ]
-    if not places:
-        raise origin.fault(None, "the file holds no table. Was its export or its run cut short?")
-    sample = [rows[index] for index in places]
-    at = 0 if header_row else _header_index(sample, expected)
-    line, headers = sample[at][0], [clean(cell) for cell in sample[at][1]]
+def _has_row_names(body: list[Row], comma_separates: bool) -> bool:
+    """Whether rows are longer than the header because R wrote them.
+
+    An unquoted decimal comma makes them longer too, and leaves two integers side by side.
+    """
+    rows = [cells for _, cells in body]
+    may_be_split = comma_separates and all(
+        any(a.lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(cells)) for cells in rows
+    )
+    names = [cells[0] for cells in rows]
+    if names == [str(number + 1) for number in range(len(rows))]:
+        return not may_be_split or not any(is_number(cells[1]) for cells in rows)
+    return len(set(names)) == len(names) and not may_be_split
+
+
+def _widened(
+    origin: Origin, headers: list[str], body: list[Row], comma_separates: bool
+) -> list[str]:
+    """With an empty header for the one cell more that every row has, if that can be placed."""
+    if not body or any(len(cells) != len(headers) + 1 for _, cells in body):
+        return headers
+    if not any(cells[-1].strip() for _, cells in body):
+        return [*headers, ""]
+    # Under a header such as `instance` belong names; numbers there mean a header is missing.
+    is_shifted = fold(headers[0]) != "instance" or all(is_number(cells[0]) for _, cells in body)
+    if is_shifted and _has_row_names(body, comma_separates):
+        origin.guess("The header is one cell short, so took the first column for row names.")
+        return ["", *headers]
+    return headers
+
+
+def _check_is_header(origin: Origin, line: int, headers: list[str], expected: Expected) -> None:
     named = [cell for cell in headers if cell]
-    if not header_row and not expected.hits(headers) and all(map(is_number, named[1:] or named)):
+    values = [cell for cell in named[1:] or named if not (is_missing(cell) or failure_word(cell))]
+    if values and all(map(is_number, values)) and not expected.hits(headers):
         raise origin.fault(
             line,
             "the first row holds numbers, not names of columns. Add a header row; if this is "
             f"one, add `header_row: {line}` beside this file's `path`.",
         )
+
+
+def find_layout(
+    origin: Origin,
+    rows: list[Row],
+    expected: Expected,
+    header_row: int | None,
+    comma_separates: bool = False,
+) -> Layout:
+    """From the first rows of a file or sheet."""
+    places = [
+        index
+        for index, (line, cells) in enumerate(rows[: 10 * SAMPLE_ROWS])
+        if line == header_row
+        or (line > (header_row or 0) and (not is_remark(cells) or expected.hits(cells) > 1))
+    ][:SAMPLE_ROWS]
+    sample = [rows[index] for index in places]
+    if not sample:
+        raise origin.fault(None, "the file holds no table. Was its export or its run cut short?")
+    at = 0 if header_row else _header_index(sample, expected)
+    line, headers, body = sample[at][0], list(map(clean, sample[at][1])), sample[at + 1 :]
+    if not any(headers):
+        raise origin.fault(line, "this row is empty, so it is not the header. Check `header_row`.")
+    if not header_row:
+        _check_is_header(origin, line, headers, expected)
     if at:
         origin.guess(f"Took line {line} for the header, and skipped the lines above it.")
-    if headers and headers[0].startswith("# "):
-        headers[0] = headers[0][2:]
-    body = sample[at + 1 :]
-    if body and all(len(cells) == len(headers) + 1 for _, cells in body):
-        if not any(cells[-1].strip() for _, cells in body):
-            headers.append("")
-        elif _has_row_names(body):
-            origin.guess("The header is one cell short, so took the first column for row names.")
-            headers.insert(0, "")
+    headers[0] = headers[0].removeprefix("# ")
+    headers = _widened(origin, headers, body, comma_separates)
     if body and _is_units(body[0][1], body[1:]):
         origin.guess(f"Took line {body[0][0]} for a row of units.")
-        return Layout(headers, line, [clean(cell) for cell in body[0][1]], places[at + 1] + 1)
+        return Layout(headers, line, list(map(clean, body[0][1])), places[at + 1] + 1)
     return Layout(headers, line, None, places[at] + 1)
-
-
-def _has_row_names(body: list[Row]) -> bool:
-    """Whether rows are longer than the header because R wrote them.
-
-    An unquoted decimal comma makes them longer too, and leaves two integers side by side.
-    """
-    names = [cells[0] for _, cells in body]
-    if names == [str(number + 1) for number in range(len(body))]:
-        return all(not is_number(cells[1]) or "." in "".join(cells) for _, cells in body)
-    may_be_split = all(
-        any(a.lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(cells))
-        for _, cells in body
-    )
-    return len(set(names)) == len(names) and not may_be_split

@@ -3,23 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
-from reportgen.data.batches import Batch, BatchReader, FactBatch, missing_name
+from reportgen.data import checks
+from reportgen.data.batches import BatchReader, FactBatch
+from reportgen.data.completion import complete_results
 from reportgen.data.facts import gather_facts
 from reportgen.data.files import Files
-from reportgen.data.header import Expected
 from reportgen.data.observations import Observations
-from reportgen.data.readers import open_tables
-from reportgen.data.roles import Roles, complete_results, named_algorithms
-from reportgen.data.rows import apply_where, drop_non_results
-from reportgen.data.runs import merge, near_misses
-from reportgen.data.statuses import means_solved
+from reportgen.data.runs import merge
+from reportgen.data.sources import Sources
 from reportgen.data.summary import InputFile, Provenance
-from reportgen.errors import KeyPath, SpecError, listing
-from reportgen.names import fold, likeness
+from reportgen.data.units import check_units
+from reportgen.errors import listing
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import FACT_ROLES, ROLES, FileOptions
+from reportgen.spec.sources import FACT_ROLES, ROLES
 
 
 @dataclass(frozen=True)
@@ -28,40 +24,13 @@ class Loaded:
     provenance: Provenance
 
 
-def _tables(
-    spec: Experiment, options: FileOptions, key: KeyPath, files: Files, wanted: list[str]
-) -> Iterator[Roles]:
-    mapped = [header for headers in options.columns.values() for header in headers]
-    expected = Expected(
-        frozenset(map(fold, [*ROLES, *spec.measures, *mapped, *options.where])),
-        frozenset(map(fold, named_algorithms(spec))),
-        frozenset(algorithm.name for algorithm in spec.algorithms or []),
-    )
-    unmatched, matched = [], False
-    for table, constants in open_tables(options, key, files, expected):
-        if not table.headers:
-            raise table.fault(None, "the file holds no table. Was its export or its run cut short?")
-        roles = Roles(table, options, constants, wanted)
-        drop_non_results(roles)
-        if cause := apply_where(roles):
-            # A release whose file matches nothing must not vanish from its history.
-            if "algorithm" in constants:
-                raise table.fault(None, cause)
-            unmatched.append(table.fault(None, cause))
-        else:
-            matched = True
-            yield roles
-    if unmatched and not matched:
-        raise unmatched[0]
-
-
-def _result_readers(spec: Experiment, files: Files) -> list[BatchReader]:
+def _result_readers(spec: Experiment, sources: Sources) -> list[BatchReader]:
     reads_limit = any(measure.limit == "column" for measure in spec.measures.values())
     wanted = [role for role in (*ROLES, *spec.measures) if role != "limit" or reads_limit]
     tables = [
         roles
-        for index, source in enumerate(spec.results)
-        for roles in _tables(spec, source, ("results", index), files, wanted)
+        for index in range(len(spec.results))
+        for roles in sources.tables(("results", index), wanted)
     ]
     readers = []
     for number, roles in enumerate(tables, 1):
@@ -70,14 +39,15 @@ def _result_readers(spec: Experiment, files: Files) -> list[BatchReader]:
         complete_results(roles, spec)
         # Row numbers never pair rows across files.
         readers.append(BatchReader(roles, spec, f"file {number} " if len(tables) > 1 else ""))
+    check_units(spec, tables)
     return readers
 
 
-def _fact_readers(spec: Experiment, files: Files) -> Iterator[BatchReader]:
+def _fact_readers(spec: Experiment, sources: Sources) -> Iterator[BatchReader]:
     if not (spec.instances and spec.instances.has_table):
         return
     wanted = ["dataset", "instance", *FACT_ROLES]
-    for roles in _tables(spec, spec.instances, ("instances",), files, wanted):
+    for roles in sources.tables(("instances",), wanted):
         if not (roles.has("instance") and any(map(roles.has, FACT_ROLES))):
             raise roles.table.fault(
                 None,
@@ -85,65 +55,6 @@ def _fact_readers(spec: Experiment, files: Files) -> Iterator[BatchReader]:
                 f"`optimum`; this has {listing(roles.table.headers)}. Name them under `columns`.",
             )
         yield BatchReader(roles, spec)
-
-
-def _check_all_found(spec: Experiment, readers: list[BatchReader], batches: list[Batch]) -> None:
-    def offered(role: str) -> list[str]:
-        return list(dict.fromkeys(name for reader in readers for name in reader.offered(role)))
-
-    algorithms = {name for batch in batches for name in batch.keys["algorithm"].names}
-    measures = {name for batch in batches for name in batch.values}
-    faults: list[tuple[KeyPath, str]] = [
-        (("algorithms", index), missing_name("algorithm", algorithm.name, offered("algorithm")))
-        for index, algorithm in enumerate(spec.algorithms or [])
-        if algorithm.name not in algorithms
-    ]
-    if not batches and set(offered("algorithm")) & set(named_algorithms(spec)):
-        faults = []
-    if batches or not faults:
-        faults += [
-            (("measures", name), missing_name("measure", name, offered("measure")))
-            for name in spec.measures
-            if name not in measures
-        ]
-    if faults:
-        raise SpecError(*faults)
-
-
-def _check_values(data: Observations) -> None:
-    k = len(data.algorithms)
-    for name, measure in data.spec.measures.items():
-        events = data.events(name)
-        lacking = events.absent | (data.count(events.missing) > 0)
-        if measure.missing == "error" and lacking.any():
-            instance, algorithm = divmod(int(lacking.argmax()), k)
-            message = (
-                f"{data.algorithms[algorithm]!r} has no value of {name!r} on instance "
-                f"{data.instances[instance]!r} ({int(lacking.sum())} missing in all). "
-                "Supply the values, or set `missing` to drop or to a number."
-            )
-            raise SpecError((("measures", name, "missing"), message))
-        if events.missing.all():
-            message = f"every value of {name!r} is missing. Check which column holds it."
-            raise SpecError((("measures", name), message))
-
-
-def _warnings(data: Observations, readers: list[BatchReader]) -> Iterator[str]:
-    spec, runs = data.spec, data.runs
-    chosen = set(map(likeness, data.algorithms))
-    offered = {name for reader in readers for name in reader.offered("algorithm")}
-    spellings = sorted(name for name in offered - set(data.algorithms) if likeness(name) in chosen)
-    yield from near_misses("algorithms", [*data.algorithms, *spellings])
-    yield from near_misses("data sets", runs.datasets.names)
-    partial = np.unique(runs.instances.codes[(data.run_counts == 0).any(axis=1)])
-    yield from near_misses("instances", [runs.instances.names[code] for code in partial])
-    words = [word for word in runs.status.take(np.arange(len(runs.cell))).names if word]
-    if (
-        words
-        and not any(means_solved(word, spec.solved) for word in words)
-        and not data.solved.any()
-    ):
-        yield f"No run counts as solved; the statuses are {listing(words)}. Check `solved`."
 
 
 def _maybe_cut_off(readers: list[BatchReader]) -> list[str]:
@@ -160,11 +71,13 @@ def _maybe_cut_off(readers: list[BatchReader]) -> list[str]:
 
 
 def load(spec: Experiment, files: Files) -> Loaded:
-    readers = _result_readers(spec, files)
+    sources = Sources(spec, files)
+    readers = _result_readers(spec, sources)
     batches = [batch for reader in readers for batch in reader.runs()]
-    _check_all_found(spec, readers, batches)
+    algorithms = [*checks.offered(readers, "algorithm"), *sources.unselected]
+    checks.check_all_found(spec, batches, algorithms, checks.offered(readers, "measure"))
     runs = merge(batches, spec)
-    fact_readers = list(_fact_readers(spec, files))
+    fact_readers = list(_fact_readers(spec, sources))
 
     def facts_of(some: list[BatchReader]) -> list[FactBatch]:
         return [facts for reader in some if (facts := reader.facts())]
@@ -172,7 +85,7 @@ def load(spec: Experiment, files: Files) -> Loaded:
     pattern = spec.instances.name if spec.instances else None
     facts, warnings = gather_facts(runs, facts_of(readers), facts_of(fact_readers), pattern)
     data = Observations(spec, runs, facts)
-    _check_values(data)
+    checks.check_values(data)
     inputs = [
         InputFile(
             name=(origin := reader.table.origin).name,
@@ -185,7 +98,12 @@ def load(spec: Experiment, files: Files) -> Loaded:
     ]
     provenance = Provenance(
         files=inputs,
-        warnings=[*warnings, *_warnings(data, readers)],
+        warnings=[
+            *sources.warnings,
+            *warnings,
+            *checks.name_warnings(data, algorithms),
+            *checks.status_warnings(data),
+        ],
         maybe_cut_off=_maybe_cut_off(readers),
     )
     return Loaded(data, provenance)

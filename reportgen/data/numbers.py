@@ -10,11 +10,14 @@ from reportgen.data.statuses import FAILURE_WORDS
 from reportgen.data.table import Floats, Labels, Table
 from reportgen.stats.common import Array
 
-MISSING_WORDS = frozenset(["", "na", "nan", "n/a", "null", "-", "?", "#n/a", "<na>", "–", "—"])
+MISSING_WORDS = frozenset(
+    ["", "na", "nan", "n/a", "null", "-", "?", "#n/a", "<na>", "n.a.", "-nan", "--", "–", "—"]
+)
 _TIME_FAILURES = {"t": "timeout", "to": "timeout", "tl": "timeout", "m": "memout", "mo": "memout"}
 _OVER_LIMIT = re.compile(r"(>=?|≥) ?[\d.,]+ ?[a-z]{0,3}")
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
+_WITH_UNIT = re.compile(r"[$€£] ?[\d.,]+|[\d.,]+ ?([$€£]|[A-Za-zµμ]{1,7})")
 _LARGEST = 1e150  # squares of anything larger overflow
 
 
@@ -60,9 +63,11 @@ def is_numeric(table: Table, column: int) -> bool:
     if isinstance(cells, Floats):
         return not np.isnan(cells.values).all()
     names = [name for name in cells.names[:2000] if not is_missing(name)]
-    failures = sum(failure_word(name) is not None for name in names)
-    numbers = sum(map(is_number, names))
-    return bool(names) and 2 * (numbers + failures) >= len(names) and (numbers or failures) > 0
+    others = [name for name in names if not (is_number(name) or failure_word(name))]
+    if any(map(is_number, names)):
+        return 2 * len(others) <= len(names)
+    # An algorithm may have failed everywhere, but ok and False belong to other columns.
+    return bool(names) and not others and "false" not in map(_normal, names)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,10 @@ class _Evidence:
     has_small_integers: bool
 
 
-def _evidence(names: list[str], point_is_decimal: bool) -> _Evidence:
+def _evidence(cells: Labels | Floats) -> _Evidence:
+    if isinstance(cells, Floats):
+        return _Evidence({}, None, False)
+    names = cells.names
     only: dict[str, str] = {}
     doubtful, integers = None, False
     has_commas = "," in "".join(names)
@@ -92,8 +100,6 @@ def _evidence(names: list[str], point_is_decimal: bool) -> _Evidence:
             integers |= text.isdigit() and len(text) < 4
             continue
         marks = [mark for mark, style in _STYLES.items() if style.fullmatch(text)]
-        if len(marks) == 2 and point_is_decimal and "." in text:
-            marks = ["."]
         if len(marks) == 1:
             only.setdefault(marks[0], name)
             if "." in only and not has_commas:
@@ -108,11 +114,12 @@ class NumberReader:
 
     def __init__(self, table: Table, columns: list[int], decimal: str | None) -> None:
         self.table, self.decimal = table, decimal
-        self.evidence = {
-            column: _evidence(cells.names, table.point_is_decimal)
-            for column in columns
-            if isinstance(cells := table.columns[column], Labels)
-        }
+        self.evidence = {column: _evidence(table.columns[column]) for column in columns}
+        self.marks = {mark for evidence in self.evidence.values() for mark in evidence.only}
+        if not table.point_is_decimal and any(
+            isinstance(table.columns[c], Floats) for c in columns
+        ):
+            self.marks.add(".")  # or it would not have been read as numbers
 
     def _refuse(self, column: int, cell: str, cause: str) -> Exception:
         row = self.table.text(column).where(cell.__eq__).argmax()
@@ -127,10 +134,13 @@ class NumberReader:
             raise self._refuse(column, own.only[","], f"{cause} Write all numbers one way.")
         if own.only or own.doubtful is None:
             return next(iter(own.only), ".")
-        others = {mark for evidence in self.evidence.values() for mark in evidence.only}
-        if len(others) == 1:
-            return others.pop()
-        if "." in own.doubtful and not own.has_small_integers:
+        has_point = "." in own.doubtful
+        if has_point and self.table.point_is_decimal:
+            if "," not in self.marks:
+                return "."
+        elif len(self.marks) == 1:
+            return next(iter(self.marks))
+        elif has_point and not own.has_small_integers:
             self.table.origin.guess(f"Read the point in numbers like {own.doubtful} as decimal.")
             return "."
         raise self._refuse(
@@ -178,12 +188,13 @@ class NumberReader:
         faulty = unread | (np.abs(values) > _LARGEST)
         if faulty.any():
             row = int(faulty.argmax())
+            cell = self.table.text(column)[row]
             cause = "is not a number" if np.isnan(values[row]) else "is too large to compute with"
-            raise self.table.fault(
-                row,
-                f"column {self.table.headers[column]!r}: {self.table.text(column)[row]!r} {cause}. "
-                "Correct it, or leave the cell empty if the value is missing.",
-            )
+            remedy = "Correct it, or leave the cell empty if the value is missing."
+            if _WITH_UNIT.fullmatch(cell):
+                remedy = "Write the number alone, and give the measure a `unit` in the spec."
+            header = self.table.headers[column]
+            raise self.table.fault(row, f"column {header!r}: {cell[:80]!r} {cause}. {remedy}")
 
     def strictly(self, column: int) -> Array:
         numbers = self.read(column)

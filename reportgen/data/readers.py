@@ -1,20 +1,17 @@
 """Choosing the reader for a file."""
 
 import re
-from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from reportgen.data import delimited, solver_files, typed_files
-from reportgen.data.files import Files, unpack
+from reportgen.data import delimited, frames, json_files, solver_files, workbooks
 from reportgen.data.header import Expected
 from reportgen.data.table import Origin, Table
 from reportgen.decoding import to_utf8
-from reportgen.errors import KeyPath, ReportgenError, SpecError
 from reportgen.spec.sources import FileOptions
 
 _TEXT_READERS = {
-    "json": typed_files.read_json,
-    "jsonl": typed_files.read_json,
+    "json": json_files.read_json,
+    "jsonl": json_files.read_json,
     "arff": solver_files.read_arff,
     "trace": solver_files.read_trace,
     "solu": solver_files.read_solu,
@@ -26,18 +23,22 @@ _EXTENSIONS = {
 }
 _OPENINGS = {
     "json": rb'\s*(\[\s*)?\{\s*"',
-    "arff": rb"(?i)(\s*%[^\n]*\n)*\s*@relation",
+    "arff": rb"(?i)(?:\s*+%[^\n]*\n)*+\s*@relation",
     "trace": rb"\* Trace Record",
     "solu": rb"=(opt|best|inf)=",
 }
+_PACKED = re.compile(rb"(?P<bzip2>BZh\d1AY)|(?P<xz>\xfd7zXZ)|(?P<zstd>\x28\xb5\x2f\xfd)")
 
 
 def read_table(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> Table:
     kind: str | None = options.format
     if kind == "workbook" or (not kind and raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))):
-        return typed_files.read_workbook(origin, raw, options, expected)
+        return workbooks.read_workbook(origin, raw, options, expected)
     if kind == "parquet" or (not kind and raw.startswith(b"PAR1\x15")):
-        return typed_files.read_parquet(origin, raw)
+        return frames.read_parquet(origin, raw)
+    if not kind and (packer := _PACKED.match(raw)):
+        message = f"this is packed with {packer.lastgroup}. Unpack it, or pack it with gzip."
+        raise origin.fault(None, message)
     content, encoding = to_utf8(raw, origin.location, options.encoding)
     if encoding:
         origin.guess(f"Read as {encoding}, since it is not UTF-8; `encoding` names another.")
@@ -47,22 +48,3 @@ def read_table(origin: Origin, raw: bytes, options: FileOptions, expected: Expec
     if kind in _TEXT_READERS:
         return _TEXT_READERS[kind](origin, content)
     return delimited.read_delimited(origin, content, options, expected)
-
-
-def open_tables(
-    options: FileOptions, key: KeyPath, files: Files, expected: Expected
-) -> Iterator[tuple[Table, dict[str, str]]]:
-    """Each table of one entry of the spec, with the roles that are constant for it."""
-    if options.path is None:
-        name = f"DataFrame {int(key[1]) + 1}" if key[1:] else "DataFrame of instances"
-        yield typed_files.read_frame(Origin(name, name), options.data), dict(options.set)
-        return
-    try:
-        matches = files.find(options.path)
-    except ReportgenError as error:
-        raise SpecError(((*key, "path"), str(error))) from None
-    for match in matches:
-        algorithm = match.captures.get("algorithm")
-        if algorithm is None or not expected.selected or algorithm in expected.selected:
-            origin, raw = unpack(match, files.fetch(match))
-            yield read_table(origin, raw, options, expected), match.captures | options.set

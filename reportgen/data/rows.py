@@ -1,28 +1,12 @@
 """Leaving out the rows that are not results: blanks, repeated headers, totals and filtered rows."""
 
-import re
-
 import numpy as np
 
-from reportgen.data.numbers import is_number
 from reportgen.data.roles import Roles
 from reportgen.data.table import Labels
+from reportgen.data.totals import find_totals
 from reportgen.errors import listing, suggestion
 from reportgen.names import fold
-from reportgen.stats.common import Array
-
-_QUALIFIER = r"(?:(?:grand|overall|sub|geo|geometric|arithmetic|shifted|weighted|all)[. -]{0,2})*"
-_TAIL = r"(?: (?:ranks?|values?|time|gap|score|all|of all|\(.*\)))?[.:]?"
-_ALWAYS = re.compile(
-    rf"\W*{_QUALIFIER}(?:totals?|averages?|avg|means?|summe|gesamt|mittelwert|durchschnitt"
-    rf"|moyenne|promedio|totale){_TAIL}\W*"
-)
-# These could name an instance, so they count only at the end of the table.
-_CLOSING = re.compile(
-    rf"\W*{_QUALIFIER}(?:sum|median|min|max|minimum|maximum|std|sd|stdev|std\.? dev|sgm|count"
-    rf"|standard deviation|overall|all|best|worst|wins|solved|rank|media|σ|∑|ø){_TAIL}\W*"
-)
-_CLOSING_ROWS = 500
 
 
 def _drop_blank_rows(roles: Roles) -> None:
@@ -39,46 +23,36 @@ def _drop_blank_rows(roles: Roles) -> None:
     roles.table = table.keep(~(blank | repeated))
 
 
-def _is_total(name: str) -> bool:
-    return len(name) < 40 and not name[-1:].isdigit() and bool(_ALWAYS.fullmatch(fold(name)))
+def _drop_totals(roles: Roles) -> None:
+    found, labels = find_totals(roles)
+    if found.any():
+        roles.table.origin.warn(
+            f"Left out the rows named {listing(labels)} as summaries. "
+            "`summary_rows: keep` reads them as instances."
+        )
+        roles.table = roles.table.keep(~found)
 
 
-def _summary_rows(roles: Roles) -> tuple[Array, list[str]]:
-    table = roles.table
-    instances = roles.column("instance")
-    text = [cells for cells in table.columns if isinstance(cells, Labels)]
-    names = None if instances is None else table.text(instances)
-    first = names or (text[0] if text and text[0] is table.columns[0] else None)
-    found = first.where(_is_total) if first else np.zeros(len(table), dtype=bool)
-    words = [first[row] for row in np.flatnonzero(found)] if first else []
-    for row in range(len(table) - 1, max(0, len(table) - _CLOSING_ROWS), -1):
-        label = names[row] if names else ""
-        # A total stands in the first column even if the names are in another, which then holds
-        # nothing, or a sum of their numbers.
-        opening = next((cells[row] for cells in text if cells[row]), "")
-        is_name = any(roles.column(role) == 0 for role in ("algorithm", "measure", "dataset"))
-        if not label or (is_number(label) and not is_name and not is_number(opening)):
-            label = opening
-        if not (found[row] or _is_total(label) or _CLOSING.fullmatch(fold(label))):
-            break
-        found[row] = True
-        words.append(label)
-    return found, list(dict.fromkeys(words))
+def _warn_of_commented_rows(roles: Roles) -> None:
+    table, first = roles.table, roles.table.columns[0]
+    if isinstance(first, Labels):
+        marked = first.where(lambda cell: cell[:1] == "#" and not cell[1:2].isdigit())
+        if marked.any() and not marked.all():
+            table.origin.warn(
+                f"Read line {table.lines[marked.argmax()]} as data although it starts with #, "
+                "since it holds numbers. Delete the rows that are not to count."
+            )
 
 
 def drop_non_results(roles: Roles) -> None:
-    _drop_blank_rows(roles)
-    table = roles.table
-    if roles.options.summary_rows == "drop" and not table.is_exact:
-        found, words = _summary_rows(roles)
-        if found.any():
-            table.origin.warn(
-                f"Left out the rows named {listing(words)} as summaries. "
-                "`summary_rows: keep` reads them as instances."
-            )
-            roles.table = table.keep(~found)
+    if not roles.table.is_exact:
+        _drop_blank_rows(roles)
+        if roles.options.summary_rows == "drop":
+            _drop_totals(roles)
+        _warn_of_commented_rows(roles)
     if not len(roles.table):
-        raise table.fault(None, "there are no rows of data. Was its export or its run cut short?")
+        message = "there are no rows of data. Was its export or its run cut short?"
+        raise roles.table.fault(None, message)
 
 
 def apply_where(roles: Roles) -> str | None:

@@ -1,6 +1,5 @@
 """Merging all batches into one sorted table of runs."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +9,8 @@ from reportgen import limits
 from reportgen.data.batches import Batch
 from reportgen.data.statuses import means_solved
 from reportgen.data.table import Labels
-from reportgen.errors import ReportgenError, SpecError, listing
-from reportgen.names import likeness, naturally
+from reportgen.errors import ReportgenError, SpecError
+from reportgen.names import naturally
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
 
@@ -157,18 +156,3 @@ def merge(batches: list[Batch], spec: Experiment) -> Runs:
         limit=limit,
         recorded=recorded,
     )
-
-
-def near_misses(what: str, names: list[str]) -> list[str]:
-    """A warning, if names look like one thing spelt in two ways."""
-    alike = defaultdict(list)
-    for name in names:
-        alike[likeness(name)].append(name)
-    groups = [group for group in alike.values() if len(group) > 1]
-    if not groups:
-        return []
-    more = f", as do {len(groups) - 1} more such names" if len(groups) > 1 else ""
-    return [
-        f"The {what} {listing(groups[0])} differ only in case, spaces or a file extension{more}. "
-        "They were kept apart; if they are the same, spell them alike."
-    ]

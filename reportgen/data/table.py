@@ -109,7 +109,7 @@ class Table:
     lines: Array
     header_line: int | None = 1
     units: list[str] | None = None
-    point_is_decimal: bool = False  # the format leaves no doubt that 1.234 is not 1234
+    point_is_decimal: bool = False  # in this format 1.234 is not 1234, unless commas say so
     is_exact: bool = False  # our own embedded data: nothing in it is to be guessed at
 
     def __len__(self) -> int:
@@ -132,6 +132,12 @@ class Table:
 
     def fault(self, row: Any, message: str) -> ReportgenError:
         return self.origin.fault(self.header_line if row is None else self.lines[row], message)
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
 
 
 def check_shape(origin: Origin, rows: int, columns: int) -> None:

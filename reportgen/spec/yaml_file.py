@@ -37,6 +37,16 @@ class Positions:
         )
 
 
+def _without_value(key: str) -> str:
+    """YAML reads `{limit: 3,600}` as a limit of 3 and a key 600."""
+    remedy = "Give it one. Several values go in [ ], and text with a comma or braces in quotes."
+    if key[:1].isdigit():
+        remedy = "A comma ends a value: write numbers like 0.05 and 3600."
+    elif ":" in key:
+        remedy = "Put a space after the colon."
+    return f"{key!r} reads as a key without a value. {remedy}"
+
+
 class _Builder:
     def __init__(self, file: str, stream: Iterator[Any]) -> None:
         self.file, self.stream = file, stream
@@ -80,12 +90,12 @@ class _Builder:
             items = enumerate(self.until(events.SequenceEndEvent))
             value = [self.node(item, (*path, index)) for index, item in items]
         else:
-            value = self.mapping(path)
+            value = self.mapping(path, bool(event.flow_style))
         if event.anchor:
             self.anchors[event.anchor] = value, self.values - before[0], self.characters - before[1]
         return value
 
-    def mapping(self, path: KeyPath) -> dict[str, Any]:
+    def mapping(self, path: KeyPath, in_braces: bool) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for event in self.until(events.MappingEndEvent):
@@ -104,9 +114,12 @@ class _Builder:
                         raise self.fail(event, "`<<` merges mappings. Give it the alias of one.")
                     merged = parent | merged
             elif isinstance(start, events.ScalarEvent) and not start.style and value in _NULLS:
-                # An empty filter must not vanish: it selects the empty cells.
                 if path[-1:] == ("where",):
-                    own[key] = value
+                    own[key] = value  # it selects the empty cells
+                elif in_braces and not value:
+                    self.faults.append(((*path, key), _without_value(key)))
+                elif path == ("measures",):
+                    own[key] = {}  # so that its direction is asked for
             else:
                 own[key] = value
         return merged | own

@@ -3,22 +3,19 @@
 import json
 import os
 import re
-from collections import defaultdict
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from reportgen import limits
-from reportgen.data.files import Match, read_bounded, unpack
-from reportgen.data.header import Expected
-from reportgen.data.readers import read_table
-from reportgen.data.roles import Roles
-from reportgen.data.rows import drop_non_results
 from reportgen.errors import fault, listing
 from reportgen.names import clean
-from reportgen.spec.sources import ROLES, FileOptions
-from reportgen.starter.guessing import Guess, Guesser
+from reportgen.starter.guessing import Source, guess_sources
 
+_OPENING = """\
+# Written by `reportgen init`. Check every line marked GUESS, above all the direction.
+version: 1
+title: Comparison of algorithms
+
+results:"""
 _FOOTER = """
 # A claim to test, with the number of instances that it needs:
 # hypotheses:
@@ -40,34 +37,6 @@ def _flow(value: Any) -> str:
     return value if is_plain else json.dumps(value, ensure_ascii=False)
 
 
-def _open(path: Path) -> tuple[Roles, float | None]:
-    """The table, and the time limit that a GAMS trace declares."""
-    origin, raw = unpack(Match(str(path), path.name, {}), read_bounded(path, limits.FILE_BYTES))
-    roles = Roles(
-        read_table(origin, raw, FileOptions(), Expected()), FileOptions(), {}, list(ROLES)
-    )
-    if not roles.table.headers:
-        raise origin.fault(None, "the file holds no table. Name a table of results.")
-    drop_non_results(roles)
-    declared = re.search(rb"^\* TIMELIMIT,(\d+)", raw[:4096], re.MULTILINE)
-    return roles, float(declared[1]) if declared else None
-
-
-def _distinct_parts(paths: list[str]) -> list[str]:
-    """What is left of each path without the words that all begin and end with."""
-    words = [re.split(r"([/_-])", re.sub(r"(\.[A-Za-z]\w*)+$", "", path)) for path in paths]
-    if len(paths) == 1:
-        return [Path("".join(words[0])).name]
-    shortest = min(map(len, words))
-
-    def shared(lists: list[list[str]]) -> int:
-        return len(list(takewhile(lambda same: len(set(same)) == 1, zip(*lists, strict=False))))
-
-    start = min(shared(words), shortest - 1)
-    end = min(shared([w[::-1] for w in words]), shortest - 1 - start)
-    return ["".join(w[start : len(w) - end]) for w in words]
-
-
 class _Text:
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -79,71 +48,69 @@ class _Text:
             self.guesses.append(f"{line.strip()} ({guess})")
 
 
-def _add_source(text: _Text, path: str, guess: Guess, role: str | None, name: str) -> None:
-    text.add(f"  - path: {_flow(path)}")
-    if role:
-        text.add(f"    set: {_flow({role: clean(name)})}", "from the file's name")
-    if guess.columns:
-        text.add(f"    columns: {_flow(guess.columns)}", "from the headers")
+def _relative(path: Path, out: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.resolve(), out.resolve().parent)).as_posix()
+    except ValueError:  # on another drive
+        return path.resolve().as_posix()
+
+
+def _folder_pattern(sources: list[Source]) -> Path | None:
+    """If the files are all that a folder has of their kind, a new one needs no new entry."""
+    first = sources[0]
+    folder, suffix = first.file.path.parent, first.file.path.name.removeprefix(first.name)
+    is_uniform = all(
+        (source.role, source.file.path, source.file.sheets)
+        == ("algorithm", folder / f"{source.name}{suffix}", [])
+        and source.guess is first.guess
+        for source in sources
+    )
+    if len(sources) < 2 or not is_uniform or not suffix or re.search(r"[*{]", f"{folder}{suffix}"):
+        return None
+    fellows = [path for path in folder.iterdir() if path.name.endswith(suffix)]
+    return folder / f"{{algorithm}}{suffix}" if len(fellows) == len(sources) else None
+
+
+def _add_options(text: _Text, source: Source) -> None:
+    guess, sheets = source.guess, source.file.sheets
+    if sheets:
+        text.add(f"    sheet: {_flow(sheets[0])}", f"one of {listing(sheets)}")
+    if columns := guess.columns():
+        text.add(f"    columns: {_flow(columns)}", "from the headers")
     if guess.where:
         text.add(f"    where: {_flow(guess.where)}", guess.notes["where"])
 
 
-def _role_of_files(tables: list[Roles], guess: Guess) -> str | None:
-    """What tells files apart that do not say so themselves."""
-    if not guess.names_algorithms:
-        return "algorithm"
-    if len(tables) == 1 or tables[0].has("dataset"):
-        return None
-    mapped = [guess.columns.get(role, role) for role in ("instance", "algorithm", "run")]
-    headers = [header for one in mapped for header in (one if isinstance(one, list) else [one])]
-    keys = []
-    for roles in tables:
-        columns = [index for header in headers if (index := roles.find(header)) is not None]
-        keys.append(set(zip(*(roles.table.text(index).tolist() for index in columns), strict=True)))
-    return "dataset" if not all(keys) or len(set().union(*keys)) < sum(map(len, keys)) else None
+def _add_results(text: _Text, sources: list[Source], out: Path) -> None:
+    if pattern := _folder_pattern(sources):
+        text.add(f"  - path: {_flow(_relative(pattern, out))}", "each file is an algorithm")
+        _add_options(text, sources[0])
+        return
+    for source in sources:
+        text.add(f"  - path: {_flow(_relative(source.file.path, out))}")
+        if source.role:
+            text.add(f"    set: {_flow({source.role: clean(source.name)})}", "from the file's name")
+        _add_options(text, source)
 
 
 def _spec_text(files: list[Path], out: Path) -> _Text:
-    def relative(path: Path) -> str:
-        return Path(os.path.relpath(path.resolve(), out.resolve().parent)).as_posix()
-
-    alike: dict[tuple[str, ...], list[tuple[str, Roles, float | None]]] = defaultdict(list)
-    facts = []
-    for file in dict.fromkeys(files):
-        roles, limit = _open(file)
-        if set(roles.folded) <= {"dataset", "instance", "size", "class", "optimum"}:
-            facts.append(relative(file))
-        else:
-            alike[tuple(roles.folded)].append((relative(file), roles, limit))
-    if not alike or len(facts) > 1:
-        cause = "this holds facts about instances, not results."
-        raise fault(facts[-1], None, f"{cause} Name one such file, together with the result files.")
-
-    text, guesses = _Text(), []
-    text.add(
-        "# Written by `reportgen init`. Check every line marked GUESS, above all the direction."
-    )
-    text.add("version: 1\ntitle: Comparison of algorithms\n\nresults:")
-    every = [path for group in alike.values() for path, _, _ in group]
-    names = dict(zip(every, _distinct_parts(every), strict=True))
-    for group in alike.values():
-        tables = [roles for _, roles, _ in group]
-        guesses.append(guess := Guesser(tables).run(group[0][2]))
-        role = _role_of_files(tables, guess)
-        for path, _, _ in group:
-            _add_source(text, path, guess, role, names[path])
-    for path in facts:
-        text.add(f"instances: {_flow(path)}")
-    for key in ("algorithms", "solved"):
-        having = [guess for guess in guesses if getattr(guess, key)]
-        if having and (key == "solved" or len(having) == len(guesses)):
-            merged = list(dict.fromkeys(name for guess in having for name in getattr(guess, key)))
-            text.add(f"{key}: {_flow(merged)}", having[0].notes[key])
+    sources, facts = guess_sources(files)
+    guesses, text = [source.guess for source in sources], _Text()
+    text.add(_OPENING)
+    _add_results(text, sources, out)
+    if facts:
+        text.add(f"instances: {_flow(_relative(facts, out))}")
+    # `algorithms` selects, so it must not be written for only some of the files.
+    if all(guess.algorithms for guess in guesses):
+        names = dict.fromkeys(name for guess in guesses for name in guess.algorithms or [])
+        text.add(f"algorithms: {_flow(list(names))}", guesses[0].notes["algorithms"])
+    if having := [guess for guess in guesses if guess.solved]:
+        words = dict.fromkeys(word for guess in having for word in guess.solved or [])
+        text.add(f"solved: {_flow(list(words))}", having[0].notes["solved"])
     text.add("\nmeasures:")
     for name, guess in {name: one for one in guesses for name in one.measures}.items():
-        text.add(f"  {_flow(name)}: {_flow(guess.measures[name])}", guess.notes[name])
-    if others := [header for guess in guesses for header in guess.others]:
+        text.add(f"  {_flow(name)}: {_flow(guess.measures[name])}", guess.reasons[name])
+    if others := dict.fromkeys(header for guess in guesses for header in guess.others):
         text.add(f"  # Other numeric columns: {listing(others)}")
     return text
 

@@ -1,0 +1,52 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reportgen.names import are_releases, clean, fold, likeness, naturally, slug
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["2.9", "2.10.dev1", "2.10a1", "2.10b2", "2.10rc1", "2.10", "2.10.post1", "2.10.1"],
+        ["1.9.0", "v1.10.0-rc.1", "v1.10.0", "1.11"],
+        ["p2", "P3", "p10", "p" + "9" * 5000],
+        ["2023-12-31", "2024-01-05"],
+    ],
+)
+def test_natural_order(names):
+    assert naturally(reversed(names)) == names
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["2.9", "v2.10rc1"], True),
+        (["highs-1.8", "highs-1.10"], True),
+        (["2024-01-05", "2024-02-01"], True),
+        (["highs-1.8", "scip-9"], False),
+        (["31.01.2024", "01.02.2024"], False),
+        (["old", "new"], False),
+    ],
+)
+def test_releases(names, expected):
+    assert are_releases(names) is expected
+
+
+def test_clean_keeps_only_what_shows():
+    assert clean("\ufeff \x1b[1mZu\u0308rich\x1b[0m\xa0\t 2\n") == "Zürich 2"
+
+
+@given(st.text())
+def test_clean_names_stay_as_they_are(text):
+    assert clean(clean(text)) == clean(text)
+
+
+def test_folding_and_likeness():
+    assert fold(" Run_Time ") == fold("ＲＵＮ time") == "run time"
+    assert likeness("Air 04.mps.gz") == likeness("air04")
+    assert likeness("2.10") != likeness("2.1")
+
+
+def test_slugs():
+    assert [slug(text) for text in ("Génétique 2", "../a", "日本")] == ["genetique-2", "a", "x"]
