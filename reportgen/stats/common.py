@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from reportgen.errors import Unsuitable
+
 Array = NDArray[Any]
 Interval = tuple[float, float]
 
@@ -28,6 +30,29 @@ def rejects(p_value: Any, alpha: float) -> Any:
 def is_noise(spread: float, values: Array) -> bool:
     """Whether a standard deviation is no more than the rounding error of these values."""
     return bool(spread <= 1e-14 * np.nanmax(np.abs(values), initial=0))
+
+
+def fits_exactly(spread: float, values: Array) -> bool:
+    """Whether a residual standard deviation is only rounding error. Rows are instances.
+
+    Refuses where it merely looks so beside a huge tie, such as a solver's 1e20 for "none".
+    """
+    if not is_noise(spread, values):
+        return False
+    differing = values[~tied(np.nanmin(values, axis=1), np.nanmax(values, axis=1))]
+    if not len(differing):
+        return True
+    if np.nanmax(np.abs(differing)) < 1e-140:
+        raise Unsuitable(
+            "the values that differ are too near 0 to have a variance. "
+            "Use `transform: log`, or `friedman`."
+        )
+    if not is_noise(spread / 100, differing):
+        raise Unsuitable(
+            f"values as large as {np.nanmax(np.abs(values)):g} drown the differences on the other "
+            "instances in rounding error. Use `transform: log`, or `friedman`."
+        )
+    return True
 
 
 def holm(p_values: Any) -> Array:
@@ -69,9 +94,15 @@ def midranks(values: Array, scale: Any = None) -> tuple[Array, float]:
     return (first + last) / 2, float(np.sum(sizes**2 - 1))
 
 
+def standard_deviation(values: Array) -> float:
+    """Also of values such as 1e-200, whose squares are 0."""
+    exponent = np.frexp(np.abs(values).max())[1]
+    return float(np.ldexp(np.ldexp(values, -exponent).std(ddof=1), exponent))
+
+
 def t_interval(values: Array, alpha: float) -> Interval:
     mean, n = float(values.mean()), len(values)
-    half = float(special.stdtrit(n - 1, 1 - alpha / 2) * values.std(ddof=1) / np.sqrt(n))
+    half = float(special.stdtrit(n - 1, 1 - alpha / 2) * standard_deviation(values) / np.sqrt(n))
     return mean - half, mean + half
 
 
@@ -88,12 +119,15 @@ class PairedT:
 
 def paired_t(a: Array, b: Array) -> PairedT | None:
     both = np.isfinite(a) & np.isfinite(b)
-    a, differences = a[both], a[both] - b[both]
+    a, b = a[both], b[both]
+    # A tie adds no rounding error, however large its values are beside the other instances'.
+    differ = ~tied(a, b)
+    differences = np.where(differ, a - b, 0.0)
     n = len(differences)
     if n < 2:
         return None
-    mean, sd = float(differences.mean()), float(differences.std(ddof=1))
-    if is_noise(sd, a):
+    mean, sd = float(differences.mean()), standard_deviation(differences)
+    if is_noise(sd, np.maximum(np.abs(a), np.abs(b))[differ]):
         return PairedT(n, mean, 0.0, None, None)
     t = mean / sd * n**0.5
     return PairedT(n, mean, sd, t, float(2 * special.stdtr(n - 1, -abs(t))))

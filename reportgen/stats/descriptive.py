@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.stats import orders
-from reportgen.stats.common import Array, Interval, rank_bounds, t_interval
+from reportgen.stats.common import (
+    Array,
+    Interval,
+    is_noise,
+    rank_bounds,
+    standard_deviation,
+    t_interval,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +28,11 @@ class Description:
 
 def describe(values: Array, alpha: float) -> Description:
     """Of at least two values."""
+    sd = standard_deviation(values)
     return Description(
         n=len(values),
         mean=float(values.mean()),
-        sd=float(values.std(ddof=1)),
+        sd=0.0 if is_noise(sd, values) else sd,
         median=float(np.median(values)),
         min=float(values.min()),
         max=float(values.max()),

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.errors import Unsuitable
-from reportgen.stats.common import Array, is_noise
+from reportgen.stats.common import Array, fits_exactly
 
 
 @dataclass(frozen=True)
@@ -109,28 +109,39 @@ def _satterthwaite(strata: _Strata, components: Array) -> float:
     return float(1 / (slope @ np.linalg.solve(hessian, slope)))
 
 
+def _most_df(shares: Array, k: int) -> float:
+    """(D − 1)(K − 1), where data sets with unequal shares in the means count as fewer (Kish).
+
+    With the interaction's variance estimated at zero, Satterthwaite would borrow the residual's
+    degrees of freedom, and one large data set would speak for the whole domain.
+    """
+    return round(float(1 / np.sum(shares**2) - 1) * (k - 1), 9)
+
+
 def fit_domain(blocks: list[Array]) -> DomainFit:
     """One complete matrix of instances × algorithms for each data set."""
     strata = _Strata(blocks)
     d, k = strata.cells.shape
     residual = strata.within_squares[1] / strata.within_df[1]
-    if is_noise(residual**0.5, strata.cells):
+    if fits_exactly(residual**0.5, np.vstack(blocks)):
         raise Unsuitable(
             "the differences between the algorithms are the same on every instance of a data "
             "set, so there is no error to test against. Use `summary` or `friedman`."
         )
+    # The fit squares variances, which overflows unless it works in units of the residual.
+    unit = float(residual) ** 0.5
+    cells, strata = strata.cells, _Strata([block / unit for block in blocks])
     pooled = strata.n @ strata.profiles / strata.n.sum()
     df = ((d - 1) * (k - 1), int(strata.within_df[1]))
-    f = float(strata.n @ np.sum((strata.profiles - pooled) ** 2, axis=1) / df[0] / residual)
+    f = float(strata.n @ np.sum((strata.profiles - pooled) ** 2, axis=1) / df[0])
 
     components = _estimate(strata)
     profile, level = strata.weights(components)
     return DomainFit(
         interaction=Interaction(f, df, float(special.fdtrc(*df, f))),
-        components=components,
-        cell_means=strata.cells,
-        means=profile @ strata.profiles + level @ strata.levels,
-        se=float(strata.contrast_variance(components)) ** 0.5,
-        # With the interaction's variance at zero, Satterthwaite would borrow the residual's.
-        df=min(_satterthwaite(strata, components), float(df[0])),
+        components=components * residual,
+        cell_means=cells,
+        means=unit * (profile @ strata.profiles + level @ strata.levels),
+        se=unit * float(strata.contrast_variance(components)) ** 0.5,
+        df=max(1.0, min(_satterthwaite(strata, components), _most_df(profile, k))),
     )

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from reportgen.errors import Unsuitable, require
-from reportgen.stats.common import Array, is_noise
+from reportgen.stats.common import Array, fits_exactly
 from reportgen.stats.tukey import differences
 
 
@@ -77,7 +77,7 @@ class _Blocks:
         return float(self.counts @ (self.sizes / inflation) - traced - explained)
 
     def optimum(self) -> float | None:
-        """The best t, or None at the singular bound."""
+        """The best t, or None at the singular bound, or where only rounding picks one."""
         from scipy.optimize import brentq
 
         grid = np.arange(-14.0, 76.0, 1.0)
@@ -87,8 +87,10 @@ class _Blocks:
             for i in range(len(grid) - 1)
             if slopes[i] < 0 <= slopes[i + 1]
         ]
-        best = min([*minima, grid[0]], key=self.deviance)
-        return None if best == grid[0] else float(best)
+        best, *others = sorted([*minima, grid[0]], key=self.deviance)
+        if best == grid[0] or self.deviance(others[0]) - self.deviance(best) < 1e-5:
+            return None
+        return float(best)
 
 
 def _satterthwaite(blocks: _Blocks, t: float, variance: float, contrasts: Array) -> Array:
@@ -129,7 +131,9 @@ def _recover_between_blocks(
     pairs = differences(blocks.basis.T).T
     pairs[:, 0] = 0
     spreads, directions = np.linalg.eigh(covariance[1:, 1:])
-    independent = np.column_stack([np.zeros(k - 1), directions.T])
+    # Among equal spreads the directions are arbitrary; the nudge keeps the names from choosing.
+    settled = np.linalg.eigh((covariance + 1e-6 * blocks.solve(t + 1)[1])[1:, 1:])[1]
+    independent = np.column_stack([np.zeros(k - 1), settled.T])
     df, single_df = np.split(
         _satterthwaite(blocks, t, variance, np.vstack([pairs, independent])), [len(pairs)]
     )
@@ -183,7 +187,7 @@ def fit_mixed(values: Array) -> MixedFit:
     levels = centres - offsets
     means = effects + levels.mean()
 
-    exact = is_noise(variance**0.5, values)
+    exact = fits_exactly(variance**0.5, values)
     if not (exact or complete):
         fit = _recover_between_blocks(values - means, means, within, residuals)
         if fit:

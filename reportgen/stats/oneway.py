@@ -36,12 +36,15 @@ def _varies(values: Array) -> bool:
 def _anova(groups: list[Array], use_var: str) -> tuple[float, float]:
     from statsmodels.stats.oneway import anova_generic
 
+    # γ is vast against a result near 0. In this unit no variance overflows, and none underflows.
+    unit = max(np.abs(group).max() for group in groups) ** 0.5
+    groups = [group / unit for group in groups]
     means = np.array([group.mean() for group in groups])
     variances = np.array([group.var(ddof=1) if len(group) > 1 else 0 for group in groups])
     sizes = np.array([len(group) for group in groups], dtype=float)
-    with np.errstate(divide="ignore", invalid="ignore"):  # in by-products that are not used here
+    with np.errstate(all="ignore"):  # in by-products that are not used here
         result = anova_generic(means, variances, sizes, use_var=use_var)
-    return float(result.statistic), float(result.pvalue)
+    return min(float(result.statistic), 1e300), float(result.pvalue)
 
 
 def _kruskal(groups: list[Array]) -> tuple[float, float]:

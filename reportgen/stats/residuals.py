@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from reportgen.stats.common import Array, holm, is_noise, midranks
+from reportgen.stats.common import TIE_TOLERANCE, Array, holm, is_noise, midranks
 from reportgen.stats.tukey import differences
 
 CHANCE = 0.01
@@ -50,14 +50,16 @@ def _normal_p_value(correlation: float, n: int) -> float:
 
 
 def _spread_p_value(residuals: Array) -> float:
-    """Levene's test, with instances as blocks."""
-    sizes = np.abs(residuals)
+    """Levene's test with instances as blocks; about the medians, or few instances would fail it."""
+    sizes = np.abs(residuals - np.nanmedian(residuals, axis=0))
     sizes = sizes - np.nanmean(sizes, axis=1, keepdims=True)
     counts, means = np.isfinite(sizes).sum(axis=0), np.nanmean(sizes, axis=0)
     k = len(counts)
     df = counts.sum() - len(sizes) - k + 1
     between, within = counts @ means**2, np.nansum((sizes - means) ** 2)
-    return float(special.fdtrc(k - 1, df, between / (k - 1) / (within / df))) if within else 1.0
+    if is_noise((within / df) ** 0.5 / 100, residuals):
+        return 1.0
+    return float(special.fdtrc(k - 1, df, between / (k - 1) / (within / df)))
 
 
 def check_residuals(values: Array, residuals: Array) -> ResidualChecks:
@@ -85,7 +87,7 @@ def check_residuals(values: Array, residuals: Array) -> ResidualChecks:
         spread_ratio=ratio,
         not_normal=normal < LEAST_NORMAL_CORRELATION and _normal_p_value(normal, free) < CHANCE,
         spread_follows_fit=abs(trend)
-        > max(MOST_SPREAD_TREND, -special.ndtri(CHANCE / 2) / free**0.5),
+        > max(MOST_SPREAD_TREND, -float(special.ndtri(CHANCE / 2)) / free**0.5),
         unequal_spreads=(ratio is None or ratio > MOST_SPREAD_RATIO)
         and _spread_p_value(residuals) < CHANCE,
     )
@@ -105,4 +107,6 @@ def paired_holm(values: Array) -> tuple[Array, Array]:
         mean = total / n + differences(means)
         t = np.abs(mean) / np.sqrt(np.maximum(spread, 0) / (n - 1) / n)
         p_values = 2 * special.stdtr(n - 1, -t)
+    # Between copies t is rounding error over rounding error, and would ease Holm's other levels.
+    p_values[np.abs(mean) <= TIE_TOLERANCE * (np.abs(centred).max() + np.abs(means).max())] = 1
     return np.nan_to_num(mean), holm(np.nan_to_num(p_values, nan=1.0))

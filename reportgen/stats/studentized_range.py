@@ -80,13 +80,17 @@ def range_quantile(alpha: float, k: int, df: Any) -> Array:
         np.log(-np.sqrt(2) * special.stdtrit(np.minimum(distinct, _LARGE_DF), alpha / tails))
         for tails in (2, k * (k - 1) + 1)
     )
+    low, high = previous - 1e-3, current
     previous_error = error(previous)
-    for _ in range(40):
+    for _ in range(60):
         current_error = error(current)
-        moving = (np.abs(current_error) > 1e-11) & (current_error != previous_error)
+        moving = (np.abs(current_error) > 1e-11) & (current != previous)
         if not moving.any():
             break
-        slope = np.where(moving, current_error - previous_error, np.inf)
-        previous, current = current, current - current_error * (current - previous) / slope
-        previous_error = current_error
+        low, high = np.where(current_error > 0, [current, high], [low, current])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            step = current - current_error * (current - previous) / (current_error - previous_error)
+        # With many means the tail is flat near 1, and a secant there shoots out of the bounds.
+        step = np.where((low <= step) & (step <= high), step, (low + high) / 2)
+        previous, current, previous_error = current, np.where(moving, step, current), current_error
     return np.exp(current)[inverse]
