@@ -51,7 +51,9 @@ def is_remark(cells: list[str]) -> bool:
     text = "".join(cells).strip()
     if text.startswith(("#", "%", "//", "```")):
         return not any(map(is_number, cells[1:])) and not any(map(failure_word, cells[1:]))
-    return not text.strip("\x1a") or (len(text) > 2 * len(_filled(cells)) and not text.strip("-=+:| "))
+    return not text.strip("\x1a") or (
+        len(text) > 2 * len(_filled(cells)) and not text.strip("-=+:| ")
+    )
 
 
 def _data_columns(rows: list[Row]) -> tuple[set[int], int]:

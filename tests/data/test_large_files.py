@@ -3,7 +3,7 @@
 import pytest
 
 from reportgen import ReportgenError
-from reportgen.data import delimited
+from reportgen.data import delimited, large_files
 from tests.data.reading import TIME, read
 
 HEADER = "instance,algorithm,version,time\n"
@@ -55,6 +55,8 @@ def outcomes(project, monkeypatch):
         ("x,A,1,1_0\n", True),
         ('x,A,1,"1,5"\n', True),
         ("000,A,1,2\n", True),
+        ("Zürich-1,A,1,2\nZürich-2,A,1,2\n", True),
+        ("".join(f"{'long' * 12}{i},A,1,2\n" for i in range(2)), True),
         (",A,1,2\n", True),
         (",,,\nAverage,A,,2\n", True),
         (HEADER + "x,A,1,2\n", True),
@@ -77,6 +79,12 @@ def test_other_separators(outcomes, separator):
     small, large, was_fast = outcomes((HEADER + BODY).replace(",", separator))
     assert (large, was_fast) == (small, True)
     assert large[0]["B"]["002"] == 1.74
+
+
+def test_a_long_name_that_no_sample_shows_is_not_cut_short(outcomes, monkeypatch):
+    monkeypatch.setattr(large_files, "_SPREAD_LINES", 1)
+    small, large, was_fast = outcomes(HEADER + BODY + "instance-1,A,1,2\ninstance-2,A,1,3\n")
+    assert (large, was_fast) == (small, True)
 
 
 def test_a_version_number_does_not_make_points_decimal(outcomes):
