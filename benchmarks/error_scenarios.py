@@ -1,0 +1,274 @@
+"""What is simulated, and the bounds on each true rate. Effects are in residual deviations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from numpy.random import Generator
+
+from benchmarks import error_trials as sim
+from benchmarks.error_trials import ALPHA
+
+Bounds = tuple[float, float]
+
+EXACT = (0.0, ALPHA)
+ABOUT = (0.04, 0.06)  # for a test that only approximates α
+NOT_ABOVE = (0.0, ABOUT[1])
+RARE = (0.0, 0.03)  # three residual checks at 1% each
+LIBERAL = (ALPHA, 0.25)  # the rows that show why a warning is needed
+
+
+@dataclass(frozen=True)
+class Scenario:
+    design: str
+    simulate: Callable[[Generator, int], sim.Trials]
+    trials: int
+    bounds: dict[str, Bounds]
+
+
+def at_least(rate: float) -> Bounds:
+    return rate, 1.0
+
+
+_mixed = partial(sim.ranking, analysis={"kind": "mixed_model"}, n=30, spreads=[1] * 5)
+_nemenyi = partial(_mixed, analysis={"kind": "friedman"})
+_wilcoxon = partial(_mixed, analysis={"kind": "friedman", "posthoc": "wilcoxon"})
+_UNEQUAL = [3, 1, 1, 1, 1]
+_SIX = [5, 8, 10, 15, 20, 40]
+
+HOLDING = [
+    Scenario(
+        "Binomial, at least 80%; true share 80%, n = 100",
+        partial(sim.binomial, case=1, n=100, p0=0.8, p=0.8),
+        50_000,
+        {"refuted": EXACT, "established": EXACT, "interval misses": (0, 2 * ALPHA)},
+    ),
+    Scenario(
+        "Binomial, at most 30%; true share 30%, n = 40",
+        partial(sim.binomial, case=2, n=40, p0=0.3, p=0.3),
+        50_000,
+        {"refuted": EXACT, "established": EXACT},
+    ),
+    Scenario(
+        "Binomial, exactly 70%; true share 70%, n = 60",
+        partial(sim.binomial, case=3, n=60, p0=0.7, p=0.7),
+        50_000,
+        {"refuted": EXACT, "interval misses": EXACT},
+    ),
+    *(
+        Scenario(
+            f"Derived sample size, {claim} {p0:.0%}; p1 = {p1:.0%}, β = {beta}",
+            partial(sim.derived, case=case, p0=p0, p1=p1, beta=beta),
+            50_000,
+            {"refuted at p0": EXACT, "refuted at p1": at_least(1 - beta)},
+        )
+        for case, claim, p0, p1, beta in [
+            (1, "at least", 0.8, 0.7, 0.1),
+            (2, "at most", 0.1, 0.2, 0.2),
+            (3, "exactly", 0.5, 0.65, 0.05),
+        ]
+    ),
+    Scenario(
+        "Size check, 3 equal classes of 30",
+        partial(sim.size_check, sizes=[30, 30, 30]),
+        3000,
+        {"Welch rejects": ABOUT, "χ² rejects": ABOUT, "size matters": (ALPHA, 2 * ALPHA)},
+    ),
+    Scenario(
+        "Size check, one of 3 classes of 30 shifted by 1",
+        partial(sim.size_check, sizes=[30, 30, 30], means=[0, 0, 1]),
+        1000,
+        {"size matters": at_least(0.95)},
+    ),
+    Scenario(
+        "Tukey, 30 × 5, all equal",
+        _mixed,
+        2000,
+        {
+            "false claim": EXACT,
+            "global test rejects": EXACT,
+            "residual check fails": RARE,
+            "a pair is unconfirmed": EXACT,
+        },
+    ),
+    Scenario(
+        "Tukey, 30 × 5, one leads by 1",
+        partial(_mixed, lead=1),
+        1000,
+        # The noncentral t distribution gives a power of 86.2%.
+        {"lead found": (0.86, 0.87), "false claim": EXACT, "a pair is unconfirmed": (0, 0.5)},
+    ),
+    Scenario(
+        "Tukey, 6 × 3, no instance effect",
+        partial(_mixed, n=6, spreads=[1] * 3, instance_sd=0),
+        2000,
+        {"false claim": EXACT, "residual check fails": RARE},
+    ),
+    Scenario(
+        "Tukey, 30 × 5, 20% missing",
+        partial(_mixed, missing=0.2),
+        1000,
+        {"false claim": ABOUT, "global test rejects": ABOUT, "residual check fails": RARE},
+    ),
+    Scenario(
+        "Tukey, 10 × 4, 30% missing, no instance effect",
+        partial(_mixed, n=10, spreads=[1] * 4, instance_sd=0, missing=0.3),
+        1000,
+        {"false claim": ABOUT, "global test rejects": ABOUT},
+    ),
+    Scenario(
+        "Domain, 6 data sets of 5 to 40, no interaction",
+        partial(sim.domain, sizes=_SIX, interaction_sd=0),
+        800,
+        {"interaction found": EXACT, "false claim": NOT_ABOVE},
+    ),
+    Scenario(
+        "Domain, 3 data sets of 10, interaction 0.3",
+        partial(sim.domain, sizes=[10] * 3, interaction_sd=0.3),
+        800,
+        {"false claim": NOT_ABOVE},
+    ),
+    Scenario(
+        "Domain, data sets of 5, 5, 5, 5 and 100, interaction 0.3",
+        partial(sim.domain, sizes=[5, 5, 5, 5, 100], interaction_sd=0.3),
+        600,
+        {"false claim": NOT_ABOVE},
+    ),
+    Scenario(
+        "Domain, 6 data sets of 5 to 40, interaction 1",
+        partial(sim.domain, sizes=_SIX, interaction_sd=1),
+        800,
+        {"interaction found": at_least(0.95), "false claim": ABOUT, "residual check fails": RARE},
+    ),
+    Scenario(
+        "Domain, 6 data sets of 5 to 40, interaction 0.3, one leads by 1",
+        partial(sim.domain, sizes=_SIX, interaction_sd=0.3, lead=1),
+        300,
+        {"lead found": at_least(0.8)},
+    ),
+    Scenario(
+        "Friedman and Nemenyi, 30 × 5, all equal",
+        _nemenyi,
+        2000,
+        {"global test rejects": NOT_ABOVE, "false claim": NOT_ABOVE},
+    ),
+    Scenario("Wilcoxon and Holm, 30 × 5, all equal", _wilcoxon, 1500, {"false claim": EXACT}),
+    *(
+        Scenario(
+            f"{name}, 30 × 5, one leads by 1.2",
+            partial(simulate, lead=1.2),
+            500,
+            {"lead found": at_least(0.8), "false claim": EXACT},
+        )
+        for name, simulate in [("Friedman and Nemenyi", _nemenyi), ("Wilcoxon and Holm", _wilcoxon)]
+    ),
+    Scenario(
+        "Gate, equal release",
+        partial(sim.gate, slowdown=0),
+        500,
+        {"fails": EXACT, "passes": at_least(0.6)},
+    ),
+    Scenario(
+        "Gate, equal release, 10% of runs crash",
+        partial(sim.gate, slowdown=0, crashes=0.1),
+        1000,
+        {"fails": EXACT},
+    ),
+    Scenario(
+        "Gate, 5% slower (the margin)",
+        partial(sim.gate, slowdown=0.05),
+        1000,
+        {"fails": (0, ALPHA / 2), "passes": (0, ALPHA / 2)},
+    ),
+    Scenario("Gate, 20% slower", partial(sim.gate, slowdown=0.2), 500, {"fails": at_least(0.95)}),
+]
+
+FAILING = [
+    Scenario(
+        "Size check, classes of 10, 30 and 60 with spreads 3, 1 and 1",
+        partial(sim.size_check, sizes=[10, 30, 60], spreads=[3, 1, 1]),
+        3000,
+        {
+            "classical F rejects": (0.2, 0.4),
+            "Welch rejects": ABOUT,
+            "size matters": (ALPHA, 2 * ALPHA),
+        },
+    ),
+    Scenario(
+        "Size check, skewed, classes of 10, 30 and 60",
+        partial(sim.size_check, sizes=[10, 30, 60], noise=sim.skewed),
+        3000,
+        {"size matters": (ALPHA, 3 * ALPHA)},
+    ),
+    Scenario(
+        "Tukey, 30 × 5, one spread tripled",
+        partial(_mixed, spreads=_UNEQUAL),
+        1000,
+        {
+            "false claim": LIBERAL,
+            "residual check fails": at_least(0.95),
+            "false claim, pair not flagged": EXACT,
+            "false claim, no warning": (0, 0.01),
+        },
+    ),
+    Scenario(
+        "Tukey, 10 × 5, one spread tripled",
+        partial(_mixed, n=10, spreads=_UNEQUAL),
+        1000,
+        {
+            "false claim": LIBERAL,
+            "residual check fails": at_least(0.3),
+            "false claim, no warning": EXACT,
+        },
+    ),
+    Scenario(
+        "Tukey, 30 × 5, skewed errors",
+        partial(_mixed, noise=sim.skewed),
+        1000,
+        {"false claim": NOT_ABOVE, "residual check fails": at_least(0.95)},
+    ),
+    Scenario(
+        "Tukey, 30 × 5, log-normal values",
+        partial(_mixed, exponentiate=True),
+        500,
+        {"false claim": NOT_ABOVE, "residual check fails": at_least(0.95)},
+    ),
+    Scenario(
+        "Tukey, 30 × 5, log-normal values, `transform: log`",
+        partial(_mixed, analysis={"kind": "mixed_model", "transform": "log"}, exponentiate=True),
+        1000,
+        {"false claim": EXACT, "residual check fails": RARE},
+    ),
+    Scenario(
+        "Friedman and Nemenyi, 30 × 5, skewed errors",
+        partial(_nemenyi, noise=sim.skewed),
+        1000,
+        {"false claim": NOT_ABOVE},
+    ),
+    Scenario(
+        "Wilcoxon and Holm, 30 × 5, skewed errors",
+        partial(_wilcoxon, noise=sim.skewed),
+        1000,
+        {"false claim": EXACT},
+    ),
+    Scenario(
+        "Friedman and Nemenyi, 30 × 5, one spread tripled",
+        partial(_nemenyi, spreads=_UNEQUAL),
+        1000,
+        {"false claim": (0, 2 * ALPHA)},
+    ),
+    Scenario(
+        "Wilcoxon and Holm, 30 × 5, one spread tripled",
+        partial(_wilcoxon, spreads=_UNEQUAL),
+        1000,
+        {"false claim": EXACT},
+    ),
+    Scenario(
+        "Gate, 5% slower (the margin), heavy-tailed noise",
+        partial(sim.gate, slowdown=0.05, noise=sim.heavy_tailed),
+        1000,
+        {"fails": (0, ALPHA / 2)},
+    ),
+]
+
+SECTIONS = {"Where the assumptions hold": HOLDING, "Where they fail": FAILING}
