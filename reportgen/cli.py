@@ -1,6 +1,7 @@
 """The command line's arguments and exit statuses. Heavy modules load only once a command runs."""
 
 import argparse
+import gc
 import signal
 import sys
 import traceback
@@ -117,3 +118,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+def run() -> int:
+    """The entry point of a process that does nothing else."""
+    # Imports make many objects that stay; searching them for cycles costs a fifth of a
+    # small build, and searching them again at exit frees nothing that the system would not.
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    return status

@@ -8,7 +8,16 @@ from reportgen.names import slug
 
 _SCOPE_KEYS = ("hypothesis", "dataset", "measure")
 _ROW_KEYS = ("algorithm", "class", "a", "b", "rule", "start")
-_SHARES = ("share", "power", "within_2", "unchanged", "same_rank", "first_rank", "detectable_")
+_SHARES = (
+    "share",
+    "level",
+    "power",
+    "within_2",
+    "unchanged",
+    "same_rank",
+    "first_rank",
+    "detectable_",
+)
 _PARAMETERS = ("alpha", "beta", "p0", "p1", "gamma0", "distance", "shift", "max_slowdown")
 _TWO_DECIMALS = ("mean_ranks", "borda", "critical_difference", "tau_mean", "tau_interval")
 _WORDS = ("verdict", "baseline", "candidate", "control")

@@ -118,10 +118,10 @@ class Grid:
             for column in self.columns
         ]
 
-    def parts(self, width: float = PAGE_WIDTH) -> Iterator[list[Printed]]:
+    def parts(self) -> Iterator[list[Printed]]:
         """Groups of columns that each fit the page, about equally wide."""
         keys, rest = self.printed[: self.keys], self.printed[self.keys :]
-        room = width - sum(column.narrowest + COLUMN_GAP for column in keys)
+        room = PAGE_WIDTH - sum(column.narrowest + COLUMN_GAP for column in keys)
         total = sum(column.narrowest + COLUMN_GAP for column in rest)
         even = total / -(-total // max(room, 1)) if rest else 0
         part: list[Printed] = []

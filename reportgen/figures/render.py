@@ -36,9 +36,11 @@ _NO_METADATA = {
 
 
 def draw(drawing: Callable[[Any], None]) -> Any:
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(WIDTH, 2.6), layout="constrained")
+    figure = Figure(figsize=(WIDTH, 2.6), layout="constrained", dpi=72)
+    FigureCanvasSVG(figure)  # measures text as it will be set, without hinting
     drawing(figure)
     return figure
 
@@ -61,5 +63,10 @@ def render(drawing: Callable[[Any], None], kind: str, fallbacks: Sequence[Path] 
     with styled(fallbacks), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # reported once for the document
         target = io.BytesIO()
-        draw(drawing).savefig(target, format=kind, dpi=200, metadata=_NO_METADATA[kind])
+        figure = draw(drawing)
+        # Left to itself, savefig would draw everything twice to find the layout.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
+        figure.savefig(target, format=kind, dpi=200, metadata=_NO_METADATA[kind])
     return target.getvalue()

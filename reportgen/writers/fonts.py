@@ -1,11 +1,8 @@
 """The fonts that a document needs, cut down to its characters."""
 
-import io
-import logging
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from reportgen.errors import fault, listing
 
@@ -52,19 +49,12 @@ def _coverage(path: Path) -> frozenset[str]:
 
 
 def _subset(path: Path, characters: set[str]) -> bytes:
-    from fontTools import subset
-    from fontTools.ttLib import TTFont
+    import uharfbuzz  # much quicker than fontTools
 
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
-    font = TTFont(path, recalcTimestamp=False, recalcBBoxes=False, fontNumber=0)
-    options: Any = subset.Options(hinting=False, layout_features=["kern"], notdef_outline=True)
-    options.drop_tables += ["MATH"]
-    cutter = subset.Subsetter(options)
-    cutter.populate(unicodes=sorted(map(ord, characters)))
-    cutter.subset(font)
-    content = io.BytesIO()
-    font.save(content)
-    return content.getvalue()
+    wanted = uharfbuzz.SubsetInput()
+    wanted.unicode_set.update(map(ord, characters))
+    wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING | uharfbuzz.SubsetFlags.NOTDEF_OUTLINE
+    return uharfbuzz.subset(uharfbuzz.Face(path.read_bytes()), wanted).blob.data
 
 
 def _system_fonts() -> list[Path]:

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from reportgen.document import tree
 from reportgen.document.bibliography import Work, works
+from reportgen.document.formats import series
 from reportgen.document.prose import Templates
-from reportgen.document.tables import COLUMN_GAP, Printed, text_width
+from reportgen.document.tables import COLUMN_GAP, PAGE_WIDTH, Printed, text_width
 from reportgen.errors import listing
 from reportgen.figures.render import render
 from reportgen.writers.latex_text import Escaper
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph")
-_TABLE_WIDTH = 88  # digits of \footnotesize across the narrowest text block, that of llncs
-_LINES_IN_A_FLOAT = 40  # longtable does not work in two columns
-_FLOATS_IN_A_ROW = 14  # LaTeX can hold back only so many
+_LINES_IN_A_FLOAT = 44  # longtable does not work in two columns
+_FLOATS_IN_A_ROW = 30  # LaTeX can hold back only so many
 _SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _PREFIXES = {"Table": "tab", "Figure": "fig"}
 
@@ -30,7 +30,7 @@ def _wrap(text: str, width: int) -> list[str]:
 def _wrapped(columns: list[Printed]) -> list[list[list[str]]]:
     """For each column and row, the header's first, its lines."""
     widths = [column.narrowest for column in columns]
-    spare = _TABLE_WIDTH - sum(widths) - COLUMN_GAP * len(columns)
+    spare = PAGE_WIDTH - sum(widths) - COLUMN_GAP * len(columns)
     wanted = sum(column.widest - column.narrowest for column in columns)
     share = min(1, max(0, spare) / wanted) if wanted else 0
     lines = []
@@ -87,7 +87,7 @@ class LatexWriter:
         return " & ".join(set_cells) + r" \\"
 
     def _tabulars(self, table: tree.Table) -> Iterator[str]:
-        for columns in table.grid.parts(_TABLE_WIDTH):
+        for columns in table.grid.parts():
             header, *rows = map(list, zip(*_wrapped(columns), strict=True))
             pages: list[list[str]] = [[]]
             lines = 0
@@ -162,7 +162,7 @@ class LatexWriter:
             case tree.Table():
                 return self._table(block)
             case tree.Figure():
-                size = r"width=\linewidth,height=0.75\textheight,keepaspectratio"
+                size = r"width=\reportgenwidth,height=0.75\textheight,keepaspectratio"
                 image = f"\\includegraphics[{size}]{{\\reportgendir figures/{block.label}.pdf}}"
                 return self._float("figure", f"{image}\n{self._caption(block)}")
             case tree.Section():
@@ -170,6 +170,14 @@ class LatexWriter:
                 heading = (
                     f"\\{_HEADINGS[min(depth, 3)]}{{{title}}}\\label{{{self._label(block.label)}}}"
                 )
+                if all(isinstance(inner, tree.Table) for inner in block.blocks):
+                    # They float away, and would leave the heading bare.
+                    names = [
+                        self._inline(tree.Ref(t.label))
+                        for t in block.blocks
+                        if isinstance(t, tree.Table)
+                    ]
+                    heading += f"\n\nSee {series(names)}."
                 return f"{heading}\n\n{self._blocks(block.blocks, depth + 1)}"
 
     def _blocks(self, blocks: Sequence[tree.Block], depth: int = 0) -> str:

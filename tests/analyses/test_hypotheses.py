@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -121,7 +123,7 @@ def test_sensitivity_agrees_with_rebuilding(project, more):
         assert first(turned).verdict == verdict
     stretches = result.sensitivity.by_gamma0
     assert [one.verdict for one in stretches] == ["established", "not_refuted", "refuted"]
-    for one, following in zip(stretches, stretches[1:], strict=False):
+    for one, following in pairwise(stretches):
         assert first(b, one.end).verdict == one.verdict
         assert first(b, one.end + 1e-6).verdict == following.verdict
 

@@ -12,7 +12,8 @@ NOISE = np.exp(np.random.default_rng(0).normal(0, 0.02, 40))
 def spec(analyses="[release_gate]", limit="limit: 100", more=""):
     return (
         'results: ["runs/{algorithm}.csv"]\n'
-        f"measures:\n  time: {{direction: minimize, unit: s, {limit}}}\n{more}\nanalyses: {analyses}\n"
+        f"measures:\n  time: {{direction: minimize, unit: s, {limit}}}\n"
+        f"{more}\nanalyses: {analyses}\n"
     )
 
 

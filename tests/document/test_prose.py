@@ -6,6 +6,7 @@ from reportgen.document import markup
 from reportgen.document.bibliography import works
 from reportgen.document.tree import Bullets, Cite, Equation, Math, Paragraph, Text
 from reportgen.resources import TEMPLATES
+from reportgen.writers import formulas
 from tests.studies import AWKWARD_NAMES
 from tests.support import COST, prose
 
@@ -29,7 +30,8 @@ def test_templates_have_mathematics_and_citations():
 
 def test_an_authors_markdown_has_no_html_images_or_local_links():
     (paragraph, items) = markup.from_author(
-        "*So* <img src=x> ![alt](file:///a) [b](file:///b) [c](https://example.org) $5 or $6\n\n3. one"
+        "*So* <img src=x> ![alt](file:///a) [b](file:///b) "
+        "[c](https://example.org) $5 or $6\n\n3. one"
     )
     assert [span.link for span in paragraph.content if span.link] == ["https://example.org"]
     assert "<img src=x> ![alt](file:///a)" in "".join(span.text for span in paragraph.content)
@@ -39,7 +41,8 @@ def test_an_authors_markdown_has_no_html_images_or_local_links():
 
 
 def test_an_authors_paragraphs_stand_where_they_belong(project):
-    spec = f"{COST}abstract: Short.\nintroduction: Why.\nanalyses: [{{kind: summary, note: Mind this.}}]"
+    spec = f"{COST}abstract: Short.\nintroduction: Why.\n"
+    spec += "analyses: [{kind: summary, note: Mind this.}]"
     text = prose(project.build(spec, DATA))
     assert re.search(
         r"Short\.\n1 Findings.*2 Introduction\nWhy\..*Summary statistics\nMind this\.", text, re.S
@@ -74,3 +77,9 @@ def test_a_fault_in_a_users_template_is_theirs_with_its_line(project, body):
 
 def test_a_missing_template_folder_is_a_fault_at_its_line(project):
     assert "spec.yaml:4: there is no folder 'own'" in project.error(SPEC, DATA)
+
+
+def test_the_stored_formulas_are_those_of_the_templates():
+    stored = set(formulas.STORE.iterdir())
+    assert stored == set(map(formulas.stored_path, formulas.bundled_formulas()))
+    assert formulas.formula(r"\frac{k}{n} + 1")[1] > formulas.formula(r"\frac{k}{n}")[1] > 0

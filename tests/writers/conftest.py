@@ -13,7 +13,8 @@ def awkward(tmp_path_factory):
         studies.AWKWARD_NAMES,
         title="A <title> & 100% {more}",
         authors=["Study group #1"],
-        introduction="An *author’s* [link](https://example.org/a_b#c) and `x_y`.\n\n1. first\n2. second",
+        introduction="An *author’s* [link](https://example.org/a_b#c) and `x_y`."
+        "\n\n1. first\n2. second",
     )
     formats = [name for name in FORMATS if name != "pdf" or not missing_library()]
     return reportgen.build(spec, tmp_path_factory.mktemp("awkward"), formats)

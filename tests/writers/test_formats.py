@@ -195,7 +195,8 @@ Quoted: \reportgennumber{binomial-test/first-wins/successes} successes.
         log = (folder / f"{name}.log").read_text(errors="replace")
         assert (
             re.findall(
-                r"Overfull \\hbox.*\n.*|(?:Reference|Citation) .*undefined|Float too large.*|Missing character.*|.*multiply defined",
+                r"Overfull \\hbox.*\n.*|(?:Reference|Citation) .*undefined|"
+                r"Float too large.*|Missing character.*|.*multiply defined",
                 log,
             )
             == []

@@ -1,0 +1,198 @@
+"""Times reportgen beside its peers, in one run, and prints the ratios. Needs a Unix system."""
+
+import argparse
+import compileall
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+import reportgen
+from benchmarks import workloads
+
+REPORTGEN = str(Path(sys.executable).with_name("reportgen"))
+# A child's peak memory starts from its parent's, so a small process stands between.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    against: str
+    ours: float
+    theirs: float
+    unit: str
+    most: float
+
+    def __str__(self) -> str:
+        ratio = self.ours / self.theirs
+        verdict = "met" if ratio <= self.most else "MISSED"
+        amounts = (f"{amount:.3g} {self.unit}" for amount in (self.ours, self.theirs))
+        cells = [self.work, self.against, *amounts, f"{ratio:.2g}", f"{self.most:g}", verdict]
+        return f"| {' | '.join(cells)} |"
+
+
+class Process:
+    def __init__(self, *command: str | Path) -> None:
+        self.command, self.gigabytes = command, 0.0
+
+    def __call__(self) -> float:
+        run = subprocess.run(
+            [sys.executable, "-c", _MEASURE, *self.command], capture_output=True, text=True
+        )
+        if run.returncode:
+            sys.exit(f"{self.command[0]} failed:\n{run.stderr}")
+        seconds, peak = map(float, run.stdout.split())
+        self.gigabytes = max(
+            self.gigabytes, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+        )
+        return seconds
+
+
+def script(source: str, *arguments: Path) -> Process:
+    return Process(sys.executable, "-c", source, *arguments)
+
+
+def build(spec: Path, formats: str) -> Process:
+    return Process(REPORTGEN, "build", spec, "--out", spec.parent / "out", "--format", formats)
+
+
+def race(
+    ours: Callable[[], float], theirs: Callable[[], float], repeats: int
+) -> tuple[float, float]:
+    """Medians of alternating runs, after one of each that fills the caches."""
+    times = [(ours(), theirs()) for _ in range(repeats + 1)][1:]
+    return statistics.median(t[0] for t in times), statistics.median(t[1] for t in times)
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def report(folder: Path, repeats: int) -> Iterator[Row]:
+    spec, data = workloads.lay_out(folder, workloads.swarm(), workloads.SWARM_SPEC)
+    times = race(build(spec, "html"), script(workloads.AUTORANK, data, folder), repeats)
+    yield Row("14,700 rows to a full HTML report", "autorank's `latex_report`", *times, "s", 1)
+
+
+def model(folder: Path, repeats: int) -> Iterator[Row]:
+    content = workloads.block_spec("mixed_model, consensus")
+    spec, data = workloads.lay_out(folder, workloads.blocks(5000, 30), content)
+    times = race(build(spec, "json"), script(workloads.MIXEDLM, data), repeats)
+    work = "5,000 × 30: mixed model, contrasts and consensus to JSON"
+    yield Row(work, "a script that fits MixedLM", *times, "s", 0.25)
+
+
+def gaps(folder: Path, repeats: int) -> Iterator[Row]:
+    import statsmodels.formula.api as smf
+
+    from reportgen.stats.mixed import fit_mixed
+    from reportgen.stats.tukey import tukey
+
+    frame = workloads.blocks(5000, 30).sample(frac=0.9, random_state=0)
+    values = frame.pivot(index="instance", columns="algorithm", values="cost").to_numpy()
+
+    def ours() -> None:
+        fit = fit_mixed(values)
+        tukey(fit.means, fit.se, fit.df, 0.05)
+
+    peer = smf.mixedlm("cost ~ algorithm", frame, groups=frame["instance"])
+    times = race(partial(timed, ours), partial(timed, peer.fit), repeats)
+    yield Row(
+        "the same fit and contrasts in process, a tenth missing", "MixedLM's fit", *times, "s", 0.05
+    )
+
+
+def rows(folder: Path, repeats: int) -> Iterator[Row]:
+    content = workloads.block_spec("summary, mixed_model, friedman")
+    spec, data = workloads.lay_out(folder, workloads.blocks(100_000, 10, runs=10), content)
+    ours = build(spec, "json")
+    times = race(ours, script(workloads.READ_CSV, data), repeats)
+    yield Row("10 million rows to JSON", "a bare `pandas.read_csv`", *times, "s", 4)
+    yield Row("its peak memory", "the budget", ours.gigabytes, 4, "GB", 1)
+
+
+def growth(folder: Path, repeats: int) -> Iterator[Row]:
+    folder.mkdir()
+    claim = "hypotheses: [{id: h, algorithm: a0, against: a1, p0: 0.5}]"
+    for embed in (True, False):
+        content = workloads.block_spec(
+            "binomial_test, summary, mixed_model, friedman", f"{claim}\nembed_data: {embed}"
+        )
+        specs = [
+            workloads.lay_out(folder / f"{n}-{embed}", workloads.blocks(n, 10), content)[0]
+            for n in (10_000, 1_000)
+        ]
+        large, small = (build(spec, "html,pdf") for spec in specs)
+        if embed:
+            yield Row(
+                "HTML and PDF of 100,000 rows", "10,000 rows", *race(large, small, repeats), "s", 2
+            )
+            continue
+        large(), small()
+        for name in ("report.html", "report.pdf"):
+            ours, theirs = (os.path.getsize(spec.parent / "out" / name) / 1e6 for spec in specs)
+            yield Row(f"its {name}, without embedded data", "10,000 rows", ours, theirs, "MB", 2)
+
+
+def stability(folder: Path, repeats: int) -> Iterator[Row]:
+    data = Path(__file__).parent.parent / "examples" / "motorcycle" / "results.csv"
+    frame = pd.read_csv(data).rename(columns={"sample": "instance"})
+    measures = {"mse": {"direction": "minimize"}}
+    spec = reportgen.Spec.model_validate(
+        {"results": frame, "measures": measures, "analyses": "rank_stability"}
+    )
+    work = partial(timed, lambda: reportgen.build(spec, formats=[]))
+    yield Row(
+        "1,000 resamples of the motorcycle ranking",
+        "the budget",
+        *race(work, lambda: 1, repeats),
+        "s",
+        1,
+    )
+
+
+def start(folder: Path, repeats: int) -> Iterator[Row]:
+    times = race(Process(REPORTGEN, "--help"), script(workloads.IMPORTS), repeats)
+    yield Row(
+        "`reportgen --help`", "importing pandas, scipy.stats and matplotlib", *times, "s", 0.25
+    )
+
+
+def main() -> int:
+    benchmarks = {
+        one.__name__: one for one in (report, model, gaps, rows, growth, stability, start)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(benchmarks)}")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    # As pip leaves the peers; an editable checkout may have no bytecode.
+    compileall.compile_dir(Path(__file__).parent.parent / "reportgen", quiet=1)
+    print("| Work | Against | reportgen | Other | Ratio | At most | |\n" + "| --- " * 7 + "|")
+    missed = False
+    for name in options.names or benchmarks:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in benchmarks[name](Path(folder, name), options.repeats):
+                print(row, flush=True)
+                missed |= row.ours > row.most * row.theirs
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
