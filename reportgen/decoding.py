@@ -11,6 +11,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_NOT_WINDOWS = {0x81, 0x8D, 0x8F, 0x90, 0x9D}
 
 
 def _detect(raw: bytes) -> str:
@@ -23,6 +24,21 @@ def _detect(raw: bytes) -> str:
     return "utf-8"
 
 
+def _as_windows(raw: bytes) -> str:
+    """Lines that are UTF-8 stay so: two programs may have written to one file."""
+    if raw.decode(errors="ignore").isascii():
+        return raw.decode("cp1252")
+    lines = []
+    for line in raw.splitlines(keepends=True):
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            if set(line) & _NOT_WINDOWS:
+                return raw.decode("cp1252")  # raises with the place in the whole file
+            lines.append(line.decode("cp1252"))
+    return "".join(lines)
+
+
 def to_utf8(raw: bytes, file: str, encoding: str | None = None) -> tuple[bytes, str | None]:
     """UTF-8 with Unix line ends, and the encoding's name if it had to be guessed."""
     chosen, guessed = encoding or _detect(raw), None
@@ -33,7 +49,7 @@ def to_utf8(raw: bytes, file: str, encoding: str | None = None) -> tuple[bytes, 
             except UnicodeDecodeError:
                 if encoding or chosen != "utf-8":
                     raise
-                text, guessed = raw.decode("cp1252"), "Windows-1252"
+                text, guessed = _as_windows(raw), "Windows-1252"
             raw = text.removeprefix("\ufeff").encode()
         except UnicodeError as error:
             line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1

@@ -50,13 +50,13 @@ class BatchReader:
             self.table.origin.guess("The sizes are words, so took them for classes.")
             roles.bound["class"] = roles.bound.pop("size")
         numeric = [*spec.measures, "value", "limit", "size", "optimum"]
-        columns = [b.columns[0] for role in numeric for b in roles.bound.get(role, [])]
+        groups = [[b.columns[0] for b in roles.bound.get(role, [])] for role in numeric]
         for role in numeric:
             if any(len(binding.columns) > 1 for binding in roles.bound.get(role, [])):
                 raise self.table.fault(
                     None, f'{role!r} is a number: name one header, or a pattern such as "z{{run}}".'
                 )
-        self.numbers = NumberReader(self.table, columns, roles.options.decimal)
+        self.numbers = NumberReader(self.table, groups, roles.options.decimal)
 
     def _key(self, role: str, captures: dict[str, str]) -> Labels | None:
         """Cached, so that the batches of a wide file share their names."""
@@ -86,7 +86,7 @@ class BatchReader:
     def _number(self, role: str, captures: dict[str, str]) -> Array | None:
         if constant := self.roles.constants.get(role):
             table = Table(self.table.origin, [role], [Labels.of([constant])], np.zeros(1, int))
-            return np.full(len(self.table), NumberReader(table, [0], ".").strictly(0)[0])
+            return np.full(len(self.table), NumberReader(table, [[0]], ".").strictly(0)[0])
         binding = self.roles.binding(role, captures)
         return self.numbers.strictly(binding.columns[0]) if binding else None
 
@@ -96,8 +96,12 @@ class BatchReader:
         if labels is None:
             return [""], np.zeros(len(self.table), dtype=np.int32)
         blank = "" if self.table.is_exact else statuses.NO_STATUS
-        words = labels.renamed(lambda word: blank if is_missing(word) else fold(word))
         solved = self.spec.solved
+        words = labels.renamed(
+            lambda w: (
+                blank if is_missing(w) and not statuses.means_solved(fold(w), solved) else fold(w)
+            )
+        )
         unknown = rows & words.where(lambda w: w and statuses.means_solved(w, solved) is None)
         if unknown.any():
             row = int(unknown.argmax())

@@ -47,26 +47,33 @@ def split_rows(
         raise origin.fault(start, message) from None
 
 
+def _sample(origin: Origin, head: bytes, separator: str) -> tuple[list[list[str]], float]:
+    """The rows of the commonest length, if that is above 1, and their share of all."""
+    rows = [cells for _, cells in split_rows(origin, head, separator, False)]
+    rows = [cells for cells in rows if not is_remark(cells)]
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    alike = [cells for cells in rows if len(cells) == width > 1]
+    return alike, count / len(rows) if alike else 0
+
+
 def _find_separator(origin: Origin, content: bytes) -> str:
     """The one that splits most lines alike; of equals, the one less likely to occur in a cell."""
     head = b"".join(islice(io.BytesIO(content), SAMPLE_ROWS))
-
-    def score(separator: str) -> tuple[float, bool]:
-        rows = [cells for _, cells in split_rows(origin, head, separator, False)]
-        rows = [cells for cells in rows if not is_remark(cells)]
-        width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
-        if width < 2:
-            return 0, False
-        alike = [cells for cells in rows if len(cells) == width]
+    scores: dict[str, tuple[float, bool]] = {}
+    needs_no_spaces = False
+    for separator in _SEPARATORS:
+        alike, share = _sample(origin, head, separator)
+        if not alike or (separator == SPACES and needs_no_spaces):
+            continue
         has_numbers = any(is_number(cell) for cells in alike[-20:] for cell in cells)
         has_header = any(not any(map(is_number, cells)) for cells in alike[:20])
         # Ragged rows are to be refused, not to make the spaces inside cells look regular.
-        regular = count / len(rows) if separator == SPACES else 0.5 + count / len(rows) / 2
-        return round(regular + has_numbers + has_header / 2, 1), has_numbers
-
-    scores = {separator: score(separator) for separator in _SEPARATORS}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best][0] else ","
+        regular = share if separator == SPACES else 0.5 + share / 2
+        scores[separator] = round(regular + has_numbers + has_header / 2, 1), has_numbers
+        is_certain = share == 1 or (share > 0.5 and " " not in "".join(alike[0]))
+        # Cells such as 1.5 ± 0.2 would make spaces, which come last, look better.
+        needs_no_spaces |= is_certain and has_header
+    return max(scores, key=scores.__getitem__, default=",")
 
 
 def _uncomment_header(origin: Origin, content: bytes, separator: str) -> bytes:
@@ -105,11 +112,11 @@ def fit_rows(origin: Origin, rows: list[Row], headers: list[str]) -> list[Row]:
             continue
         if len(cells) < named or any(cell.strip() for cell in cells[width:]):
             remedy = (
-                "Is the file cut off? Complete the row, with empty cells for missing values."
+                "Is the file cut off? Complete the row with empty cells, or start a note with #."
                 if len(cells) < named
                 else "Put quotes around cells that hold the separator."
             )
-            cause = f"this row has {len(cells)} cells, but the header has {named}."
+            cause = f"the header has {named} cells, but this row has {len(cells)}."
             raise origin.fault(line, f"{cause} {remedy}")
         fitted.append((line, cells if len(cells) == width else (cells + [""] * width)[:width]))
     return fitted

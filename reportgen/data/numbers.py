@@ -112,9 +112,14 @@ def _evidence(cells: Labels | Floats) -> _Evidence:
 class NumberReader:
     """Reads the numeric columns of one table. They settle each other's decimal mark."""
 
-    def __init__(self, table: Table, columns: list[int], decimal: str | None) -> None:
+    def __init__(self, table: Table, groups: list[list[int]], decimal: str | None) -> None:
+        """A group is the columns of one quantity, such as the algorithms of a wide file."""
         self.table, self.decimal = table, decimal
+        columns = [column for group in groups for column in group]
+        self.group = {column: number for number, group in enumerate(groups) for column in group}
+        self.styles: dict[int, tuple[str | None, str | None]] = {}  # a percentage, and a number
         self.evidence = {column: _evidence(table.columns[column]) for column in columns}
+        self.with_integers = {self.group[c] for c in columns if self.evidence[c].has_small_integers}
         self.marks = {mark for evidence in self.evidence.values() for mark in evidence.only}
         if not table.point_is_decimal and any(
             isinstance(table.columns[c], Floats) for c in columns
@@ -140,8 +145,10 @@ class NumberReader:
                 return "."
         elif len(self.marks) == 1:
             return next(iter(self.marks))
-        elif has_point and not own.has_small_integers:
-            self.table.origin.guess(f"Read the point in numbers like {own.doubtful} as decimal.")
+        elif has_point and self.group[column] not in self.with_integers:
+            self.table.origin.warn(
+                'Read points as decimal marks. If they separate thousands, add `decimal: ","`.'
+            )
             return "."
         raise self._refuse(
             column,
@@ -157,7 +164,8 @@ class NumberReader:
         mark, origin = self._mark(column), self.table.origin
         values = np.full(len(cells.names), np.nan)
         words = [""] * len(cells.names)
-        percent, bare, grouped = None, None, None
+        percent, bare = self.styles.get(self.group[column], (None, None))
+        grouped = None
         for code, name in enumerate(cells.names):
             text = _normal(name)
             if mark == "." and _PLAIN.fullmatch(text):
@@ -173,7 +181,8 @@ class NumberReader:
                 words[code] = name
         if percent and bare:
             cause = f"{percent!r} is a percentage, but {bare!r} is not. Write all numbers one way."
-            raise self._refuse(column, percent, cause)
+            raise self._refuse(column, percent if percent in cells.names else bare, cause)
+        self.styles[self.group[column]] = percent, bare
         if percent:
             origin.guess("Read percentages as the number before the % sign.")
         if mark == "," and not self.decimal:

@@ -28,7 +28,7 @@ def _drop_totals(roles: Roles) -> None:
     if found.any():
         roles.table.origin.warn(
             f"Left out the rows named {listing(labels)} as summaries. "
-            "`summary_rows: keep` reads them as instances."
+            "`summary_rows: keep` reads them as data."
         )
         roles.table = roles.table.keep(~found)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from reportgen.data.delimited import fit_rows
-from reportgen.data.table import Origin, Row, Table, from_rows
+from reportgen.data.table import Origin, Row, Table, check_shape, from_rows
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|\S+)""", re.IGNORECASE)
 _ARFF_CELL = re.compile(r"""\s*('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,]*?)\s*(?:,|$)""")
@@ -14,6 +14,7 @@ _SOLU_TAGS = ("=opt=", "=best=", "=inf=", "=unkn=", "=unbd=", "=feas=", "=bestdu
 
 def _lines(origin: Origin, content: bytes) -> Iterator[tuple[int, str]]:
     origin.ends_with_newline = content.endswith(b"\n")
+    check_shape(origin, content.count(b"\n"), 1)
     for number, line in enumerate(content.decode().split("\n"), 1):
         if line.strip():
             yield number, line.strip()

@@ -47,8 +47,11 @@ class _Labeller:
         self.instances = None if instance is None else table.text(instance)
         leading = table.columns[: 3 if instance is None else max(3, instance)]
         self.leading = {i: cells for i, cells in enumerate(leading) if isinstance(cells, Labels)}
-        # A word in these columns is a name: there are baselines called mean.
+        # A word in these columns is a name: there are baselines and settings called mean.
         self.naming = {roles.column(role) for role in ("algorithm", "measure", "status")}
+        self.naming |= {roles.find(header) for header in roles.options.where}
+        # The names may follow the index that pandas writes, or the algorithm.
+        self.first = 1 if roles.is_unnamed(0) or 0 in self.naming else 0
 
     def __call__(self, row: int) -> str:
         name = self.instances[row] if self.instances else ""
@@ -68,8 +71,8 @@ class _Labeller:
         """Those in which a total is recognised in any row."""
         if self.instances:
             return [self.instances]
-        # The names may follow the index that pandas writes.
-        return [c for index, c in self.leading.items() if index < 2 and index not in self.naming]
+        usable = {0, self.first} - self.naming
+        return [cells for index, cells in self.leading.items() if index in usable]
 
 
 def _is_note(roles: Roles, row: int) -> bool:
@@ -89,5 +92,12 @@ def find_totals(roles: Roles) -> tuple[Array, list[str]]:
             found[row] = True
         elif not _is_note(roles, row):
             break
-    labels = map(label, np.flatnonzero(found)[-_LAST_ROWS:].tolist())
+    labels = [label(row) for row in np.flatnonzero(found)[-_LAST_ROWS:].tolist()]
+    if (column := roles.column("run")) is not None:
+        runs = roles.table.text(column)
+        # Among numbered runs, `best` and `sd` sum up the others.
+        words = [name for name in runs.names if not name.isdecimal() and is_statistic(name)]
+        if words and any(map(str.isdecimal, runs.names)):
+            found |= runs.where(words.__contains__)
+            labels += words
     return found, list(dict.fromkeys(labels))

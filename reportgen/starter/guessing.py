@@ -12,7 +12,8 @@ from reportgen.data.readers import read_table
 from reportgen.data.roles import Roles
 from reportgen.data.rows import drop_non_results
 from reportgen.data.workbooks import SeveralSheets
-from reportgen.errors import fault
+from reportgen.errors import fault, listing
+from reportgen.names import are_releases, naturally
 from reportgen.spec.sources import FACT_ROLES, KEY_ROLES, ROLES, FileOptions
 from reportgen.starter.guess import Guess
 from reportgen.starter.keys import find_keys
@@ -97,10 +98,33 @@ def _overlap(guesses: list[Guess]) -> bool:
     return False
 
 
+def _follow_one_algorithm(guesses: list[Guess]) -> bool:
+    """Filters files named like releases to an algorithm that all hold, if there is one."""
+    columns = [guess.found.get("algorithm", []) for guess in guesses]
+    if any(len(found) != 1 for found in columns):
+        return False
+    held = [
+        set(roles.table.text(column).names)
+        for guess, [column] in zip(guesses, columns, strict=True)
+        for roles in guess.tables
+    ]
+    if not (shared := naturally(set.intersection(*held))):
+        return False
+    for guess in guesses:
+        guess.where[guess.table.headers[guess.found.pop("algorithm")[0]]] = shared[0]
+        notes = [guess.notes.get("where"), f"the releases of one of {listing(shared, 6)}"]
+        guess.notes["where"] = "; ".join(filter(None, notes))
+    return True
+
+
 def _role_of_files(guesses: list[Guess], names: list[str]) -> str | None:
     """What tells apart the files that name their algorithms, if they need it."""
     if sum(len(guess.tables) for guess in guesses) < 2 or not _overlap(guesses):
         return None
+    # Not `are_releases` alone, which also holds of set1 and set2.
+    are_dated = are_releases(names) and all(re.search(r"\d\.\d|\d{4}", name) for name in names)
+    if are_dated and _follow_one_algorithm(guesses):
+        return "algorithm"
     role = "run" if all(map(sounds_like_run, names)) else "dataset"
     return None if any(role in guess.found for guess in guesses) else role
 

@@ -64,7 +64,7 @@ def _separate_repeats(guess: Guess) -> None:
     """Finds the fewest columns that tell apart the rows of one instance and algorithm."""
     table, found, folded = guess.table, guess.found, guess.tables[0].folded
     versions = [index for index in guess.numeric() if _VERSION.search(folded[index])]
-    candidates = [*found.get("size", []), *versions, *guess.texts()][:_MOST_CANDIDATES]
+    candidates = [*found.get("size", []), *guess.texts(), *versions][:_MOST_CANDIDATES]
     options = (some for count in (1, 2, 3) for some in combinations(candidates, count))
     for index in sorted(next((some for some in options if _is_unique(guess, *some)), ())):
         if [index] == found.get("size"):

@@ -23,7 +23,7 @@ _MOST_MEASURES = 3
 def _numbers(table: Table, column: int) -> Array:
     """All NaN if they cannot be read: the spec is to be written, and its build will say why."""
     try:
-        values = NumberReader(table, [column], None).read(column).values
+        values = NumberReader(table, [[column]], None).read(column).values
     except ReportgenError:
         return np.full(len(table), np.nan)
     return np.where(np.abs(values) < 1e150, values, np.nan)
@@ -105,8 +105,9 @@ def find_measures(guess: Guess) -> None:
     if not headers and "value" not in found:
         message = "no column holds numbers, so these are not results. Name a table of results."
         raise table.fault(None, message)
-    if "measure" in found and "value" in found:
-        for name in filter(None, table.text(found["measure"][0]).names):
+    stacked = table.text(found["measure"][0]).names if {"measure", "value"} <= set(found) else []
+    if any(stacked):
+        for name in filter(None, stacked):
             _add(guess, name, [])
     elif "algorithm" in found:
         _long(guess)

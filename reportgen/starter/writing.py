@@ -45,7 +45,7 @@ class _Text:
     def add(self, line: str, guess: str | None = None) -> None:
         self.lines.append(f"{line}  # GUESS: {guess}" if guess else line)
         if guess:
-            self.guesses.append(f"{line.strip()} ({guess})")
+            self.guesses.append(f"{line.lstrip(' -')} ({guess})")
 
 
 def _relative(path: Path, out: Path) -> str:

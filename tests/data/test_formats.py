@@ -46,6 +46,9 @@ SAVED = {
     "utf-16": CSV.replace(",", "\t").encode("utf-16"),
     "utf-16 without a mark": CSV.encode("utf-16-le"),
     "windows-1252": CSV.encode("cp1252"),
+    "two encodings": CSV.encode() + "# Köln\n".encode("cp1252"),
+    "aligned, decimal commas": CSV.replace(",", "  ").replace(".", ","),
+    "aligned with tabs": "instance\tA\tB\nZürich\t1.5\t1200.25\np2\t\t3\t4\np3\t\t5\t6\n",
     "decomposed": CSV.replace("ü", "u\u0308"),
     "crlf": CSV.replace("\n", "\r\n"),
     "cr": CSV.replace("\n", "\r"),
@@ -106,9 +109,12 @@ def test_guesses_are_recorded(project, way, guess):
         ("instance,A,B\n", "results.csv:1: there are no rows"),
         (BODY, "results.csv:1: the first row holds numbers"),
         ("p1,1,NA\np2,3,4\np3,5,6\n", "results.csv:1: the first row holds numbers"),
-        (CSV + "p4,7", "results.csv:5: this row has 2 cells, but the header has 3"),
-        (CSV + "p4,7,5,8\n", "results.csv:5: this row has 4 cells"),
-        ("instance,A,B\np1,1,5,2\np2,3,5,4\n", "results.csv:2: this row has 4 cells"),
+        (CSV + "p4,7", "results.csv:5: the header has 3 cells, but this row has 2"),
+        (CSV + "p4,7,5,8\n", "results.csv:5: the header has 3 cells, but this row has 4"),
+        (
+            "instance,A,B\np1,1,5,2\np2,3,5,4\n",
+            "results.csv:2: the header has 3 cells, but this row has 4",
+        ),
         (CSV + '"p4,7,8\n', "results.csv:5: a quoted cell starts here"),
         (CSV + "p4,#DIV/0!,8\n", "results.csv:5: column 'A': '#DIV/0!' is not a number"),
         (CSV + "p4,7 km,8\n", "results.csv:5: column 'A': '7 km' is not a number. Write the num"),
@@ -120,6 +126,9 @@ def test_guesses_are_recorded(project, way, guess):
         ("instance;A\np1;1.234\np2;950\n", "results.csv:2: column 'A': '1.234' may hold"),
         ('instance,A\np1,"1,234"\np2,950\n', "results.csv:2: column 'A': '1,234' may hold"),
         ('instance,A,B\np1,1.234,"2,5"\np2,9,3\n', "results.csv:2: column 'A': '1.234' may hold"),
+        ("instance;A;B\np1;1.234;950\n", "results.csv:2: column 'A': '1.234' may hold"),
+        ("instance,A,B\np1,85%,0.9\n", "results.csv:2: column 'B': '85%' is a percentage"),
+        ("instance,A,B\np1,1.5 ± 0.2,2 ± 1\np2,3 ± 1,4 ± 2\n", "results.csv:1: no column holds"),
         (SAVED["gzip"][:-9], "results.csv: this gzip file is cut off"),
         (SAVED["xlsx"][:-99], "results.csv: this workbook cannot be read"),
         (SAVED["parquet"][:-9], "results.csv: this Parquet file cannot be read"),
@@ -156,6 +165,12 @@ def test_a_doubtful_file_is_refused_at_its_line(project, content, message):
 )
 def test_options_and_evidence_settle_a_reading(project, content, options, value):
     assert read(project, content, options=options).table()["A"]["p1"] == value
+
+
+def test_points_that_nothing_settles_draw_a_warning(project):
+    reading = read(project, "instance;A\np1;1.234\np2;12.500\n")
+    assert reading.table() == {"A": {"p1": 1.234, "p2": 12.5}}
+    assert 'add `decimal: ","`' in reading.warnings
 
 
 def test_an_instance_named_like_a_column_is_not_the_header(project):

@@ -18,6 +18,7 @@ FRAME = pd.read_csv(io.StringIO(CSV))
     [
         ("ROWS", 2, CSV, "rows are over the limit of 2"),
         ("ROWS", 2, FRAME.to_parquet(), "3 rows are over the limit of 2"),
+        ("ROWS", 2, "@relation r\n@data\n1\n", "rows are over the limit of 2"),
         ("COLUMNS", 3, CSV, "4 columns are over the limit of 3"),
         ("ALGORITHMS", 2, CSV, "3 algorithms, and the limit is 2"),
         ("CELLS", 8, CSV, "instances × algorithms is over the limit of 8"),
@@ -27,7 +28,7 @@ FRAME = pd.read_csv(io.StringIO(CSV))
         ("WORKBOOK_BYTES", 9000, workbook(a=[["x" * 9000]]), "unpacked, this is over"),
         ("WORKBOOK_BYTES", 20, FRAME.to_json(orient="records"), "unpacked, this is over"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_limits(project, monkeypatch, limit, most, content, message):
     monkeypatch.setattr(limits, limit, most)

@@ -41,6 +41,19 @@ def test_a_total_that_sums_the_instances_numbers(project):
     assert read(project, content).instances == ["1", "2"]
 
 
+def test_a_summary_among_numbered_runs_is_no_run(project):
+    content = "instance,run,A\np1,1,2\np1,2,4\np1,mean,3\np1,sd,1.4\np2,1,5\n"
+    reading = read(project, content)
+    assert reading.table() == {"A": {"p1": 3, "p2": 5}}
+    assert "'mean', 'sd' as summaries" in reading.warnings
+
+
+def test_a_setting_called_mean_is_kept(project):
+    content = "pooling,problem,A\nmax,p1,1\nmean,p1,2\nmean,p2,3\n"
+    reading = read(project, content, options="where: {pooling: mean}")
+    assert reading.table() == {"A": {"p1": 2, "p2": 3}}
+
+
 def test_a_note_below_the_table_does_not_hide_a_total(project):
     assert "Median" not in read(project, WIDE + "Median,2,3\nSource: our runs,,\n").instances
 

@@ -44,6 +44,11 @@ def test_an_unknown_status_asks_for_solved(project):
     assert read(project, content, TIME + "solved: [sat]").table() == {"A": {"p1": 60, "p2": 2}}
 
 
+def test_solved_may_list_a_sign_that_otherwise_means_missing(project):
+    content = "instance,algorithm,status,time\np1,A,-,1\np2,A,x,2\n"
+    assert read(project, content, TIME + "solved: ['-']").table() == {"A": {"p1": 1, "p2": 60}}
+
+
 def test_a_slip_in_solved_draws_a_warning(project):
     content = "instance,algorithm,status,time\np1,A,sat,1\np2,A,optimal,2\np3,A,unsat,3\n"
     warnings = read(project, content, TIME + "solved: [sat, optimla]").warnings

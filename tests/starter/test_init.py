@@ -73,6 +73,13 @@ def test_roles_are_guessed_from_the_content(project):
     assert reading.table()["B"] == {"p1": 1, "p2": 2, "p3": 3}
 
 
+@pytest.mark.parametrize(("metric", "measures"), [("HV", ["HV"]), ("", ["result"])])
+def test_stacked_measures(project, metric, measures):
+    path = project.write("a.csv", f"instance,algorithm,MetricName,MetricValue\np1,A,{metric},2\n")
+    write_starter([path], project.spec, False)
+    assert list(open_spec(project.spec).spec.measures) == measures
+
+
 def test_a_wide_file_of_times(project):
     reading = init(project, {"a.csv": "problem,2.9,2.10,Best\np1,1,>60,1\np2,3,4,3\n"})
     assert reading.table("time") == {"2.9": {"p1": 1, "p2": 3}, "2.10": {"p1": 60, "p2": 4}}
@@ -102,10 +109,18 @@ def test_settings_are_filtered_and_unknown_statuses_sorted(project):
 
 def test_files_that_repeat_each_other_are_data_sets_even_if_their_headers_differ(project):
     files = {
-        "2023.csv": "instance,algorithm,cost\np1,A,1\n",
-        "2024.csv": "instance,algorithm,cost,host\np1,A,2,x\n",
+        "set1.csv": "instance,algorithm,cost\np1,A,1\n",
+        "set2.csv": "instance,algorithm,cost,host\np1,A,2,x\n",
     }
-    assert init(project, files).data.datasets == ["2023", "2024"]
+    assert init(project, files).data.datasets == ["set1", "set2"]
+
+
+def test_files_named_like_releases_follow_one_solver(project):
+    files = {
+        "2023.csv": "problem,solver,cost\np1,old,1\np1,x,2\n",
+        "2024.csv": "problem,solver,cost\np1,new,3\np1,x,4\n",
+    }
+    assert init(project, files).table() == {"2023": {"p1": 2}, "2024": {"p1": 4}}
 
 
 def test_files_named_after_seeds_are_runs(project):
