@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks error-rates
+.PHONY: demo test lint generated benchmarks error-rates
 
 demo: .venv/.installed
 	$(BIN)/reportgen build examples/knapsack/knapsack.yaml
@@ -13,6 +13,12 @@ lint: .venv/.installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	for script in examples/*/run.py; do $(BIN)/mypy $$script || exit; done
+
+generated: .venv/.installed
+	$(BIN)/reportgen schema > specs/spec.schema.json
+	$(BIN)/python docs/spec_tables.py
+	$(BIN)/python -m reportgen.writers.formulas
 
 benchmarks: .venv/.installed-peers
 	$(BIN)/python -m benchmarks.speed

@@ -198,7 +198,7 @@ FAILING = [
         "Size check, skewed, classes of 10, 30 and 60",
         partial(sim.size_check, sizes=[10, 30, 60], noise=sim.skewed),
         3000,
-        {"size matters": (ALPHA, 3 * ALPHA)},
+        {"size matters": (ALPHA, 3 * ALPHA), "size matters, no warning": (0, 2 * ALPHA)},
     ),
     Scenario(
         "Tukey, 30 × 5, one spread tripled",

@@ -80,6 +80,7 @@ def size_check(
             "Welch rejects": effect.means_differ,
             "χ² rejects": effect.shares_differ,
             "size matters": effect.size_matters,
+            "size matters, no warning": effect.size_matters and not effect.rests_on_means,
         }
 
 

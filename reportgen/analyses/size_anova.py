@@ -167,6 +167,7 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
         several = len(outcome.results) > 1
         part = page.part(page.words("part_title", result), result.hypothesis) if several else page
         part.finding("finding", result)
+        part.caveat("caveats", result)
         part.say("results", result)
         part.table("classes", _table(result), result)
         draw = partial(

@@ -109,7 +109,7 @@ def _satterthwaite(strata: _Strata, components: Array) -> float:
     return float(1 / (slope @ np.linalg.solve(hessian, slope)))
 
 
-def _most_df(shares: Array, k: int) -> float:
+def _boundary_df(shares: Array, k: int) -> float:
     """(D − 1)(K − 1), where data sets with unequal shares in the means count as fewer (Kish).
 
     With the interaction's variance estimated at zero, Satterthwaite would borrow the residual's
@@ -143,5 +143,7 @@ def fit_domain(blocks: list[Array]) -> DomainFit:
         cell_means=cells,
         means=unit * (profile @ strata.profiles + level @ strata.levels),
         se=unit * float(strata.contrast_variance(components)) ** 0.5,
-        df=max(1.0, min(_satterthwaite(strata, components), _most_df(profile, k))),
+        df=max(
+            1.0, _satterthwaite(strata, components) if components[1] else _boundary_df(profile, k)
+        ),
     )

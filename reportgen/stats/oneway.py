@@ -26,6 +26,7 @@ class ClassEffect:
     means_differ: bool
     shares_differ: bool
     size_matters: bool
+    rests_on_means: bool  # no test that is safe from skewed values confirms it
 
 
 def _varies(values: Array) -> bool:
@@ -100,4 +101,5 @@ def class_effect(values: list[Array], successes: list[Array], alpha: float) -> C
         means_differ=means_differ,
         shares_differ=shares_differ,
         size_matters=means_differ or shares_differ,
+        rests_on_means=means_differ and not (shares_differ or rejects(kruskal_p, alpha)),
     )

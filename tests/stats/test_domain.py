@@ -3,7 +3,6 @@ import pytest
 from pytest import approx
 
 from reportgen.errors import Unsuitable
-from reportgen.stats import domain
 from reportgen.stats.domain import fit_domain
 from reportgen.stats.mixed import fit_mixed
 
@@ -26,7 +25,7 @@ def design(seed, sizes, interaction_sd, k=3):
     ]
 
 
-def test_an_unbalanced_design_agrees_with_r(monkeypatch):
+def test_an_unbalanced_design_agrees_with_r():
     # m <- lmerTest::lmer(y ~ a + (1|d) + (1|d:a) + (1|d:i)); VarCorr(m)
     # e <- emmeans(m, "a", lmer.df = "satterthwaite"); pairs(e); anova(lm(y ~ i + a + a:d))
     fit = fit_domain(UNBALANCED)
@@ -35,9 +34,7 @@ def test_an_unbalanced_design_agrees_with_r(monkeypatch):
     assert fit.se == approx(0.55214052, 1e-5)
     assert fit.interaction.df == (6, 18)
     assert (fit.interaction.f, fit.interaction.p_value) == approx((5.2629862, 2.7390175e-03))
-    assert 5.9 < fit.df < 6
-    monkeypatch.setattr(domain, "_most_df", lambda *_: np.inf)
-    assert fit_domain(UNBALANCED).df == approx(6.0537754, 1e-4)
+    assert fit.df == approx(6.0537754, 1e-4)
 
 
 def test_a_balanced_design_is_the_block_analysis_of_the_cell_means():
