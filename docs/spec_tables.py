@@ -14,7 +14,7 @@ from reportgen.spec import experiment, options, sources
 
 PAGE = Path(__file__).with_name("spec.md")
 MARK = "from the models. -->\n"
-_SHARED = {
+_SHARED: dict[type[BaseModel], str] = {
     options.HypothesisOptions: "`hypotheses`",
     options.MeasuresOptions: "`alpha`, `algorithms`, `datasets` and `measures`",
     options.TimeOptions: "`alpha`, `algorithms`, `datasets` and `measure`",

@@ -110,6 +110,9 @@ def verify(arguments: Namespace) -> int:
         say(f"NOT VERIFIED: {counted(len(found.differences), 'difference')}.")
         left = len(found.differences) - _MOST_DIFFERENCES
         bullets(found.differences[:_MOST_DIFFERENCES] + [f"and {left:,} more"] * (left > 0))
+    elif found.unjudged:
+        passages = counted(found.unjudged, "passage")
+        say(f"Partly verified: the results agree, but {passages} could not be judged; see below.")
     else:
         say("Verified: all that was checked agrees.")
     for heading, lines in (("Checked", found.checked), ("Not checked", found.unchecked)):

@@ -13,6 +13,8 @@ from reportgen.spec.experiment import Experiment, Hypothesis
 from reportgen.spec.options import HypothesisOptions, Options, SelectionOptions
 from reportgen.stats.common import Array
 
+MOST_IN_FULL = 2  # more results than this get one overview
+
 _Value = TypeVar("_Value")
 
 
@@ -29,6 +31,7 @@ class Ordering:
     algorithms: list[str]
     pairs: frozenset[tuple[str, str]]
     is_tested: bool
+    pooled: tuple[str, ...] = ()  # the data sets, if it is about several
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +40,11 @@ class Result:
     def fails(self) -> bool:
         """Whether the command exits with status 3."""
         return False
+
+    @property
+    def pooled(self) -> tuple[str, ...]:
+        """The data sets that one result spans."""
+        return ()
 
     def ordering(self) -> Ordering | None:
         return None
@@ -57,6 +65,20 @@ class Outcome:
     @property
     def kind(self) -> str:
         return self.analysis.name
+
+    def restriction(self, study: "Study") -> tuple[list[str], list[str]]:
+        """The algorithms and the data sets that it covers, where those are not all there are."""
+        first, data = self.results[0], study.data
+        algorithms = (
+            getattr(first, "compared", None) or getattr(self.options, "algorithms", None) or []
+        )
+        own = dict.fromkeys(r.dataset for r in self.results if isinstance(r, Scoped) and r.dataset)
+        # A finding on a single data set names it already.
+        datasets = list(first.pooled or (own if len(self.results) > MOST_IN_FULL else []))
+        return (
+            algorithms if len(algorithms) < len(data.algorithms) else [],
+            datasets if len(datasets) < len(data.datasets) else [],
+        )
 
 
 @dataclass(frozen=True)
@@ -151,8 +173,8 @@ class Study:
         return self.spec.measures[name].label or name
 
     def with_unit(self, name: str) -> str:
-        unit = self.spec.measures[name].unit
-        return self.measure_label(name) + (f" ({unit})" if unit else "")
+        label, unit = self.measure_label(name), self.spec.measures[name].unit
+        return label + ((f" in {unit}" if label.endswith(")") else f" ({unit})") if unit else "")
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from reportgen.document.page import Page
 from reportgen.document.tables import Column
 from reportgen.errors import Unsuitable
 from reportgen.figures import win_rates
+from reportgen.spec.experiment import Hypothesis
 from reportgen.spec.options import HypothesisOptions
 from reportgen.stats import sensitivity
 from reportgen.stats.binomial import BinomialTest, Verdict, binomial_test, decide
@@ -146,12 +147,22 @@ def _result(
     )
 
 
+def _family(options: BinomialOptions, study: Study) -> list[Hypothesis]:
+    """Every hypothesis that the report tests: splitting them over analyses must not evade Holm."""
+    named = [one for one in getattr(study.spec, "analyses", None) or [] if one.kind == options.kind]
+    return list({c.id: c for one in [options, *named] for c in study.hypotheses(one)}.values())
+
+
 def run(options: BinomialOptions, study: Study) -> list[BinomialResult]:
-    comparisons = [compare(claim, study) for claim in study.hypotheses(options)]
-    tests = list(map(_test, comparisons))
+    tests = {claim.id: _test(compare(claim, study)) for claim in _family(options, study)}
     return [
-        _result(comparison, tests[index], tests[:index] + tests[index + 1 :], study)
-        for index, comparison in enumerate(comparisons)
+        _result(
+            compare(claim, study),
+            tests[claim.id],
+            [t for n, t in tests.items() if n != claim.id],
+            study,
+        )
+        for claim in study.hypotheses(options)
     ]
 
 
@@ -167,7 +178,7 @@ def interval_column(header: str, rows: list, marks: list[float]) -> Column:
 def _tests_table(results: list[BinomialResult]) -> list[Column]:
     each = [partial(formats.p_value, alpha=result.alpha) for result in results]
     headers = {"p_value": "p to refute", "p_established": "p to establish"}
-    if len(results) > 1:
+    if results[0].p_holm is not None:
         headers |= {"p_holm": "Holm p to refute", "p_established_holm": "Holm p to establish"}
     return [
         Column("Hypothesis", [result.hypothesis for result in results]),
@@ -199,14 +210,15 @@ def _curve(result: BinomialResult) -> win_rates.ThresholdCurve:
 
 def present(page: Page, outcome: Outcome, study: Study) -> None:
     results = list(outcome.results)
-    by_size = {one.hypothesis for one in study.results_of("size_anova") if one.size_matters}
+    checks = study.results_of("size_anova")
+    by_size = {one.hypothesis: one.classes_from for one in checks if one.size_matters}
     page.say("overview", results)
     page.table("tests", _tests_table(results), results)
     rows = [(r.hypothesis, r.share, r.interval, r.p0) for r in results]
     page.figure("shares", partial(win_rates.shares, rows=rows), results)
     for result in results:
         part = page.part(page.words("part_title", result), result.hypothesis)
-        part.finding("finding", result, result.hypothesis in by_size)
+        part.finding("finding", result, by_size.get(result.hypothesis))
         part.caveat("caveats", result)
         pair = (result.algorithm, result.against, result.measure, str(result.datasets))
         part.say("results", result, part.first_to_show(pair) == part.label)

@@ -66,6 +66,11 @@ def _compare(claim: Hypothesis, study: Study) -> Comparison:
     losses = data.scores(measure).losses
     a = losses[:, data.algorithms.index(claim.algorithm)]
     if claim.against_optimum:
+        if study.spec.optimum_of not in (None, measure):
+            raise Unsuitable(
+                f"hypothesis {claim.id!r} sets {measure!r} against the optimum, which is that of "
+                f"{study.spec.optimum_of!r}. Correct its `measure`, or `optimum_of`."
+            )
         b = study.spec.measures[measure].sign * data.facts.optimum
         gamma = relative_excess(a, b)
     else:

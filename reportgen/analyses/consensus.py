@@ -49,6 +49,8 @@ class ConsensusOptions(MeasuresOptions):
 @dataclass(frozen=True, kw_only=True)
 class Source:
     analysis: str
+    kind: str
+    transform: str
     dataset: str | None
     measure: str
     weight: float
@@ -84,14 +86,20 @@ class ConsensusResult(Result):
     relations: list[Source]
     beats: Array = bulk()
 
+    @property
+    def pooled(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(source.dataset for source in self.relations if source.dataset))
+
     def ordering(self) -> Ordering:
         pairs = frozenset(rankings.named_pairs(self.beats, self.compared))
-        return Ordering((None, tuple(self.measures)), self.compared, pairs, False)
+        return Ordering((None, tuple(self.measures)), self.compared, pairs, False, self.pooled)
 
 
-def _optimum(beats: Array, names: list[str]) -> Optimum:
+def _optimum(beats: Array, names: list[str], within: list[str]) -> Optimum:
+    """Each tier is listed in the order of `within`."""
     ranking = rankings.ranked(names, beats, orders.ranks(beats).astype(float))
-    return Optimum(ranking["order"], ranking["within_tiers"])
+    tiers = [sorted(tier, key=within.index) for tier in ranking["order"]]
+    return Optimum(tiers, ranking["within_tiers"])
 
 
 def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
@@ -128,7 +136,8 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
     stack = np.array(strict)
     median = kemeny_median(stack, weights, options.family)
     first = median.optima[0]
-    optima = [_optimum(beats, names) for beats in median.optima]
+    within = given[0][1].best_first if len(given) == 1 else names
+    optima = [_optimum(beats, names, within) for beats in median.optima]
     measures = list(dict.fromkeys(result.measure for _, result in given))
 
     def by_name(values: Array) -> dict:
@@ -137,6 +146,8 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
     sources = [
         Source(
             analysis=name,
+            kind=study.outcomes[name].kind,
+            transform=getattr(result, "transform", "none"),
             dataset=result.dataset,
             measure=result.measure,
             weight=float(weight),
@@ -157,7 +168,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
         ranks=by_name(orders.ranks(first)),
         optima=optima,
         all_listed=median.all_listed,
-        shared=_optimum(median.shared, names),
+        shared=_optimum(median.shared, names, within),
         unbeaten=[name for name, rank in by_name(orders.ranks(median.shared)).items() if rank == 1],
         borda=by_name(borda_ranks(stack, weights)),
         relations=sources,

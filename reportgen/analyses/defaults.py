@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analyses.base import Outcome, Study
-from reportgen.analyses.layout import MOST_IN_FULL
+from reportgen.analyses.base import MOST_IN_FULL, Outcome, Study
 from reportgen.analyses.registry import KINDS
 from reportgen.errors import Unsuitable
 from reportgen.names import are_releases, naturally
@@ -46,6 +45,11 @@ def _solver_candidates(study: Study) -> Iterator[dict[str, Any]]:
         yield {"kind": "performance_profile"}
 
 
+def _fits(model: Any) -> bool:
+    """With gaps, refitting the model for each resample would take a hundred times as long."""
+    return bool(model.checks and not model.checks.failed and not model.empty_cells)
+
+
 def _ranking_candidates(study: Study) -> Iterator[dict[str, Any]]:
     """Drawn one at a time, so that each can depend on the results before it."""
     data = study.data
@@ -56,7 +60,7 @@ def _ranking_candidates(study: Study) -> Iterator[dict[str, Any]]:
     yield {"kind": "friedman"}
     model = study.outcomes.get("mixed_model")
     covers_all = model and len(uncensored) == len(study.spec.measures)
-    fits = model and covers_all and all(r.checks and not r.checks.failed for r in model.results)
+    fits = model and covers_all and all(_fits(result) for result in model.results)
     ranking = "mixed_model" if fits else "friedman"
     if ranking in study.outcomes:
         results = study.outcomes[ranking].results
@@ -89,6 +93,7 @@ def run_defaults(study: Study) -> list[Choice]:
                 choices.append(Choice(kind.name, str(error).split(". ")[0]))
     if not study.outcomes:
         raise Unsuitable(
-            f"no analysis suits these data: the simplest {choices[0].skipped_because}."
+            f"no analysis suits these data. {choices[0].kind}: {choices[0].skipped_because}. "
+            "Add data, or select the algorithms that share instances under `algorithms`."
         )
     return list(dict.fromkeys(choices))

@@ -40,9 +40,9 @@ def find_disagreements(outcomes: dict[str, Outcome]) -> list[Disagreement]:
     for name, outcome in outcomes.items():
         for result in outcome.results:
             if ordering := result.ordering():
-                by_subject[ordering.subject].append((name, ordering))
+                by_subject[ordering.subject, frozenset(ordering.pooled)].append((name, ordering))
     found = []
-    for (dataset, measures), orderings in by_subject.items():
+    for ((dataset, measures), _), orderings in by_subject.items():
         for (first, one), (second, other) in combinations(orderings, 2):
             opposite, only_first, only_second = _differences(one, other)
             if opposite or only_first or only_second:

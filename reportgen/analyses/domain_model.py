@@ -45,9 +45,13 @@ class DomainResult(rankings.Ranking):
     cell_means: dict[str, dict[str, float]]
     checks: ResidualChecks | None  # of the cell means, on which the ranking rests
 
+    @property
+    def pooled(self) -> tuple[str, ...]:
+        return tuple(self.cell_means)
+
     def ordering(self) -> Ordering:
         # A consensus orders pairs that no test separates, so only reversals are disagreements.
-        return replace(super().ordering(), is_tested=False)
+        return replace(super().ordering(), is_tested=False, pooled=self.pooled)
 
 
 def _result(options: DomainOptions, measure: str, study: Study) -> DomainResult:
@@ -97,7 +101,7 @@ def run(options: DomainOptions, study: Study) -> list[DomainResult]:
 def _consensus(result: DomainResult, study: Study) -> Any:
     """The first consensus of the same measure, algorithms and data sets."""
     for other in study.results_of("consensus"):
-        scope = other.measure, other.compared, {source.dataset for source in other.relations}
+        scope = other.measure, other.compared, set(other.pooled)
         if scope == (result.measure, result.compared, set(result.cell_means)):
             return other
     return None

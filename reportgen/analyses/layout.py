@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from reportgen.analyses.base import Outcome, Study
+from reportgen.analyses.base import MOST_IN_FULL, Outcome, Study
 from reportgen.document import formats
 from reportgen.document.page import Page
 from reportgen.document.tables import Column
-
-MOST_IN_FULL = 2  # more results than this get one overview
 
 
 def is_overview(outcome: Outcome) -> bool:

@@ -108,7 +108,7 @@ def _ranking(fit: MixedFit, scope: Scope, options: MixedOptions) -> dict[str, An
     return rankings.ranked(names, beats, losses) | {"pairs": pairs, "alpha": options.alpha}
 
 
-def _result(options: MixedOptions, scope: Scope) -> MixedResult:
+def _result(options: MixedOptions, study: Study, scope: Scope) -> MixedResult:
     names, sign = scope.algorithms, scope.sign
     require(len(names), 2, "algorithms")
     scale = transformed(scope, options.transform, options.complete_only)
@@ -123,7 +123,8 @@ def _result(options: MixedOptions, scope: Scope) -> MixedResult:
     fit = fit_mixed(values)
     ranking = _ranking(fit, scope, options)
     doubtful = _unconfirmed(values, sign, ranking["beats"], options.alpha)
-    charged = scope.data.count(scope.data.events(scope.measure).charged)
+    data, measure = scope.data, scope.measure
+    charged = study.once(("charged", measure), lambda: data.count(data.events(measure).charged))
     return MixedResult(
         **ranking,
         dataset=scope.dataset,
@@ -153,7 +154,7 @@ def _result(options: MixedOptions, scope: Scope) -> MixedResult:
 
 
 def run(options: MixedOptions, study: Study) -> list[MixedResult]:
-    return study.for_each(options, options.measures, partial(_result, options))
+    return study.for_each(options, options.measures, partial(_result, options, study))
 
 
 def _tests(results: list[MixedResult]) -> list[Column]:

@@ -188,8 +188,8 @@ def run(options: PerInstanceOptions, study: Study) -> list[PerInstanceResult]:
     return study.for_each(options, options.measures, partial(_result, options))
 
 
-def _cell_text(cell: Cell) -> str:
-    median = "unsolved" if cell.median is None else formats.number(cell.median)
+def _cell_text(cell: Cell, digits: int) -> str:
+    median = "unsolved" if cell.median is None else formats.number(cell.median, digits)
     return f"{median} ({formats.number(cell.iqr, 2)}) {_SIGNS[cell.outcome]}".strip()
 
 
@@ -216,9 +216,10 @@ def _show_tables(page: Page, result: PerInstanceResult, study: Study) -> None:
         [Column("Instance", [*names, "Win / tie / loss"])],
         [Column("Instance", names)],
     )
+    digits = [formats.digits_apart(c.median for c in row.algorithms) for row in result.instances]
     for cells in zip(*(row.algorithms for row in result.instances), strict=True):
         name = cells[0].algorithm
-        texts = [*map(_cell_text, cells), tallies.get(name, "control")]
+        texts = [*map(_cell_text, cells, digits), tallies.get(name, "control")]
         medians.append(
             Column(study.label(name), texts, str, [cell.best for cell in cells] + [False])
         )

@@ -62,7 +62,7 @@ def _result(options: ProfileOptions, scope: Scope) -> ProfileResult:
         solved_by_none=int(np.sum(~field.solved.any(axis=1))),
         zero_times=int(np.sum(field.times == 0)),
         floor=floor,
-        most_often_fastest=leaders(scope.algorithms, -shares[0]),
+        most_often_fastest=leaders(scope.algorithms, -shares[0]) if field.solved.any() else [],
         algorithms=[
             Profile(algorithm=name, best_share=best, within_2=near, solved_share=solved)
             for name, (best, near, solved) in scope.by_name(shares.T).items()

@@ -49,6 +49,8 @@ class RankCounts:
 class StabilityResult(Scoped):
     of: str | None
     method: str
+    transform: str
+    compared: list[str]
     alpha: float
     n: int
     resamples: int
@@ -112,6 +114,8 @@ def _result(
         measure=ranking.measure,
         of=of,
         method=method,
+        transform=getattr(ranking, "transform", "none"),
+        compared=ranking.compared,
         alpha=ranking.alpha,
         n=n,
         resamples=options.resamples,

@@ -10,23 +10,18 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from reportgen.analyses import layout
-from reportgen.analyses.base import Kind, Outcome, Scope, Scoped, Study, bulk
+from reportgen.analyses.base import Kind, Scope, Scoped, Study, bulk
+from reportgen.analyses.release_exhibits import present
 from reportgen.analyses.releases import AnswerCheck, Duel, WrongAnswer, check_answers, duel
 from reportgen.analyses.solvers import DEFAULT_SHIFT, timed_measure
 from reportgen.data.timings import timings
-from reportgen.document import formats
-from reportgen.document.page import Page
-from reportgen.document.tables import Column, Grid
 from reportgen.errors import Unsuitable, listing, require
-from reportgen.figures import solvers
 from reportgen.names import are_releases
 from reportgen.spec.fields import Amount, Name
 from reportgen.spec.options import TimeOptions
 from reportgen.stats import timing
 
 _MOST_SLOWED = 10
-_MOST_DRAWN = 20  # releases
 
 
 class GateOptions(TimeOptions):
@@ -83,6 +78,8 @@ class GateResult(timing.SpeedRatio, Scoped):
     max_slowdown: float
     min_time: float
     raised_times: int
+    baseline_charged_runs: int
+    candidate_charged_runs: int
     verdict: timing.GateVerdict
     reasons: list[str]
     exits_with_failure: bool
@@ -135,11 +132,20 @@ def _resolve(options: GateOptions, names: list[str], study: Study) -> tuple[str,
     return baseline, candidate, bool(relative) or are_releases(names)
 
 
-def _step(pair: Duel, options: GateOptions) -> Step:
+def _judge(pair: Duel, options: GateOptions) -> tuple[timing.SpeedRatio, list[str], list[str]]:
+    """The ratio, and the grounds in speed and solved counts to fail and not to pass."""
     speed = timing.speed_ratio(pair.log_ratios, options.alpha)
     lost, gained = len(pair.lost), len(pair.gained)
-    reasons, _ = timing.gate_reasons(speed, lost, gained, options.alpha, options.max_slowdown)
-    return Step(**vars(speed), newly_unsolved=lost, newly_solved=gained, reasons=reasons)
+    failing, doubts = timing.gate_reasons(speed, lost, gained, options.alpha, options.max_slowdown)
+    if options.max_newly_unsolved is not None and lost > options.max_newly_unsolved:
+        failing.append("too_many_lost")
+    return speed, failing, doubts
+
+
+def _step(pair: Duel, options: GateOptions) -> Step:
+    speed, failing, _ = _judge(pair, options)
+    lost, gained = len(pair.lost), len(pair.gained)
+    return Step(**vars(speed), newly_unsolved=lost, newly_solved=gained, reasons=failing)
 
 
 def _history(
@@ -194,15 +200,12 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
 
     pair = meet(baseline, candidate)
     require(len(pair.rows), 1, f"instance that the baseline {baseline!r} ran")
-    speed = timing.speed_ratio(pair.log_ratios, options.alpha)
-    lost, gained = len(pair.lost), len(pair.gained)
-    failing, doubts = timing.gate_reasons(speed, lost, gained, options.alpha, options.max_slowdown)
+    speed, failing, doubts = _judge(pair, options)
     answers = AnswerCheck([], 0, 0)
     if options.objective:
         answers = check_answers(scope, (baseline, candidate), options.objective, options.tolerance)
     failing += ["wrong_answer"] * bool(answers.wrong)
-    if options.max_newly_unsolved is not None and lost > options.max_newly_unsolved:
-        failing.append("too_many_lost")
+    doubts += ["unchecked"] * bool(answers.unchecked and not answers.checked)
     doubts += ["incomplete"] * bool(pair.unfinished.any())
     doubts += ["cut_off"] * (candidate in study.provenance.maybe_cut_off)
     verdict: timing.GateVerdict = "fail" if failing else "inconclusive" if doubts else "pass"
@@ -219,6 +222,8 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
         max_slowdown=options.max_slowdown,
         min_time=pair.floor,
         raised_times=pair.raised,
+        baseline_charged_runs=pair.charged[0],
+        candidate_charged_runs=pair.charged[1],
         verdict=verdict,
         reasons=failing or doubts,
         exits_with_failure=verdict == "fail" or (verdict == "inconclusive" and blocks),
@@ -228,7 +233,7 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
         sgm_ratio=float(means[1] / means[0]) if means[0] else None,
         newly_unsolved=names(pair.lost),
         newly_solved=names(pair.gained),
-        unsolved_p_value=timing.mcnemar(lost, gained),
+        unsolved_p_value=timing.mcnemar(len(pair.lost), len(pair.gained)),
         not_run=names(pair.rows[pair.unfinished]),
         only_candidate=names(pair.only_candidate),
         most_slowed=_most_slowed(pair, names),
@@ -247,100 +252,6 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
 
 def run(options: GateOptions, study: Study) -> list[GateResult]:
     return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
-
-
-def _changes_table(result: GateResult, study: Study) -> list[Column]:
-    pair, lost = result.duel, len(result.newly_unsolved)
-    places = np.searchsorted(pair.rows, np.concatenate([pair.lost, pair.gained]))
-    times = np.where(pair.solved[places], pair.times[places], np.nan)
-    return [
-        Column("Instance", result.newly_unsolved + result.newly_solved),
-        Column("Change", ["newly unsolved"] * lost + ["newly solved"] * len(result.newly_solved)),
-        Column(study.label(result.baseline), times[:, 0], formats.number),
-        Column(study.label(result.candidate), times[:, 1], formats.number),
-    ]
-
-
-def _show_history(page: Page, result: GateResult, study: Study) -> None:
-    bound = 1 + result.max_slowdown
-
-    def ratio(value: float | None) -> str:
-        return formats.ratio(value, bound)
-
-    names = study.labels([release.algorithm for release in result.history])
-    sides = {
-        "previous": [release.against_previous for release in result.history],
-        "first": [release.against_first for release in result.history],
-    }
-    table = [Column("Release", names)]
-    for side, steps in sides.items():
-        table += [
-            layout.column(f"Ratio to {side}", steps, "ratio", ratio),
-            layout.column(f"Interval, {side}", steps, "interval", formats.bracketed(ratio)),
-            Column(
-                f"Lost / gained, {side}",
-                [f"{s.newly_unsolved} / {s.newly_solved}" for s in steps],
-                str,
-            ),
-        ]
-    page.table("history", table, result)
-    ends = {
-        f"against the {side}": [s.interval for s in steps[-_MOST_DRAWN:]]
-        for side, steps in sides.items()
-    }
-    draw = partial(solvers.history, releases=names[-_MOST_DRAWN:], sides=ends, bound=bound)
-    page.figure("drift", draw, result, _MOST_DRAWN)
-
-
-def _show_evidence(page: Page, result: GateResult, study: Study) -> None:
-    labels = study.label(result.baseline), study.label(result.candidate)
-    draw = partial(
-        solvers.old_against_new,
-        names=labels,
-        times=result.duel.times,
-        solved=result.duel.solved,
-        label=study.with_unit(result.measure),
-    )
-    page.figure("times", draw, result)
-    if rows := result.most_slowed:
-        table = [
-            layout.column("Instance", rows, "instance", None),
-            layout.column(labels[0], rows, "baseline_time"),
-            layout.column(labels[1], rows, "candidate_time"),
-            layout.column("Ratio", rows, "ratio", formats.ratio),
-        ]
-        page.table("slowed", table, result)
-    if result.newly_unsolved or result.newly_solved:
-        page.table("changes", Grid(_changes_table(result, study)), result)
-    if result.history:
-        _show_history(page, result, study)
-
-
-def present(page: Page, outcome: Outcome, study: Study) -> None:
-    for part, result in layout.parts(page, outcome.results, study):
-        # Gates that differ only in their thresholds share their tables and figures.
-        key = (
-            "gate",
-            result.dataset,
-            result.baseline,
-            result.candidate,
-            result.min_time,
-            result.alpha,
-        )
-        shown = part.first_to_show(key)
-        part.decision("finding", result, outcome.options, shown == part.label)
-        part.caveat("caveats", result, shown == part.label)
-        part.say("results", result, outcome.options, None if shown == part.label else shown)
-        if rows := result.wrong_answers:
-            table = [
-                layout.column("Instance", rows, "instance", None),
-                layout.column("Answer", rows, "answer", formats.exact),
-                layout.column("Expected", rows, "expected", formats.exact),
-                layout.column("From", rows, "expected_from", None),
-            ]
-            part.table("wrong", table, result, outcome.options)
-        if shown == part.label:
-            _show_evidence(part, result, study)
 
 
 KIND = Kind(GateOptions, run, present)

@@ -21,6 +21,7 @@ class Duel:
     only_candidate: Array
     floor: float
     raised: int  # runs below the floor
+    charged: list[int]  # unsolved runs on instances that count as solved by both
     paired: Array  # the times that the ratio compares, where both solved
 
     @property
@@ -72,10 +73,17 @@ def duel(
         logs = np.log(np.maximum(runs[found][known], floor))
         totals = np.bincount(places[known], logs, len(timed))
         paired[:, side] = np.exp(totals / np.bincount(places[known], minlength=len(timed)))
-    # A release may be run fewer times than the last, but not on some instances only.
-    usual = np.maximum(np.minimum(reported[:, 0], reported[:, 1].max(initial=0)), 1)
-    raised = int(np.sum(compared < floor))
-    return Duel(rows, times, solved, reported[:, 1] < usual, only_candidate, floor, raised, paired)
+    return Duel(
+        rows=rows,
+        times=times,
+        solved=solved,
+        unfinished=reported[:, 1] < reported[:, 0],
+        only_candidate=only_candidate,
+        floor=floor,
+        raised=int(np.sum(compared < floor)),
+        charged=[int(np.sum(~data.solved[found])) for found, _ in sides],
+        paired=paired,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -90,6 +90,7 @@ def _result(options: RuntimeOptions, scope: Scope) -> RuntimeResult:
         "solved": solved.sum(axis=0),
     }
     best = {key: leaders(names, -v if key == "solved" else v) for key, v in scores.items()}
+    best = best if solved.any() else {key: [] for key in best}
     inside = {t: solved.any(axis=1) & (times.max(axis=1) >= t) for t in BRACKETS}
     return RuntimeResult(
         dataset=scope.dataset,

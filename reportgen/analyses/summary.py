@@ -111,6 +111,7 @@ def _table(result: SummaryResult, study: Study) -> list[Column]:
 
 def _overview(page: Page, results: list[SummaryResult], study: Study) -> None:
     page.finding("overview_finding", results)
+    page.caveat("overview_caveats", results)
     page.say("overview", results)
     leaders = [
         Column(f"Best {header}", [", ".join(study.labels(r.orders[name][0])) for r in results])

@@ -136,6 +136,10 @@ def _value_format(values: Array) -> Callable[[float], str]:
     return lambda value: _NO_VALUE if np.isinf(value) else each(value)
 
 
+def _marked(each: Callable[[float], str], marks: Array) -> Any:
+    return _OnDemand(len(marks), lambda row: lambda value: each(value) + "†" * bool(marks[row]))
+
+
 def show_values(page: Page, evaluation: Evaluation) -> None:
     study = evaluation.study
     data = study.data
@@ -144,9 +148,14 @@ def show_values(page: Page, evaluation: Evaluation) -> None:
         scores = data.scores(measure)
         values = np.where(np.isinf(scores.losses) & np.isnan(scores.values), np.inf, scores.values)
         keys, gammas = _instance_columns(data, slice(None)), _gamma_columns(evaluation, measure)
-        each = _value_format(values)
+        each, spoilt = _value_format(values), np.isinf(scores.losses) & np.isfinite(values)
         columns = [
-            Column(study.label(name), values[:, index], each)
+            Column(
+                study.label(name),
+                values[:, index],
+                each,
+                row_formats=_marked(each, spoilt[:, index]),
+            )
             for index, name in enumerate(data.algorithms)
         ]
         known = np.isfinite(values)
@@ -154,4 +163,6 @@ def show_values(page: Page, evaluation: Evaluation) -> None:
         if gammas:
             sort_key = np.nan_to_num(gammas[-1].values)
         grid = Grid([*keys, *columns, *gammas], keys=len(keys), sort_key=sort_key)
-        page.about(measure).table("values", grid, measure, bool(gammas), grid.is_cut)
+        page.about(measure).table(
+            "values", grid, measure, bool(gammas), grid.is_cut, bool(spoilt.any())
+        )

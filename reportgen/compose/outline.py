@@ -13,7 +13,7 @@ from reportgen.document.markup import from_author
 from reportgen.document.page import Draft, Page
 from reportgen.document.plain import plain
 from reportgen.document.prose import Prose, Templates
-from reportgen.document.tree import Block, Bullets, Document, Listing, Ref, Section, inlines
+from reportgen.document.tree import Block, Bullets, Document, Listing, Ref, Section, Text, inlines
 from reportgen.errors import fault
 from reportgen.evaluation import Evaluation
 from reportgen.names import slug
@@ -34,9 +34,9 @@ def _prose(evaluation: Evaluation, templates: Templates) -> Prose:
     def pairs(named: list[tuple[str, str]], most: int = 6) -> str:
         return formats.series((" < ".join(study.labels(pair)) for pair in named), most)
 
-    def amount(value: float, measure: str, each: Any = formats.number) -> str:
+    def in_unit(text: str, measure: str) -> str:
         unit = study.spec.measures[measure].unit
-        return each(value) + (f"\xa0{unit}" if unit else "")
+        return text + (f"\xa0{unit}" if unit else "")
 
     filters: dict[str, Any] = {
         "alg": study.label,
@@ -45,8 +45,8 @@ def _prose(evaluation: Evaluation, templates: Templates) -> Prose:
         "order": lambda tiers: order_text(tiers, study),
         "measure": study.measure_label,
         "with_unit": study.with_unit,
-        "amount": amount,
-        "exact_amount": lambda value, measure: amount(value, measure, formats.exact),
+        "amount": lambda value, measure, *digits: in_unit(formats.number(value, *digits), measure),
+        "exact_amount": lambda value, measure: in_unit(formats.exact(value), measure),
     }
     return Prose(templates, filters, {"spec": study.spec, "data": evaluation.summary})
 
@@ -65,8 +65,14 @@ def _show_results(results: Page, study: Study) -> dict[str, dict[str, str]]:
         title = options.title or page.words("title", options) + suffix
         page = page.section(title, slug(name))
         page.blocks.extend(from_author(options.note))
+        earlier = len(page.draft.findings)
         outcome.analysis.present(page, outcome, study)
-        named[name] = {"label": page.label, "words": page.words("mention", options) + suffix}
+        if opening := results.render("restriction", *outcome.restriction(study)):
+            prefix = [*inlines(opening), Text(" ")]
+            for finding in page.draft.findings[earlier:]:
+                finding.content[:0] = prefix
+        words = page.words("mention", options) + f" “{name}”" * (repeats[outcome.kind] > 1)
+        named[name] = {"label": page.label, "words": words}
     return named
 
 

@@ -44,6 +44,7 @@ class Observations:
         self.algorithms, self.instances = runs.algorithms, runs.instances
         self.datasets: list[str | None] = [name or None for name in runs.datasets.names]
         self._starts = np.flatnonzero(np.diff(runs.cell, prepend=-1))
+        self._events: dict[str, Events] = {}
         self._scores: dict[str, Scores] = {}
         self.limit, self.limits_differ = self._instance_limits()
         self.status, self.solved = self._outcomes()
@@ -85,6 +86,11 @@ class Observations:
         return status, solved
 
     def events(self, measure: str) -> Events:
+        if measure not in self._events:
+            self._events[measure] = self._find_events(measure)
+        return self._events[measure]
+
+    def _find_events(self, measure: str) -> Events:
         options, recorded = self.spec.measures[measure], self.runs.recorded[measure]
         unsolved, nothing = ~self.solved, np.zeros(len(recorded), dtype=bool)
         missing = self.solved & np.isnan(recorded)

@@ -30,4 +30,4 @@ def timings(data: Observations, measure: str, shift: float) -> Timings:
         best, worst = data.reduce(runs, "best"), data.reduce(runs, "worst")
         times = np.where(np.isnan(reduced), times, np.clip(reduced, best, worst))
     solved |= (data.run_counts == 0) & (times < data.limit[:, None])
-    return Timings(times, solved, data.count(~np.isnan(runs)))
+    return Timings(times, solved, data.count(~np.isnan(runs) & ~(filled & solved_runs)))

@@ -99,10 +99,24 @@ def relative(value: Any) -> str:
     return _special(value) or number(float(f"{100 * value:.12g}"), 3) + "%"
 
 
+def ratios(values: Sequence[Any], *marks: float) -> list[str]:
+    """All with the same decimals."""
+    if not all(value is not None and 1e-4 <= value < 1e12 for value in values):
+        return list(map(number, values))
+    least = max(2, *(_decimals(value, 2) for value in values))
+    decimals = max(_enough_decimals(value, least, [1, *marks]) for value in values)
+    return [_fixed(value, decimals) for value in values]
+
+
 def ratio(value: Any, *marks: float) -> str:
-    if value is None or not 1e-4 <= value < 1e12:
-        return number(value)
-    return _fixed(value, _enough_decimals(value, max(2, _decimals(value, 2)), [1, *marks]))
+    return ratios([value], *marks)[0]
+
+
+def digits_apart(values: Iterable[float | None]) -> int:
+    """The significant digits at which values that are not ties print differently."""
+    distinct = {float(f"{value:.12g}") for value in values if value is not None}
+    enough = (d for d in range(4, 12) if len({number(v, d) for v in distinct}) == len(distinct))
+    return next(enough, 12)
 
 
 def aligned(values: Any, resolution: float | None = None) -> Callable[[Any], str]:

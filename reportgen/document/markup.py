@@ -40,7 +40,7 @@ def seal(text: str, kind: str = "t") -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False})
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def _unseal(text: str, style: Text) -> Iterator[Inline]:
@@ -86,6 +86,17 @@ def _paragraph(node: SyntaxTreeNode, sealed: bool) -> Paragraph:
     return Paragraph(content)
 
 
+def _aligned_rows(table: SyntaxTreeNode) -> str:
+    """An author's table has no caption or number, so it is set as a listing."""
+    rows = [
+        ["".join(inline.content for inline in cell.children) for cell in row.children]
+        for part in table.children
+        for row in part.children
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
 def _blocks(parent: SyntaxTreeNode, sealed: bool) -> Iterator[Block]:
     for node in parent.children:
         if node.type in ("paragraph", "heading"):
@@ -98,6 +109,8 @@ def _blocks(parent: SyntaxTreeNode, sealed: bool) -> Iterator[Block]:
         elif node.type in ("bullet_list", "ordered_list"):
             start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
             yield Bullets([list(_blocks(item, sealed)) for item in node.children], start)
+        elif node.type == "table":
+            yield Listing(_aligned_rows(node))
         elif node.type in ("fence", "code_block"):
             yield Listing(node.content.rstrip("\n"))
         else:

@@ -29,6 +29,8 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "exact_pct": formats.exact_percent,
     "relative": formats.relative,
     "ratio": formats.ratio,
+    "ratios": formats.ratios,
+    "digits_apart": formats.digits_apart,
     "fixed": formats.two_decimals,
     "degrees": formats.degrees,
     "counted": formats.counted,

@@ -118,11 +118,17 @@ def passage_differences(seen: list[str], expected: list[str]) -> Iterator[str]:
             )
 
 
-def compare_wordings(seen: list[str], expected: list[str]) -> tuple[list[str], list[str]]:
+def compare_wordings(
+    seen: list[str], expected: list[str], names: list[str]
+) -> tuple[list[str], list[str]]:
     """For text that other templates wrote: the false passages, and those that cannot be judged.
 
-    A passage is false if it is worded like one of ours but for its numbers or verdicts.
+    A passage is false if it is worded like one of ours but for its numbers, verdicts or names.
     """
+    named = "|".join(rf"(?<!\w){re.escape(n)}(?!\w)" for n in sorted(names, key=len, reverse=True))
+
+    def shape(passage: str) -> str:
+        return _CLAIM.sub("#", re.sub(named, "#", claims(passage)))
 
     def claims(passage: str) -> str:
         return re.sub(
@@ -133,11 +139,11 @@ def compare_wordings(seen: list[str], expected: list[str]) -> tuple[list[str], l
 
     ours = {claims(passage) for passage in expected}
     theirs = {claims(passage) for passage in seen}
-    unused = {_CLAIM.sub("#", claims(p)): p for p in expected if claims(p) not in theirs}
+    unused = {shape(p): p for p in expected if claims(p) not in theirs}
     false, unjudged = [], []
     for passage in seen:
         if claims(passage) not in ours and not passage.startswith("[style sheet"):
-            twin = unused.get(_CLAIM.sub("#", claims(passage)))
+            twin = unused.get(shape(passage))
             if twin:
                 false.append(_excerpts(passage, twin))
             else:

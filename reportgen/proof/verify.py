@@ -18,7 +18,12 @@ from reportgen.errors import ReportgenError, fault
 from reportgen.evaluation import Evaluation, evaluate, located
 from reportgen.proof import agreement, bundle
 from reportgen.proof.carriers import Carried
-from reportgen.proof.visible import document_text, page_differences
+from reportgen.proof.visible import (
+    MARGIN_CHARACTERS,
+    document_text,
+    is_right_to_left,
+    page_differences,
+)
 from reportgen.results_file import as_json, computed
 from reportgen.schema import Spec, as_content, parse_spec
 from reportgen.spec.yaml_file import Positions
@@ -33,6 +38,7 @@ class Verification:
     differences: list[str] = field(default_factory=list)
     checked: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
+    unjudged: int = 0  # passages
 
 
 def _safe_spec(carried: Carried) -> tuple[Spec, Positions]:
@@ -69,6 +75,17 @@ def _check_files(carried: Carried, found: Verification) -> None:
     found.checked.append(f"{counted(len(recorded), 'embedded file')} against their SHA-256")
 
 
+def _unlike_its_record(carried: Carried, found: Verification) -> list[str]:
+    if not carried.is_pdf:
+        return list(agreement.passage_differences(carried.text, carried.manifest.text))
+    own_margins = carried.manifest.wording is None
+    if own_margins:
+        found.unchecked.append(f"up to {MARGIN_CHARACTERS} more characters a page, for its margins")
+    if any(map(is_right_to_left, carried.text)):
+        found.unchecked.append("the order of the characters on pages with right-to-left text")
+    return list(page_differences(carried.text, carried.manifest.text, own_margins))
+
+
 def _check_text(
     carried: Carried, evaluation: Evaluation, colophon: Colophon, is_ours: bool, found: Verification
 ) -> None:
@@ -78,14 +95,15 @@ def _check_text(
     names = [*(name for name in _INPUTS if name in carried.files), bundle.RESULTS, *tables]
     expected = document_text(document, templates, not carried.is_pdf, [*names, bundle.MANIFEST])
 
-    compare = page_differences if carried.is_pdf else agreement.passage_differences
-    false = list(compare(carried.text, recorded))
+    false = _unlike_its_record(carried, found)
     unjudged: list[str] = []
     if is_ours:
         false += agreement.passage_differences(recorded, expected)
     else:
-        reworded, unjudged = agreement.compare_wordings(recorded, expected)
+        labels = evaluation.study.labels(evaluation.summary.algorithms)
+        reworded, unjudged = agreement.compare_wordings(recorded, expected, labels)
         false += reworded
+        found.unjudged = len(unjudged)
     found.differences += (f"text: {difference}" for difference in dict.fromkeys(false))
     judged = counted(len(recorded) - len(unjudged), "passage")
     found.checked.append(

@@ -3,13 +3,17 @@
 import hashlib
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterator
 from html.parser import HTMLParser
+from itertools import accumulate
 
 from reportgen.document.formats import counted
 from reportgen.document.prose import Templates
 from reportgen.document.tree import Document
 from reportgen.writers.html import HtmlWriter
+
+MARGIN_CHARACTERS = 120
 
 _INLINE = {"a", "b", "i", "em", "strong", "code", "span", "sub", "sup", "td", "th", "wbr"}
 _CAN_HIDE = {"script", "template", "noscript", "iframe", "object", "embed", "dialog", "link", "svg"}
@@ -84,33 +88,46 @@ def _squeezed(text: str) -> str:
     return _NOT_COMPARED.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
-def page_differences(pages: list[str], passages: list[str]) -> Iterator[str]:
-    """Follows the passages through a PDF's pages, past page numbers and repeated table headers."""
-    pieces = list(map(_squeezed, passages))
-    expected = "".join(pieces)
-    headers = {
-        piece for piece, text in zip(pieces, passages, strict=True) if text.startswith(_HEADER)
-    }
-    position = 0
-    for number, page in enumerate(pages, 1):
-        seen = _squeezed(page).removesuffix(str(number))
-        readings = [seen, *(seen.removeprefix(h) for h in headers if seen.startswith(h))]
-        agreed = [_common_length(reading, expected, position) for reading in readings]
-        matched, reading = max(zip(agreed, readings, strict=True), key=lambda r: r[0] - len(r[1]))
-        position += matched
-        if matched < len(reading):
-            start = 0
-            for piece, passage in zip(pieces, passages, strict=True):  # noqa: B007
-                if (start := start + len(piece)) > position:
-                    break
-            around = reading[max(0, matched - 25) : matched + 25]
-            yield f"page {number} has “…{around}…” where it should read “{passage.strip()}”"
-            return
-    if position < len(expected):
-        yield f"the text stops {counted(len(expected) - position, 'character')} early"
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in set(text))
 
 
 def _common_length(text: str, expected: str, start: int) -> int:
     pairs = zip(text, expected[start : start + len(text)], strict=False)
     differing = (index for index, (a, b) in enumerate(pairs) if a != b)
     return next(differing, min(len(text), len(expected) - start))
+
+
+def _ends(text: str, expected: str, start: int, margin: int, any_order: bool) -> range:
+    """Where in the expected text a page can end, if up to `margin` characters are extra."""
+    matched = _common_length(text, expected, start)
+    if any_order and sorted(text) == sorted(expected[start : start + len(text)]):
+        matched = len(text)
+    return range(start + max(0, len(text) - margin), start + matched + 1)
+
+
+def page_differences(pages: list[str], passages: list[str], own_margins: bool) -> Iterator[str]:
+    """Follows the passages through a PDF's pages, past page numbers and repeated table headers.
+
+    An author's style sheet may put more than a number in the margins, whose text comes last.
+    """
+    pieces = list(map(_squeezed, passages))
+    expected = "".join(pieces)
+    headers = {p for p, text in zip(pieces, passages, strict=True) if text.startswith(_HEADER)}
+    margin, starts = MARGIN_CHARACTERS if own_margins else 0, {0}
+    for number, page in enumerate(pages, 1):
+        seen = _squeezed(page) if own_margins else _squeezed(page).removesuffix(str(number))
+        any_order = is_right_to_left(page)
+        repeated = (h for h in headers if sorted(seen[: len(h)]) == sorted(h))
+        readings = [seen, *(seen[len(h) :] for h in repeated if any_order or seen.startswith(h))]
+        tries = [(text, start) for text in readings for start in sorted(starts)]
+        starts = {end for text, at in tries for end in _ends(text, expected, at, margin, any_order)}
+        if not starts:
+            matched, text, at = max((_common_length(t, expected, at), t, at) for t, at in tries)
+            place = min(bisect(list(accumulate(map(len, pieces))), at + matched), len(pieces) - 1)
+            around = text[max(0, matched - 25) : matched + 25]
+            should = passages[place].strip() if passages else ""
+            yield f"page {number} has “…{around}…” where it should read “{should}”"
+            return
+    if max(starts) < len(expected):
+        yield f"the text stops {counted(len(expected) - max(starts), 'character')} early"

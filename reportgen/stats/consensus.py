@@ -13,7 +13,8 @@ Family = Literal["weak", "linear", "partial"]
 MOST_OPTIMA = 6
 # Work is limited in branch-and-bound nodes and constraints, not in seconds, so that it repeats.
 NODE_LIMIT = 2_000
-CONSTRAINT_LIMIT = 40_000
+CONSTRAINT_LIMIT = 25_000  # in one program; thirty algorithms have fewer triples
+TOTAL_LIMIT = 400_000  # variables and constraints, over all programs
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class _Program:
     """One binary variable for each ordered pair. Triples enter only once they are violated."""
 
     def __init__(self, k: int, family: Family) -> None:
-        self.k, self.family = k, family
+        self.k, self.family, self.work = k, family, 0
         self.triples = np.empty((0, 3), dtype=int)
         if k <= 8:
             self.triples = np.array(list(permutations(range(k), 3)), dtype=int).reshape(-1, 3)
@@ -59,6 +60,9 @@ class _Program:
     def solve(self, cost: Array, conditions: list[tuple[Array, float]]) -> Array | None:
         """The cheapest relation with Σ row·x ≤ bound for each condition, if there is one."""
         while True:
+            self.work += cost.size + len(self.triples)
+            if self.work > TOTAL_LIMIT:
+                raise _WorkLimit
             x = self._relaxed(cost, conditions)
             if x is None or not len(broken := _violations(x, self.family)):
                 return x

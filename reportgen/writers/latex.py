@@ -131,8 +131,7 @@ class LatexWriter:
     def _listing(self, text: str) -> str:
         lines = [
             "\\mbox{}"
-            + "~" * (len(line) - len(line.lstrip()))
-            + self.escape.breakable(line.lstrip())
+            + re.sub("^ +| {2,}", lambda gap: "~" * len(gap[0]), self.escape.breakable(line))
             for line in text.split("\n")
         ]
         return (

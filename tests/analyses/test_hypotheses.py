@@ -173,3 +173,24 @@ def test_one_size_class_gets_a_true_sentence_and_none_a_refusal(project):
     spec = claims("against: B, p0: 0.5", analyses="[size_anova]")
     assert "cannot be tested" in project.build(spec, duel(5, 3, size=7)).findings[0]
     assert "needs the instances' sizes or classes" in project.error(spec, duel(5, 3))
+
+
+def test_holm_spans_hypotheses_in_separate_analyses(project):
+    split = "[{kind: binomial_test, hypotheses: h1}, {id: b, kind: binomial_test, hypotheses: h2}]"
+    entries = ["against: B, p0: 0.5"] * 2
+    result = project.result(claims(*entries, analyses=split, more="correction: holm"), duel(9, 2))
+    assert (result.p_established < 0.05, result.verdict) == (True, "not_refuted")
+
+
+def test_a_value_that_an_unsolved_run_overrides_is_marked(project):
+    data = "instance,algorithm,run,status,cost\nx,A,1,ok,5\nx,A,2,crash,\nx,B,1,ok,10\n"
+    text = prose(project.build(claims("against: B, p0: 0.5"), data))
+    assert "on 0 of 1 instance" in text
+    assert "x\t5†\t10\t−∞" in text
+
+
+def test_the_optimum_of_one_measure_is_not_set_against_another(project):
+    base = "results: [results.csv]\nmeasures: {cost: &m {direction: minimize}, time: *m}\n"
+    spec = claims("against: optimum, measure: time, p0: 0.5", base=base, more="optimum_of: cost")
+    data = "instance,algorithm,cost,time,optimum\nx,A,5,1,5\n"
+    assert "which is that of 'cost'" in project.error(spec, data)

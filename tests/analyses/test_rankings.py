@@ -218,3 +218,22 @@ def test_many_data_sets_read_as_one_overview(project):
     assert len(report.findings) == 2
     assert "A is unbeaten on all 12 data sets" in report.findings[0]
     assert len(report._document.figures) == 1
+
+
+def test_a_finding_says_when_it_covers_only_some_algorithms_or_data_sets(project):
+    data = pd.concat(blocks([3, 6, 9, 0], seed=n).assign(dataset=f"d{n}") for n in range(4))
+    analyses = "[{kind: mixed_model, algorithms: [A, B, C]}, {kind: consensus, datasets: [d0, d1]}]"
+    model, consensus = project.build(spec(analyses), data).findings
+    assert model.startswith("Among A, B and C only. ")
+    assert consensus.startswith("Only A, B and C, on d0 and d1. ")
+
+
+def test_a_global_difference_without_a_significant_pair_is_a_caveat(project):
+    report = project.build(spec("[friedman]"), {"A": [1] * 100, "B": [2] * 15 + [1] * 85})
+    assert "do not differ significantly" in report.findings[0]
+    assert "Friedman’s test does find that the algorithms differ (p = 0.00011)" in report.caveats[0]
+
+
+def test_close_medians_are_printed_apart(project):
+    data = {"instance": "i", "run": range(3), "A": 1000.1, "B": 1000.3}
+    assert "i\t1,000.1 (0)\t1,000.3 (0) =" in prose(project.build(spec("[per_instance]"), data))

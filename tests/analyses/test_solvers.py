@@ -42,7 +42,7 @@ def test_the_finding_says_when_the_winner_depends_on_the_convention(project):
     release(project, "robust", [15] * 10)
     (finding,) = project.build(spec("[runtime]")).findings
     assert "depends on the convention: fast leads by the shifted geometric mean" in finding
-    assert "robust by PAR2 and PAR10, and robust by the number solved (10)" in finding
+    assert "and robust by PAR2, PAR10 and the number solved (10)" in finding
 
 
 def test_brackets_hold_instances_that_some_solved_and_some_found_hard(project):
@@ -104,7 +104,7 @@ def test_speed_and_solved_count_may_point_opposite_ways(project):
     release(project, "1.0", TIMES, unsolved=[3, 4])
     release(project, "1.1", TIMES * 1.2 * NOISE)
     finding = project.build(spec()).findings[1]
-    assert "none newly unsolved and 2 newly solved (p3 and p4)" in finding
+    assert "it lost none and gained 2 (p3 and p4)" in finding
     assert finding.endswith("point opposite ways: it is slower, but solves more.")
 
 
@@ -142,7 +142,7 @@ def test_a_drift_is_seen_although_every_gate_passed(project):
     assert (result.verdict, result.baseline, result.candidate) == ("pass", "3.10", "3.11")
     assert result.history[-1].against_first.ratio == pytest.approx(1.03**4)
     assert report.findings[2].startswith(
-        "Drift. Against the first release, 3.7, 3.11 took 1.13 times"
+        "Drift. Over all releases, 3.11 took 1.13 times as long as the first, 3.7"
     )
 
 
@@ -180,3 +180,59 @@ def test_without_analyses_releases_get_a_gate(project):
     release(project, "1.1", pd.Series(TIMES * NOISE))
     report = project.build(spec().replace("analyses: [release_gate]", ""))
     assert list(report.analyses)[:3] == ["release_gate", "runtime", "performance_profile"]
+
+
+def repeated(project, name, times, runs, crashes=0):
+    rows = [
+        {
+            "instance": f"p{i}",
+            "run": run,
+            "status": "crash" if run < crashes else "ok",
+            "time": time,
+        }
+        for i, time in enumerate(times)
+        for run in range(runs)
+    ]
+    project.write(f"runs/{name}.csv", pd.DataFrame(rows))
+
+
+def test_crashes_in_a_minority_of_runs_are_on_page_one(project):
+    repeated(project, "1.0", TIMES, 3)
+    repeated(project, "1.1", TIMES, 3, crashes=1)
+    findings = project.build(spec()).findings
+    assert findings[0].endswith("look first at its unsolved runs.")
+    assert "40 of its runs and none of the baseline’s went unsolved" in findings[1]
+
+
+def test_fewer_runs_substituted_times_and_unchecked_answers_do_not_pass(project):
+    repeated(project, "1.0", TIMES, 3)
+    repeated(project, "1.1", TIMES, 1)
+    assert project.result(spec()).reasons == ["incomplete"]
+    release(project, "1.0", TIMES, objective=1)
+    release(project, "1.1", np.where(TIMES < 2, np.nan, TIMES), objective=np.nan)
+    assert project.result(spec(limit="limit: 100, missing: 0")).verdict == "fail"
+    release(project, "1.1", TIMES, objective=np.nan)
+    checking = spec(
+        "[{kind: release_gate, objective: objective}]", more="  objective: {direction: minimize}"
+    )
+    assert project.result(checking).reasons == ["unchecked"]
+
+
+def test_several_gates_open_with_one_verdict_and_each_sees_its_drift(project):
+    for step in range(3):
+        release(project, f"1.{step}", TIMES * 1.04**step)
+    gates = "[{kind: release_gate, max_slowdown: 0.5}, "
+    gates += "{id: strict, kind: release_gate, max_slowdown: 0.01}]"
+    findings = project.build(spec(gates)).findings
+    assert findings[0] == "Overall: fail, at 1 of the 2 gates below."
+    assert "clears" not in " ".join(findings)
+    assert findings[-1].startswith("Drift.") and "the gate “strict”" in findings[-1]
+
+
+def test_nobody_leads_where_nothing_was_solved(project):
+    for name, time in (("a", 1), ("b", 2)):
+        rows = {"dataset": list("wxyz"), "instance": "i", "time": [time, 500, 500, 500]}
+        project.write(f"runs/{name}.csv", rows)
+    times, profiles = project.build(spec("[runtime, performance_profile]")).findings
+    assert "of running time on 1; on 3 nothing was solved" in times
+    assert "is a on 1 of the 4 data sets" in profiles

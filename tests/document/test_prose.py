@@ -83,3 +83,8 @@ def test_the_stored_formulas_are_those_of_the_templates():
     stored = set(formulas.STORE.iterdir())
     assert stored == set(map(formulas.stored_path, formulas.bundled_formulas()))
     assert formulas.formula(r"\frac{k}{n} + 1")[1] > formulas.formula(r"\frac{k}{n}")[1] > 0
+
+
+def test_an_authors_table_keeps_its_columns():
+    (table,) = markup.from_author("| a | b |\n| - | - |\n| long | 2 |")
+    assert table.text == "a     b\nlong  2"

@@ -139,6 +139,7 @@ def test_another_wording_verifies_and_is_quoted_as_unchecked(forgery):
     forgery.edit(bundle.MANIFEST, bundle.wording(), "another")
     run = forgery.verify()
     assert run.status == 0
+    assert run.out.startswith("Partly verified")
     assert "1 passage that this release would word differently" in run.out
 
 
@@ -271,4 +272,27 @@ def test_attachments_are_not_unpacked_without_bound(project, monkeypatch):
 @pytest.mark.parametrize("name", ["report.html", "report.pdf"])
 def test_a_report_of_the_first_release_still_verifies(project, name):
     run = project.run("verify", ROOT / "tests" / "fixtures" / "format-1" / name)
+    assert run.status == 0, run.out
+
+
+def test_swapped_names_are_found_under_another_wording(forgery):
+    old, new = "A was at least as good as B on 8", "B was at least as good as A on 8"
+    forgery.reword(old, new)
+    forgery.edit(bundle.MANIFEST, old, new)
+    forgery.edit(bundle.MANIFEST, bundle.wording(), "another")
+    assert forgery.verify().status == 3
+
+
+@needs_pango
+@pytest.mark.parametrize(
+    ("name", "css"),
+    [("A", '@page { @top-center { content: "Draft, page " counter(page) } }'), ("אלג 3", None)],
+)
+def test_running_heads_and_right_to_left_names_verify_in_a_pdf(project, name, css):
+    spec = f"{COST}analyses: [summary]\n"
+    if css:
+        project.write("own/custom.css", css)
+        spec += "templates: own"
+    project.build(spec, {name: range(80), "B": range(1, 161, 2)}, ["pdf"])
+    run = project.run("verify", project.out / "report.pdf")
     assert run.status == 0, run.out

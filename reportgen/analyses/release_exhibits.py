@@ -1,0 +1,113 @@
+"""The findings, tables and figures of a release gate."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from reportgen.analyses import layout
+from reportgen.analyses.base import Outcome, Study
+from reportgen.document import formats
+from reportgen.document.page import Page
+from reportgen.document.tables import Column, Grid
+from reportgen.figures import solvers
+
+_MOST_DRAWN = 20  # releases
+
+
+def _changes_table(result: Any, study: Study) -> list[Column]:
+    pair, lost = result.duel, len(result.newly_unsolved)
+    places = np.searchsorted(pair.rows, np.concatenate([pair.lost, pair.gained]))
+    times = np.where(pair.solved[places], pair.times[places], np.nan)
+    return [
+        Column("Instance", result.newly_unsolved + result.newly_solved),
+        Column("Change", ["newly unsolved"] * lost + ["newly solved"] * len(result.newly_solved)),
+        Column(study.label(result.baseline), times[:, 0], formats.number),
+        Column(study.label(result.candidate), times[:, 1], formats.number),
+    ]
+
+
+def _show_history(page: Page, result: Any, study: Study) -> None:
+    bound = 1 + result.max_slowdown
+
+    def ratio(value: float | None) -> str:
+        return formats.ratio(value, bound)
+
+    def interval(ends: tuple[float, float] | None) -> str:
+        return formats.bracketed(str)(ends and formats.ratios(ends, bound))
+
+    names = study.labels([release.algorithm for release in result.history])
+    sides = {
+        "previous": [release.against_previous for release in result.history],
+        "first": [release.against_first for release in result.history],
+    }
+    table = [Column("Release", names)]
+    for side, steps in sides.items():
+        table += [
+            layout.column(f"Ratio to {side}", steps, "ratio", ratio),
+            layout.column(f"Interval, {side}", steps, "interval", interval),
+            Column(
+                f"Lost / gained, {side}",
+                [f"{s.newly_unsolved} / {s.newly_solved}" for s in steps],
+                str,
+            ),
+        ]
+    page.table("history", table, result)
+    ends = {
+        f"against the {side}": [s.interval for s in steps[-_MOST_DRAWN:]]
+        for side, steps in sides.items()
+    }
+    draw = partial(solvers.history, releases=names[-_MOST_DRAWN:], sides=ends, bound=bound)
+    page.figure("drift", draw, result, _MOST_DRAWN)
+
+
+def _show_evidence(page: Page, result: Any, study: Study) -> None:
+    labels = study.label(result.baseline), study.label(result.candidate)
+    draw = partial(
+        solvers.old_against_new,
+        names=labels,
+        times=result.duel.times,
+        solved=result.duel.solved,
+        label=study.with_unit(result.measure),
+    )
+    page.figure("times", draw, result)
+    if rows := result.most_slowed:
+        table = [
+            layout.column("Instance", rows, "instance", None),
+            layout.column(labels[0], rows, "baseline_time"),
+            layout.column(labels[1], rows, "candidate_time"),
+            layout.column("Ratio", rows, "ratio", formats.ratio),
+        ]
+        page.table("slowed", table, result)
+    if result.newly_unsolved or result.newly_solved:
+        page.table("changes", Grid(_changes_table(result, study)), result)
+    if result.history:
+        _show_history(page, result, study)
+
+
+def present(page: Page, outcome: Outcome, study: Study) -> None:
+    gates = study.results_of(outcome.kind)
+    if len(gates) > 1:
+        page.decision("overall", gates)
+    for part, result in layout.parts(page, outcome.results, study):
+        # Gates that differ only in their thresholds share their tables and figures.
+        key = (result.dataset, result.baseline, result.candidate, result.min_time, result.alpha)
+        shown = part.first_to_show(("gate", *key))
+        is_first = shown == part.label
+        part.decision("verdict", result, outcome.options, len(gates) == 1)
+        if is_first:
+            part.decision("changes", result)
+        if result.history and (is_first or result.history[-1].against_first.reasons):
+            part.decision("drift", result, outcome.options, shown)
+        part.caveat("caveats", result)
+        part.say("results", result, outcome.options, None if is_first else shown)
+        if rows := result.wrong_answers:
+            table = [
+                layout.column("Instance", rows, "instance", None),
+                layout.column("Answer", rows, "answer", formats.exact),
+                layout.column("Expected", rows, "expected", formats.exact),
+                layout.column("From", rows, "expected_from", None),
+            ]
+            part.table("wrong", table, result, outcome.options)
+        if is_first:
+            _show_evidence(part, result, study)
