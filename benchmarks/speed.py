@@ -159,7 +159,7 @@ def stability(folder: Path, repeats: int) -> Iterator[Row]:
     )
     work = partial(timed, lambda: reportgen.build(spec, formats=[]))
     yield Row(
-        "1,000 resamples of the motorcycle ranking",
+        "1,000 resamples of the motorcycle ranking, in process",
         "the budget",
         *race(work, lambda: 1, repeats),
         "s",

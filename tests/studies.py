@@ -16,21 +16,6 @@ AWKWARD_NAMES = [
     "=1+1",
     "[*a*](b)--`c`",
 ]
-ALL_KINDS = [
-    "binomial_test",
-    "sample_size",
-    "size_anova",
-    "summary",
-    "mixed_model",
-    "friedman",
-    "consensus",
-    "domain_model",
-    "rank_stability",
-    "per_instance",
-    "runtime",
-    "performance_profile",
-    "release_gate",
-]
 
 
 def short_names(count):
@@ -60,9 +45,9 @@ def runs(names, datasets=3, instances=12, repeats=5, seed=1):
     return frame.assign(status=np.where(frame.time > 60, "timeout", "ok"))
 
 
-def content(names, one_dataset=True):
+def content(names):
     """A spec with every kind of analysis, less its `results`."""
-    scope = {"datasets": ["set 0"]} if one_dataset else {}
+    scope = {"datasets": ["set 0"]}
     cost = scope | {"measures": ["cost"]}
     claim = {"algorithm": names[0], "against": names[1], "measure": "cost"}
     return {
@@ -92,5 +77,5 @@ def content(names, one_dataset=True):
     }
 
 
-def every_analysis(names, one_dataset=True, **keys):
-    return Spec(results=[runs(names)], **content(names, one_dataset) | keys)
+def every_analysis(names, **keys):
+    return Spec(results=[runs(names)], **content(names) | keys)

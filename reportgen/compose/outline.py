@@ -71,7 +71,10 @@ def _show_results(results: Page, study: Study) -> dict[str, dict[str, str]]:
             prefix = [*inlines(opening), Text(" ")]
             for finding in page.draft.findings[earlier:]:
                 finding.content[:0] = prefix
-        words = page.words("mention", options) + f" “{name}”" * (repeats[outcome.kind] > 1)
+        words = page.words("mention", options) + suffix
+        if repeats[outcome.kind] > 1 and not suffix:
+            is_first = all(study.outcomes[other].kind != outcome.kind for other in named)
+            words = f"first {words}" if is_first else f"{words} “{name}”"
         named[name] = {"label": page.label, "words": words}
     return named
 

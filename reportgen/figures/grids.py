@@ -73,7 +73,7 @@ def ranks_by_scope(
 
 def rank_frequencies(figure: Figure, series: list[Series], shares: Array) -> None:
     def percent(share: float) -> str:
-        if 0 < share < 0.005 or 0.995 <= share < 1:
+        if 0 < share <= 0.005 or 0.995 <= share < 1:
             return "<1" if share < 0.5 else ">99"
         return f"{100 * share:.0f}" if share else ""
 

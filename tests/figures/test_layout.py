@@ -38,7 +38,13 @@ def drawn_texts(drawing, monkeypatch):
     ids=["2", "7 awkward", "7 long", "30 long"],
 )
 def test_no_text_is_clipped_or_overlaps(names, monkeypatch):
-    for figure in reportgen.build(studies.every_analysis(names), formats=[])._document.figures:
+    overview = {
+        "analyses": [{"kind": kind, "measures": "cost"} for kind in ("summary", "friedman")]
+    }
+    specs = studies.every_analysis(names), studies.every_analysis(names, **overview)
+    for figure in (
+        f for spec in specs for f in reportgen.build(spec, formats=[])._document.figures
+    ):
         frame, texts = drawn_texts(figure.draw, monkeypatch)
         assert texts
         for text, box in texts:

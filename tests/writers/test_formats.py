@@ -215,6 +215,9 @@ Quoted: \reportgennumber{binomial-test/first-wins/successes} successes.
         "kind", ["{article}", "[conference]{IEEEtran}", "{llncs}", "[5p]{elsarticle}"]
     )
     def test_the_fragment_compiles_in_a_paper(self, awkward, tmp_path, kind):
+        style = kind.partition("{")[2].rstrip("}") + ".cls"
+        if subprocess.run(["kpsewhich", style], capture_output=True, check=False).returncode:
+            pytest.skip(f"{style} is not installed")
         shutil.copytree(awkward.folder / "latex", tmp_path / "latex")
         (tmp_path / "paper.tex").write_text(self.PAPER % kind)
         text = self.compile(tmp_path, "paper", bibtex=True).pages[0].extract_text()
