@@ -44,11 +44,10 @@ class Duel:
 def _run_rows(scope: Scope, rows: Array, column: int) -> tuple[Array, Array]:
     """The runs of one algorithm on these instances, and the place of each one's instance."""
     data = scope.data
-    cells = rows * len(data.algorithms) + column
     counts = data.run_counts[rows, column]
     places = np.repeat(np.arange(len(rows)), counts)
     offsets = np.arange(len(places)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return np.searchsorted(data.runs.cell, cells)[places] + offsets, places
+    return data.first_runs[rows, column][places] + offsets, places
 
 
 def duel(

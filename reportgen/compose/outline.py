@@ -58,7 +58,7 @@ def _template(kind: str) -> str:
 def _show_results(results: Page, study: Study) -> dict[str, dict[str, str]]:
     """Returns each analysis's label and its name in a sentence."""
     repeats = Counter(outcome.kind for outcome in study.outcomes.values())
-    named = {}
+    named: dict[str, dict[str, str]] = {}
     for name, outcome in study.outcomes.items():
         page, options = replace(results, template=_template(outcome.kind)), outcome.options
         suffix = f" “{name}”" if repeats[outcome.kind] > 1 and name != outcome.kind else ""

@@ -121,8 +121,9 @@ class BatchReader:
         values = numbers.values
 
         def unsolved() -> Array:
-            solved = [not w or statuses.means_solved(w, self.spec.solved) for w in words]
-            return ~np.array(solved)[status]
+            return ~Labels(status, words).where(
+                lambda word: not word or statuses.means_solved(word, self.spec.solved)
+            )
 
         def fail(cells: Array, word: str, text: str) -> None:
             if (cells := cells & rows & ~unsolved()).any():
@@ -142,9 +143,11 @@ class BatchReader:
             values = np.where(worst, np.nan, values)
 
         # Status comes before value: what an unsolved run left in a cell need not make sense.
-        accepted = np.array([word in map(fold, options.accept) for word in words])
-        counts = rows & (~unsolved() | accepted[status])
-        self.numbers.check(column, np.where(counts, values, 0), unread & counts)
+        accepted = Labels(status, words).where(lambda word: word in map(fold, options.accept))
+        counts = rows & (~unsolved() | accepted)
+        self.numbers.check(
+            column, values if counts.all() else np.where(counts, values, 0), unread & counts
+        )
         if options.limit is not None and (negative := counts & (values < 0)).any():
             row = int(negative.argmax())
             raise self.table.fault(
@@ -152,7 +155,7 @@ class BatchReader:
                 f"{measure} is {values[row]:g}, and a time cannot be negative. Correct it, or "
                 "mark the run as unsolved with a status.",
             )
-        return np.where(np.isinf(values), np.nan, values)
+        return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
 
     def _limit(self, captures: dict[str, str], ran: Array) -> Array:
         limit = self._number("limit", captures)

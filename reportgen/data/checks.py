@@ -88,7 +88,7 @@ def name_warnings(data: Observations, algorithms: list[str]) -> Iterator[str]:
 
 def status_warnings(data: Observations) -> Iterator[str]:
     status, solved = data.runs.status, data.spec.solved
-    words = [word for word in status.take(np.arange(len(status))).names if word]
+    words = [word for word in status.names if word and status.where(word.__eq__).any()]
     unsolved = [word for word in words if not means_solved(word, solved)]
     if words and words == unsolved and not data.solved.any():
         yield f"No run counts as solved; the statuses are {listing(words)}. Check `solved`."

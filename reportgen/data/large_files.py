@@ -1,9 +1,11 @@
 """Large delimited files by way of pandas' parser, which is ten times as fast as `csv`."""
 
 import io
+import os
 import re
-from functools import cache
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,8 @@ from reportgen.stats.common import Array
 _QUOTED = re.compile(rb'"[^"\n]*"')
 _SURELY_POINT = re.compile(r"-?(\d+\.(\d\d?|\d{4,})|0\.\d+)")
 _MISSING = ["", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "-", "?"]
-_BLOCK_BYTES = 1 << 24
+_BLOCK_BYTES = 1 << 23
+_THREADS = min(os.cpu_count() or 1, 4)
 _WIDEST_BYTES = 40
 _SPREAD_LINES = 200
 # From 3.1 on pandas always rounds correctly, and warns of this option.
@@ -42,16 +45,13 @@ def _holds_floats(header: str, cells: list[str], decimal: str | None) -> bool:
     return has_points and are_numbers and is_varied and fold(header) not in KEY_ROLES
 
 
-def _labels(cells: pd.Series) -> Labels:
+def _labels(cells: Array) -> Labels:
     codes, names = pd.factorize(cells)
     return Labels(codes.astype(np.int32), list(names)).renamed(clean)
 
 
-def _labels_from_bytes(cells: Array) -> Labels | None:
-    """None if a cell fills the width, and so may have been cut short."""
+def _factorize_bytes(cells: Array) -> tuple[Array, Array]:
     words = cells.view("<u8").reshape(len(cells), -1)
-    if words[:, -1].max() >> np.uint64(56):
-        return None
     codes, distinct = pd.factorize(words[:, 0], size_hint=1024)
     for word in words.T[1:]:
         if word.any():
@@ -59,8 +59,36 @@ def _labels_from_bytes(cells: Array) -> Labels | None:
             codes, distinct = pd.factorize(codes * len(values) + more, size_hint=1024)
     examples = np.empty(len(distinct), dtype=cells.dtype)
     examples[codes] = cells
-    names = [name.decode() for name in examples.tolist()]
-    return Labels(codes.astype(np.int32), names).renamed(clean)
+    return codes.astype(np.int32), examples
+
+
+class _Target:
+    """A column that the blocks fill in place, since fresh memory costs more than parsing does."""
+
+    def __init__(self, kind: str, rows: int) -> None:
+        self.kind, self.is_coded = kind, kind.startswith("S")
+        self.cells = np.empty(rows, dtype=np.int32 if self.is_coded else kind)
+        self.names: list[tuple[slice, Array]] = []
+
+    def fill(self, rows: slice, cells: pd.Series) -> None:
+        values = np.ascontiguousarray(cells.to_numpy(), dtype=self.kind)
+        if self.is_coded:
+            values, names = _factorize_bytes(values)
+            self.names.append((rows, names))
+        self.cells[rows] = values
+
+    def labels(self) -> Labels | None:
+        """None if a cell fills the width, and so may have been cut short."""
+        if not self.is_coded:
+            return _labels(self.cells)
+        blocks = sorted(self.names, key=lambda block: block[0].start)
+        renumbered, names = _factorize_bytes(np.concatenate([own for _, own in blocks]))
+        if names.view(np.uint8)[names.itemsize - 1 :: names.itemsize].any():
+            return None
+        for rows, own in blocks:
+            self.cells[rows] = renumbered[self.cells[rows]]
+            renumbered = renumbered[len(own) :]
+        return Labels(self.cells, [name.decode() for name in names.tolist()]).renamed(clean)
 
 
 def _may_be_remark(cell: str) -> bool:
@@ -76,42 +104,51 @@ class _Body:
         self.end = len(content)
         while content[self.end - 1 : self.end] == b"\n":
             self.end -= 1
-        self.rows = content.count(b"\n", self.start, self.end) + 1
-
-    def _separators(self, start: int) -> int:
-        """Those outside quotes."""
-        count, mark = 0, self.separator.encode()
+        self.blocks: list[slice] = []
+        start = self.start
         while start < self.end:
-            end = self.content.find(b"\n", start + _BLOCK_BYTES) + 1 or self.end
-            count += _QUOTED.sub(b"", self.content[start:end]).count(mark)
-            start = end
-        return count
+            end = content.find(b"\n", start + _BLOCK_BYTES, self.end)
+            self.blocks.append(slice(start, end if end > 0 else self.end))
+            start = self.blocks[-1].stop + 1
+        firsts = [0, *accumulate(self._count(block, "\n") + 1 for block in self.blocks)]
+        self.rows, self.spans = firsts[-1], [slice(*ends) for ends in pairwise(firsts)]
 
-    def has_whole_rows(self) -> bool:
-        """pandas refuses a long row but pads a short one, which only the count gives away."""
-        wanted = self.rows * (self.width - 1)
-        last_line = max(self.start, self.content.rfind(b"\n", 0, self.end) + 1)
-        if b"\0" in self.content or self._separators(last_line) != self.width - 1:
-            return False
-        found = self.content.count(self.separator.encode(), self.start)
-        return found == wanted or (b'"' in self.content and self._separators(self.start) == wanted)
+    def _count(self, block: slice, character: str) -> int:
+        # Unlike bytes.count, this lets other threads run.
+        return int(np.count_nonzero(np.frombuffer(self.content, np.uint8)[block] == ord(character)))
 
-    def parse(self, types: dict[int, str]) -> pd.DataFrame:
-        stream = io.BytesIO(self.content)
-        stream.seek(self.start)
-        return pd.read_csv(
-            stream,
+    def _read(self, targets: dict[int, _Target], block: slice, span: slice) -> None:
+        """Raises ValueError unless each of the block's lines is one whole row."""
+        text, rows = self.content[block], span.stop - span.start
+        types = {index: target.kind for index, target in targets.items()}
+        # pandas refuses a long row but pads a short one, which only the count gives away.
+        separators = self._count(block, self.separator)
+        if b'"' in text:
+            separators = _QUOTED.sub(b"", text).count(self.separator.encode())
+        if separators != rows * (self.width - 1) or b"\0" in text:
+            raise ValueError("rows of another length")
+        frame = pd.read_csv(
+            io.BytesIO(text),
             sep=self.separator,
             header=None,
             usecols=None if len(types) == self.width else list(types),
             dtype=types,
-            nrows=self.rows,
             skip_blank_lines=False,
-            skipinitialspace=b" " in self.content,
+            skipinitialspace=b" " in text,
             keep_default_na=False,
             na_values={index: _MISSING for index in types if types[index] == "float64"},
             **_EXACT_FLOATS,
         )
+        if frame.shape != (rows, len(types)):
+            raise ValueError("a row that spans lines")
+        for index, target in targets.items():
+            target.fill(span, frame[index])
+
+    def _parse(self, types: dict[int, str]) -> dict[int, _Target]:
+        targets = {index: _Target(kind, self.rows) for index, kind in types.items()}
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list(pool.map(partial(self._read, targets), self.blocks, self.spans))
+        return targets
 
     def spread(self) -> list[list[str]]:
         """Lines from all over the file, roughly split: names tend to grow towards its end."""
@@ -124,20 +161,14 @@ class _Body:
 
     def columns(self, types: dict[int, str]) -> list[Labels | Floats] | None:
         try:
-            frame = self.parse(types)
+            parsed = self._parse(types)
         except ValueError:
             return None
-        if frame.shape != (self.rows, self.width):
-            return None
-        return [self._column(index, kind, frame.pop(index)) for index, kind in types.items()]
+        return [self._column(index, target) for index, target in parsed.items()]
 
-    def _column(self, index: int, kind: str, cells: pd.Series) -> Labels | Floats:
-        text = cache(lambda: _labels(self.parse({index: "object"})[index]))
-        if kind == "float64":
-            return Floats(cells.to_numpy(), text)
-        if kind == "object":
-            return _labels(cells)
-        return _labels_from_bytes(np.ascontiguousarray(cells.to_numpy(), dtype=kind)) or text()
+    def _column(self, index: int, target: _Target) -> Labels | Floats:
+        text = cache(lambda: _labels(self._parse({index: "object"})[index].cells))
+        return Floats(target.cells, text) if target.kind == "float64" else target.labels() or text()
 
 
 def read_regular(
@@ -153,7 +184,7 @@ def read_regular(
     body = _Body(content, separator, first_line, len(headers))
     check_shape(origin, body.rows, len(headers))
     sample = [row for row in sample if row[1]]
-    if any(len(cells) != len(headers) for _, cells in sample) or not body.has_whole_rows():
+    if any(len(cells) != len(headers) for _, cells in sample) or not body.blocks:
         return None
     rows = [*(cells for _, cells in sample), *body.spread()]
     cells = [[row[index] for row in rows] for index in range(len(headers))]

@@ -194,7 +194,7 @@ class NumberReader:
 
     def check(self, column: int, values: Array, unread: Array) -> None:
         """Refuse the first cell that is marked as unread, or is too large to compute with."""
-        faulty = unread | (np.abs(values) > _LARGEST)
+        faulty = unread | (values > _LARGEST) | (values < -_LARGEST)
         if faulty.any():
             row = int(faulty.argmax())
             cell = self.table.text(column)[row]

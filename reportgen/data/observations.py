@@ -43,7 +43,7 @@ class Observations:
         self.spec, self.runs, self.facts = spec, runs, facts
         self.algorithms, self.instances = runs.algorithms, runs.instances
         self.datasets: list[str | None] = [name or None for name in runs.datasets.names]
-        self._starts = np.flatnonzero(np.diff(runs.cell, prepend=-1))
+        self._starts = np.flatnonzero(np.append(True, runs.cell[1:] != runs.cell[:-1]))
         self._events: dict[str, Events] = {}
         self._scores: dict[str, Scores] = {}
         self.limit, self.limits_differ = self._instance_limits()
@@ -70,7 +70,7 @@ class Observations:
         if self.runs.limit is None:
             limit = self.spec.measures[timed].limit if timed else np.nan
             return np.full(n, limit), np.zeros(n, dtype=bool)
-        starts = np.searchsorted(self.runs.cell, np.arange(n) * len(self.algorithms))
+        starts = self.first_runs[:, 0]
         smallest = np.fmin.reduceat(self.runs.limit, starts)
         return smallest, np.fmax.reduceat(self.runs.limit, starts) > smallest
 
@@ -115,7 +115,10 @@ class Observations:
         if options.limit is not None:
             limit = self.per_run(self.limit)
             values = np.where(events.charged, limit, np.minimum(values, limit))
-        return Scores(values, np.where(events.valueless, np.inf, options.sign * values))
+        losses = values if options.sign > 0 else -values
+        return Scores(
+            values, np.where(events.valueless, np.inf, losses) if events.valueless.any() else losses
+        )
 
     def to_cells(self, reduced: Array, empty: Any) -> Array:
         """Spreads one value for each cell with a run into the matrix of all cells."""
@@ -128,11 +131,18 @@ class Observations:
 
     def count(self, mask: Array) -> Array:
         """In each cell, how many of its runs are marked."""
+        if not mask.any():
+            return np.zeros(self.runs.shape, dtype=np.int32)
         return self.to_cells(np.add.reduceat(mask, self._starts, dtype=np.int32), 0)
 
     @cached_property
     def run_counts(self) -> Array:
         return self.to_cells(np.diff(self._starts, append=len(self.runs.cell)), 0)
+
+    @cached_property
+    def first_runs(self) -> Array:
+        """Where each cell's runs start."""
+        return np.cumsum(self.run_counts).reshape(self.runs.shape) - self.run_counts
 
     def _median(self, values: Array, counts: Array) -> Array:
         ordered = values[np.lexsort((values, self.runs.cell))]
@@ -144,9 +154,12 @@ class Observations:
         if not self.has_repeats:
             return self.to_cells(losses, np.nan)
         present = ~np.isnan(losses)
-        counts = np.add.reduceat(present, self._starts, dtype=np.int32)
+        counts, summands = np.diff(self._starts, append=len(losses)), losses
+        if not present.all():
+            counts = np.add.reduceat(present, self._starts, dtype=np.int32)
+            summands = np.where(present, losses, 0)
         ways: dict[str, Callable[[], Array]] = {
-            "mean": lambda: np.add.reduceat(np.where(present, losses, 0), self._starts) / counts,
+            "mean": lambda: np.add.reduceat(summands, self._starts) / counts,
             "median": lambda: self._median(losses, counts),
             "best": lambda: np.fmin.reduceat(losses, self._starts),
             "worst": lambda: np.fmax.reduceat(losses, self._starts),
@@ -175,6 +188,5 @@ class Observations:
         return self.limit[:, None] if measure == self.spec.limited_measure else np.nan
 
     def runs_of(self, instance: int, algorithm: int) -> slice:
-        cell = instance * len(self.algorithms) + algorithm
-        start, end = np.searchsorted(self.runs.cell, [cell, cell + 1])
-        return slice(int(start), int(end))
+        start = int(self.first_runs[instance, algorithm])
+        return slice(start, start + int(self.run_counts[instance, algorithm]))

@@ -48,6 +48,18 @@ def _distinct(batches: list[Batch], role: str) -> list[str]:
     return names
 
 
+def _joined(parts: list[Array]) -> Array:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def _extended(keys: Array, batches: list[Batch], role: str, names: list[str]) -> Array:
+    """Appends a role to the sort keys. In place, since fresh memory costs more than arithmetic."""
+    if len(names) > 1:
+        keys *= len(names)
+        keys += _codes(batches, role, names)
+    return keys
+
+
 def _codes(batches: list[Batch], role: str, names: list[str]) -> Array:
     index = pd.Index(names, dtype=object)
     known: dict[int, Array] = {}
@@ -58,7 +70,7 @@ def _codes(batches: list[Batch], role: str, names: list[str]) -> Array:
             places = index.get_indexer(pd.Index(labels.names, dtype=object)).astype(np.int32)
             known[id(labels)] = places[labels.codes]
         parts.append(known[id(labels)])
-    return np.concatenate(parts)
+    return _joined(parts)
 
 
 def _compact(keys: Array, bound: int) -> tuple[Array, Array]:
@@ -67,6 +79,8 @@ def _compact(keys: Array, bound: int) -> tuple[Array, Array]:
         return np.unique(keys, return_inverse=True)
     present = np.zeros(bound, dtype=bool)
     present[keys] = True
+    if present.all():
+        return np.arange(bound, dtype=keys.dtype), keys
     return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
 
 
@@ -123,21 +137,24 @@ def merge(batches: list[Batch], spec: Experiment) -> Runs:
         raise origin.fault(None, message)
 
     width, k, runs = len(names["instance"]), len(algorithms), len(names["run"])
-    keys = _codes(batches, "dataset", names["dataset"]).astype(np.int64) * width
-    keys += _codes(batches, "instance", names["instance"])
-    instances, index = _compact(keys, width * len(names["dataset"]))
+    is_small = len(names["dataset"]) * width * k * runs < 2**31
+    keys = np.zeros(sum(len(batch.lines) for batch in batches), np.int32 if is_small else np.int64)
+    for role in ("dataset", "instance"):
+        keys = _extended(keys, batches, role, names[role])
+    instances, keys[:] = _compact(keys, width * len(names["dataset"]))
     _check_size(len(instances), k)
-    keys = index.astype(np.int64) * k + _codes(batches, "algorithm", algorithms)
-    keys = keys * runs + _codes(batches, "run", names["run"])
+    keys = _extended(keys, batches, "algorithm", algorithms)
+    keys = _extended(keys, batches, "run", names["run"])
     keys, index = _compact(keys, len(instances) * k * runs)
     places = np.split(index, np.cumsum([len(batch.lines) for batch in batches[:-1]]))
 
     recorded = {}
     for measure in spec.measures:
         having = [(b, rows) for b, rows in zip(batches, places, strict=True) if measure in b.values]
-        counts = np.bincount(np.concatenate([rows for _, rows in having]))
-        if counts.max() > 1:
-            raise _twice(batches, places, int(np.argmax(counts > 1)), measure)
+        given, taken = _joined([rows for _, rows in having]), np.zeros(len(keys), dtype=bool)
+        taken[given] = True
+        if np.count_nonzero(taken) < len(given):
+            raise _twice(batches, places, int(np.argmax(np.bincount(given) > 1)), measure)
         recorded[measure] = np.full(len(keys), np.nan)
         for batch, rows in having:
             recorded[measure][rows] = batch.values[measure]
@@ -146,12 +163,14 @@ def merge(batches: list[Batch], spec: Experiment) -> Runs:
         if batch.limit is not None:
             limit = np.full(len(keys), np.nan) if limit is None else limit
             limit[rows] = batch.limit
+    cell, run = np.empty((2, len(keys)), dtype=np.int32)
+    np.divmod(keys, runs, out=(cell, run), casting="unsafe")
     return Runs(
         algorithms=algorithms,
         datasets=Labels(instances // width, names["dataset"]),
         instances=Labels(instances % width, names["instance"]),
-        cell=keys // runs,
-        run=Labels((keys % runs).astype(np.int32), names["run"]),
+        cell=cell,
+        run=Labels(run, names["run"]),
         status=_merge_statuses(batches, places, len(keys), spec.solved),
         limit=limit,
         recorded=recorded,

@@ -64,7 +64,7 @@ def _span(values: np.ndarray) -> tuple[float, float] | None:
 
 def _measure(data: Observations, measure: str) -> MeasureSummary:
     events = data.events(measure)
-    empty = data.count(~events.missing) == 0
+    empty = data.count(events.missing) == data.run_counts
     set_aside = events.valueless & ~np.isnan(data.runs.recorded[measure])
     return MeasureSummary(
         measure=measure,

@@ -48,7 +48,7 @@ class Labels:
 
     def where(self, test: Callable[[str], Any]) -> Array:
         hits = np.fromiter(map(bool, map(test, self.names)), dtype=bool, count=len(self.names))
-        return hits[self.codes] if hits.any() else np.zeros(len(self.codes), dtype=bool)
+        return np.full(len(self), hits.any()) if hits.all() or not hits.any() else hits[self.codes]
 
     def take(self, rows: Array) -> "Labels":
         codes = self.codes[rows]

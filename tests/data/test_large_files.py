@@ -13,9 +13,10 @@ BODY = "".join(
 GERMAN = "instance;version;A;B\n" + "".join(f"p{i};2.10;1.{i:03};{i},5\n" for i in range(40))
 
 
-@pytest.fixture
-def outcomes(project, monkeypatch):
+@pytest.fixture(params=[100, 1 << 20], ids=["many blocks", "one block"])
+def outcomes(project, monkeypatch, request):
     """By the small path and by the large one, and whether pandas' columns were used."""
+    monkeypatch.setattr(large_files, "_BLOCK_BYTES", request.param)
 
     def outcome(content, rest):
         try:
