@@ -35,13 +35,17 @@ class Row:
     ours: float
     theirs: float
     unit: str
-    most: float
+    most: float | None
+
+    @property
+    def is_missed(self) -> bool:
+        return self.most is not None and self.ours > self.most * self.theirs
 
     def __str__(self) -> str:
         ratio = self.ours / self.theirs
-        verdict = "met" if ratio <= self.most else "MISSED"
+        target = "none" if self.most is None else f"{self.most:g}" + " MISSED" * self.is_missed
         amounts = (f"{amount:.3g} {self.unit}" for amount in (self.ours, self.theirs))
-        cells = [self.work, self.against, *amounts, f"{ratio:.2g}", f"{self.most:g}", verdict]
+        cells = [self.work, self.against, *amounts, f"{ratio:.2g}", target]
         return f"| {' | '.join(cells)} |"
 
 
@@ -127,6 +131,14 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     yield Row("its peak memory", "the budget", ours.gigabytes, 4, "GB", 1)
 
 
+def names(folder: Path, repeats: int) -> Iterator[Row]:
+    frame = workloads.blocks(1_000_000, 10).sample(frac=1, random_state=0)
+    spec, data = workloads.lay_out(folder, frame, workloads.block_spec("mixed_model"))
+    times = race(build(spec, "json"), script(workloads.READ_CSV, data), repeats)
+    work = "10 million shuffled rows of a million instances to JSON"
+    yield Row(work, "a bare `pandas.read_csv`", *times, "s", None)
+
+
 def growth(folder: Path, repeats: int) -> Iterator[Row]:
     folder.mkdir()
     claim = "hypotheses: [{id: h, algorithm: a0, against: a1, p0: 0.5}]"
@@ -176,7 +188,7 @@ def start(folder: Path, repeats: int) -> Iterator[Row]:
 
 def main() -> int:
     benchmarks = {
-        one.__name__: one for one in (report, model, gaps, rows, growth, stability, start)
+        one.__name__: one for one in (report, model, gaps, rows, names, growth, stability, start)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(benchmarks)}")
@@ -184,13 +196,13 @@ def main() -> int:
     options = parser.parse_args()
     # As pip leaves the peers; an editable checkout may have no bytecode.
     compileall.compile_dir(Path(__file__).parent.parent / "reportgen", quiet=1)
-    print("| Work | Against | reportgen | Other | Ratio | At most | |\n" + "| --- " * 7 + "|")
+    print("| Work | Against | reportgen | Other | Ratio | Target |\n" + "| --- " * 6 + "|")
     missed = False
     for name in options.names or benchmarks:
         with tempfile.TemporaryDirectory() as folder:
             for row in benchmarks[name](Path(folder, name), options.repeats):
                 print(row, flush=True)
-                missed |= row.ours > row.most * row.theirs
+                missed |= row.is_missed
     return int(missed)
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from reportgen.data.numbers import is_number
 from reportgen.data.table import Floats, Labels, Origin, Row, check_shape
-from reportgen.names import clean, fold
+from reportgen.names import fold
 from reportgen.spec.sources import KEY_ROLES
 from reportgen.stats.common import Array
 
@@ -47,7 +47,7 @@ def _holds_floats(header: str, cells: list[str], decimal: str | None) -> bool:
 
 def _labels(cells: Array) -> Labels:
     codes, names = pd.factorize(cells)
-    return Labels(codes.astype(np.int32), list(names)).renamed(clean)
+    return Labels(codes.astype(np.int32), list(names)).cleaned()
 
 
 def _factorize_bytes(cells: Array) -> tuple[Array, Array]:
@@ -88,7 +88,7 @@ class _Target:
         for rows, own in blocks:
             self.cells[rows] = renumbered[self.cells[rows]]
             renumbered = renumbered[len(own) :]
-        return Labels(self.cells, [name.decode() for name in names.tolist()]).renamed(clean)
+        return Labels(self.cells, [name.decode() for name in names.tolist()]).cleaned()
 
 
 def _may_be_remark(cell: str) -> bool:

@@ -33,6 +33,12 @@ class Labels:
     def constant(cls, name: str, length: int) -> "Labels":
         return cls(np.broadcast_to(np.int32(0), length), [name])
 
+    def cleaned(self) -> "Labels":
+        """One look at all names together spares a million looks at tidy ones."""
+        joined = "|".join(["", *self.names, ""])
+        is_tidy = clean(joined) == joined and "| " not in joined and " |" not in joined
+        return self if is_tidy else self.renamed(clean)
+
     def renamed(self, rename: Callable[[str], str]) -> "Labels":
         names = list(map(rename, self.names))
         if names == self.names:
