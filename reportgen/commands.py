@@ -41,15 +41,16 @@ def check(arguments: Namespace) -> int:
     with progress_line() as progress:
         evaluation, _ = pipeline.analyse(source, progress)
         with located(source.positions):
-            document = Rendering(
-                evaluation, colophon(source.spec), source.folder, [], progress
-            ).document
+            rendering = Rendering(evaluation, colophon(source.spec), source.folder, [], progress)
+            document = rendering.document
     provenance = evaluation.study.provenance
     for file in provenance.files:
         say(f"read {file.name}: {counted(file.rows, 'row')}")
         bullets(f"guess: {text}" for text in (*file.guesses, *file.warnings))
     section = next(section for section in document.body if section.label == "data")
-    for block in section.blocks[: -2 if isinstance(section.blocks[-1], Bullets) else None]:
+    # A closing list and its lead-in hold the guesses, which were printed file by file.
+    has_guesses = isinstance(section.blocks[-1], Bullets)
+    for block in section.blocks[:-2] if has_guesses else section.blocks:
         if isinstance(block, Paragraph):
             say(plain(block.content))
     say(f"analyses: {', '.join(evaluation.study.outcomes)}")

@@ -74,10 +74,6 @@ def named_pairs(beats: Array, names: list[str]) -> list[tuple[str, str]]:
     return [(names[a], names[b]) for a, b in np.argwhere(beats)]
 
 
-def named_tiers(beats: Array, losses: Array, names: list[str]) -> list[list[str]]:
-    return [[names[index] for index in tier] for tier in orders.tiers(beats, losses)]
-
-
 def ranked(names: list[str], beats: Array, losses: Array) -> dict[str, Any]:
     """The fields of Ranking that follow from the relation."""
     tiers = orders.tiers(beats, losses)

@@ -122,6 +122,15 @@ def _spec_listing(spec: Spec, colophon: Colophon) -> str:
     return write_yaml({key: content[key] for key in keys if key in content}).rstrip("\n")
 
 
+def _check_references(document: Document, templates: Templates) -> None:
+    for node in inlines(document.blocks):
+        if isinstance(node, Ref) and node.label not in document.numbers:
+            cause = f"a template refers to {node.label!r}, which is not in this document."
+            if templates.own:
+                raise fault(str(templates.own), None, f"{cause} Correct it.")
+            raise KeyError(cause)  # a bug in the bundled templates
+
+
 def compose(
     evaluation: Evaluation, colophon: Colophon, templates: Templates, is_embedded: bool
 ) -> Document:
@@ -169,12 +178,5 @@ def compose(
         body=[section for section in sections if section.label in _BODY],
         appendix=[section for section in sections if section.label in _APPENDIX],
     )
-    for node in inlines(document.blocks):
-        if isinstance(node, Ref) and node.label not in document.numbers:
-            cause = f"a template refers to {node.label!r}, which is not in this document."
-            raise (
-                fault(str(templates.own), None, f"{cause} Correct it.")
-                if templates.own
-                else KeyError(cause)
-            )
+    _check_references(document, templates)
     return document

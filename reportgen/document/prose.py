@@ -113,7 +113,7 @@ def _compiled(source: str, path: str, filters: tuple[str, ...]) -> CodeType:
 
 @cache
 def _bundled(template: str) -> dict[str, str]:
-    """Each macro's source. Compiling only those that a report needs saves a tenth of its build."""
+    """Each macro's source. Compiling only those that a report needs is quicker."""
     source = Templates.read(TEMPLATES / template)
     return {match[1]: match[0] for match in _MACRO.finditer(source)}
 
