@@ -48,9 +48,9 @@ class ProfileResult(Scoped):
     ratios: Array = bulk()
 
 
-def _result(options: ProfileOptions, scope: Scope) -> ProfileResult:
+def _result(options: ProfileOptions, study: Study, scope: Scope) -> ProfileResult:
     require(len(scope.algorithms), 2, "algorithms")
-    field = race(scope, options.shift)
+    field = race(study, scope, options.shift)
     floor = smallest_positive(field.times)
     ratios = performance_ratios(np.maximum(field.times, floor), field.solved)
     shares = np.array([ratios == 1, ratios <= 2, field.solved]).mean(axis=1)
@@ -72,7 +72,7 @@ def _result(options: ProfileOptions, scope: Scope) -> ProfileResult:
 
 
 def run(options: ProfileOptions, study: Study) -> list[ProfileResult]:
-    return study.for_each(options, timed_measure(options, study), partial(_result, options))
+    return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
 
 
 def present(page: Page, outcome: Outcome, study: Study) -> None:

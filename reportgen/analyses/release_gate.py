@@ -13,8 +13,7 @@ from pydantic import Field
 from reportgen.analyses.base import Kind, Scope, Scoped, Study, bulk
 from reportgen.analyses.release_exhibits import present
 from reportgen.analyses.releases import AnswerCheck, Duel, WrongAnswer, check_answers, duel
-from reportgen.analyses.solvers import DEFAULT_SHIFT, timed_measure
-from reportgen.data.timings import timings
+from reportgen.analyses.solvers import DEFAULT_SHIFT, all_timings, timed_measure
 from reportgen.errors import Unsuitable, listing, require
 from reportgen.names import are_releases
 from reportgen.spec.fields import Amount, Name
@@ -190,7 +189,8 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
     data = scope.data
     releases = options.algorithms or scope.algorithms
     baseline, candidate, is_history = _resolve(options, releases, study)
-    every, runs = timings(data, scope.measure, options.shift), data.run_scores(scope.measure).values
+    every = all_timings(study, scope.measure, options.shift)
+    runs = data.run_scores(scope.measure).values
 
     def meet(old: str, new: str) -> Duel:
         return duel(scope, every, runs, (old, new), options.min_time)

@@ -79,8 +79,8 @@ def _unsolved_runs(scope: Scope, field: Race, name: str) -> dict[str, int]:
     return count_words(data, unsolved[cells.ravel()[data.runs.cell[unsolved]]])
 
 
-def _result(options: RuntimeOptions, scope: Scope) -> RuntimeResult:
-    field, names = race(scope, options.shift), scope.algorithms
+def _result(options: RuntimeOptions, study: Study, scope: Scope) -> RuntimeResult:
+    field, names = race(study, scope, options.shift), scope.algorithms
     times, solved = field.times, field.solved
     mean = partial(shifted_geometric_mean, shift=options.shift)
     scores = {
@@ -121,7 +121,7 @@ def _result(options: RuntimeOptions, scope: Scope) -> RuntimeResult:
 
 
 def run(options: RuntimeOptions, study: Study) -> list[RuntimeResult]:
-    return study.for_each(options, timed_measure(options, study), partial(_result, options))
+    return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
 
 
 def _table(result: RuntimeResult, study: Study) -> list[Column]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analyses.base import Scope, Study
-from reportgen.data.timings import timings
+from reportgen.data.timings import Timings, timings
 from reportgen.errors import Unsuitable, require
 from reportgen.spec.options import TimeOptions
 from reportgen.stats.common import Array, rank_bounds
@@ -36,8 +36,13 @@ class Race:
     dropped: int
 
 
-def race(scope: Scope, shift: float) -> Race:
-    every = timings(scope.data, scope.measure, shift)
+def all_timings(study: Study, measure: str, shift: float) -> Timings:
+    """They span all data sets, so every scope and analysis can share them."""
+    return study.once(("timings", measure, shift), lambda: timings(study.data, measure, shift))
+
+
+def race(study: Study, scope: Scope, shift: float) -> Race:
+    every = all_timings(study, scope.measure, shift)
     times = scope.select(every.times)
     rows = np.flatnonzero(~np.isnan(times).any(axis=1))
     require(len(rows), 1, "instance that every algorithm ran")

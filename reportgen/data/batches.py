@@ -121,9 +121,7 @@ class BatchReader:
         values = numbers.values
 
         def unsolved() -> Array:
-            return ~Labels(status, words).where(
-                lambda word: not word or statuses.means_solved(word, self.spec.solved)
-            )
+            return ~statuses.solved_rows(Labels(status, words), self.spec.solved)
 
         def fail(cells: Array, word: str, text: str) -> None:
             if (cells := cells & rows & ~unsolved()).any():

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.data.statuses import FAILURE_WORDS
 from reportgen.data.table import Floats, Labels, Table
+from reportgen.spec.fields import LARGEST_NUMBER
 from reportgen.stats.common import Array
 
 MISSING_WORDS = frozenset(
@@ -18,7 +19,6 @@ _OVER_LIMIT = re.compile(r"(>=?|≥) ?[\d.,]+ ?[a-z]{0,3}")
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _WITH_UNIT = re.compile(r"[$€£] ?[\d.,]+|[\d.,]+ ?([$€£]|[A-Za-zµμ]{1,7})")
-_LARGEST = 1e150  # squares of anything larger overflow
 
 
 def _style(point: str, group: str) -> re.Pattern[str]:
@@ -194,7 +194,7 @@ class NumberReader:
 
     def check(self, column: int, values: Array, unread: Array) -> None:
         """Refuse the first cell that is marked as unread, or is too large to compute with."""
-        faulty = unread | (values > _LARGEST) | (values < -_LARGEST)
+        faulty = unread | (values > LARGEST_NUMBER) | (values < -LARGEST_NUMBER)
         if faulty.any():
             row = int(faulty.argmax())
             cell = self.table.text(column)[row]

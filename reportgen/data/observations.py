@@ -76,9 +76,7 @@ class Observations:
 
     def _outcomes(self) -> tuple[Labels, Array]:
         status = self.runs.status
-        solved = status.where(
-            lambda word: not word or statuses.means_solved(word, self.spec.solved)
-        )
+        solved = statuses.solved_rows(status, self.spec.solved)
         if timed := self.spec.limited_measure:
             over = solved & (self.runs.recorded[timed] > self.per_run(self.limit))
             codes = np.where(over, len(status.names), status.codes)

@@ -1,6 +1,8 @@
 """Which status words mean that a run solved its instance."""
 
+from reportgen.data.table import Labels
 from reportgen.names import fold
+from reportgen.stats.common import Array
 
 NO_STATUS = "no status"
 OVER_LIMIT = "over limit"
@@ -26,3 +28,8 @@ def means_solved(word: str, solved: list[str] | None) -> bool | None:
     if word in SUCCESS_WORDS:
         return True
     return False if word in FAILURE_WORDS or word in _OTHER_FAILURES else None
+
+
+def solved_rows(status: Labels, solved: list[str] | None) -> Array:
+    """A run that has no status is taken to be solved."""
+    return status.where(lambda word: not word or means_solved(word, solved))

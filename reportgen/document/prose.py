@@ -138,7 +138,8 @@ class Prose:
         self.templates, self._filters = templates, tuple(filters)
         self._environment = _environment(filters)
         self._names = names | {"shared": _Macros(self), "ref": self._ref}
-        self._modules: dict[Any, Any] = {}
+        self._own_modules: dict[str, Any] = {}
+        self._bundled_macros: dict[tuple[str, str], Any] = {}
         self._prefix = ""
 
     def _ref(self, name: str = "", prefix: str | None = None) -> Markup:
@@ -154,16 +155,13 @@ class Prose:
         return jinja2.Template.from_code(self._environment, code, names).module
 
     def _own(self, template: str) -> Any:
-        if template not in self._modules:
-            paths = [
-                path for path in self.templates.versions(template) if path != TEMPLATES / template
-            ]
-            with self.templates.blaming_the_user():
-                modules = [
-                    self._module(template, path, self.templates.read(path)) for path in paths
-                ]
-            self._modules[template] = modules[0] if modules else None
-        return self._modules[template]
+        if template not in self._own_modules:
+            path, module = next(iter(self.templates.versions(template)), None), None
+            if path and path != TEMPLATES / template:
+                with self.templates.blaming_the_user():
+                    module = self._module(template, path, self.templates.read(path))
+            self._own_modules[template] = module
+        return self._own_modules[template]
 
     def find(self, template: str, macro: str) -> Any:
         """In this template, else among the shared macros."""
@@ -171,9 +169,10 @@ class Prose:
             if found := getattr(self._own(name), macro, None):
                 return found
             if source := _bundled(name).get(macro):
-                if (name, macro) not in self._modules:
-                    self._modules[name, macro] = self._module(name, TEMPLATES / name, source)
-                return getattr(self._modules[name, macro], macro)
+                if (name, macro) not in self._bundled_macros:
+                    module = self._module(name, TEMPLATES / name, source)
+                    self._bundled_macros[name, macro] = getattr(module, macro)
+                return self._bundled_macros[name, macro]
         return None
 
     def _call(self, template: str, macro: str, *arguments: Any) -> Markup:

@@ -47,7 +47,7 @@ def _shade(
 
 
 def _room_beside(names: list[str]) -> float:
-    return style.WIDTH - 0.3 - max(style.inches(style.literal(name, 38)) for name in names)
+    return style.WIDTH - 0.3 - max(style.inches(style.row_label(name)) for name in names)
 
 
 def ranks_by_scope(

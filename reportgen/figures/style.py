@@ -72,9 +72,13 @@ def resize(figure: Figure, height: float) -> None:
     figure.set_size_inches(WIDTH, min(height, TALLEST))
 
 
+def row_label(name: str) -> str:
+    return literal(name, 38)
+
+
 def name_rows(axes: Axes, names: Sequence[str], pitch: float = 0.24) -> float:
     """Labels one row for each name, from the top; returns the inches that they need."""
-    labels = [literal(name, 38) for name in names]
+    labels = [row_label(name) for name in names]
     height = len(names) * max(pitch, 0.06 + 0.125 * line_count(labels))
     room = TALLEST - 1.2
     size = min(8, 56 * room / len(names) / line_count(labels))

@@ -9,6 +9,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from reportgen.names import clean
 
+LARGEST_NUMBER = 1e150  # squares of anything larger overflow
+
 GREEK_KEYS = {"γ0": "gamma0", "γ₀": "gamma0", "α": "alpha", "β": "beta"}
 _CASES = {"1": 1, "2": 2, "3": 3, "at_least": 1, "at_most": 2, "exactly": 3}
 
@@ -82,7 +84,7 @@ def number_or(*words: str) -> Callable[[Any], Any]:
         if isinstance(value, str) and value in words:
             return value
         try:
-            if abs(float(value)) < 1e150:
+            if abs(float(value)) < LARGEST_NUMBER:
                 return float(value)
         except (TypeError, ValueError):
             pass

@@ -12,6 +12,7 @@ from reportgen.data.units import split_unit
 from reportgen.errors import ReportgenError, listing
 from reportgen.names import fold, slug
 from reportgen.spec.experiment import sounds_like_time
+from reportgen.spec.fields import LARGEST_NUMBER
 from reportgen.spec.sources import ROLES
 from reportgen.starter.guess import Guess
 from reportgen.starter.vocabulary import direction, quantity, sounds_like_run
@@ -26,7 +27,7 @@ def _numbers(table: Table, column: int) -> Array:
         values = NumberReader(table, [[column]], None).read(column).values
     except ReportgenError:
         return np.full(len(table), np.nan)
-    return np.where(np.abs(values) < 1e150, values, np.nan)
+    return np.where(np.abs(values) < LARGEST_NUMBER, values, np.nan)
 
 
 def _known(table: Table, columns: list[int]) -> Array:
