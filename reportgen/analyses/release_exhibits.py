@@ -81,8 +81,6 @@ def _show_evidence(page: Page, result: Any, study: Study) -> None:
         page.table("slowed", table, result)
     if result.newly_unsolved or result.newly_solved:
         page.table("changes", Grid(_changes_table(result, study)), result)
-    if result.history:
-        _show_history(page, result, study)
 
 
 def present(page: Page, outcome: Outcome, study: Study) -> None:
@@ -94,13 +92,19 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
         key = (result.dataset, result.baseline, result.candidate, result.min_time, result.alpha)
         shown = part.first_to_show(("gate", *key))
         is_first = shown == part.label
+        # The same two releases can end different histories.
+        releases = (result.first, *(release.algorithm for release in result.history))
+        history_in = part.first_to_show(("history", *key, releases))
+        has_history = bool(result.history) and history_in == part.label
         part.decision("verdict", result, outcome.options, len(gates) == 1)
         if is_first:
             part.decision("changes", result)
-        if result.history and (is_first or result.history[-1].against_first.reasons):
-            part.decision("drift", result, outcome.options, shown)
+        if has_history or (result.history and result.history[-1].against_first.reasons):
+            part.decision("drift", result, outcome.options, history_in)
         part.caveat("caveats", result)
         part.say("results", result, outcome.options, None if is_first else shown)
+        if has_history:
+            part.say("history", result)
         if rows := result.wrong_answers:
             table = [
                 layout.column("Instance", rows, "instance", None),
@@ -111,3 +115,5 @@ def present(page: Page, outcome: Outcome, study: Study) -> None:
             part.table("wrong", table, result, outcome.options)
         if is_first:
             _show_evidence(part, result, study)
+        if has_history:
+            _show_history(part, result, study)

@@ -229,6 +229,18 @@ def test_several_gates_open_with_one_verdict_and_each_sees_its_drift(project):
     assert findings[-1].startswith("Drift.") and "the gate “strict”" in findings[-1]
 
 
+@pytest.mark.parametrize("recent", ['["1.2", "1.3"]', '["1.1", "1.2", "1.3"]'])
+def test_a_gate_cites_the_history_of_its_own_releases(project, recent):
+    for step in range(4):
+        release(project, f"1.{step}", TIMES * 1.04**step)
+    gates = f"[{{id: recent, kind: release_gate, algorithms: {recent}}}, "
+    gates += "{id: whole, kind: release_gate}]"
+    report = project.build(spec(gates))
+    assert "the first, 1.0" in report.findings[-1]
+    assert list(report.tables["whole--history"]["Release"]) == ["1.1", "1.2", "1.3"]
+    assert [name for name in report.tables if name.endswith("slowed")] == ["recent--slowed"]
+
+
 def test_nobody_leads_where_nothing_was_solved(project):
     for name, time in (("a", 1), ("b", 2)):
         rows = {"dataset": list("wxyz"), "instance": "i", "time": [time, 500, 500, 500]}
