@@ -70,7 +70,12 @@ def test_several_runs_reduce_to_their_shifted_mean_and_need_a_majority(project):
     [
         (1.0, "pass", 0, "This gate clears the release."),
         (1.2, "fail", 3, "Hold the release, and look first at the most slowed instances"),
-        (1.054, "inconclusive", 0, "instances like these 40 would settle it."),
+        (
+            1.054,
+            "inconclusive",
+            0,
+            "like these 40 would give a roughly even chance of settling it.",
+        ),
     ],
 )
 def test_the_gate_says_what_to_do_and_writes_its_report(project, factor, verdict, status, advice):

@@ -88,3 +88,21 @@ def test_no_number_of_instances_settles_a_ratio_on_the_margin_or_an_even_loss():
 
 def test_six_losses_without_a_gain_settle_it():
     assert timing.instances_to_settle(50, 2, 0, 0.05) == 150
+
+
+@pytest.mark.parametrize("mean", [-0.02, 0.02, 0.1])
+def test_the_timed_instances_suggested_settle_it_about_half_the_time(mean):
+    n = timing.timed_to_settle(mean + np.array([-0.2, 0, 0.2]), 0.05, 0.05)
+    samples = np.random.default_rng(1).normal(mean, 0.2, (1000, n))
+    doubts = [
+        timing.gate_reasons(timing.speed_ratio(s, 0.05), 0, 0, 0.05, 0.05)[1] for s in samples
+    ]
+    assert 0.4 < doubts.count([]) / len(doubts) < 0.6
+
+
+@pytest.mark.parametrize(("lost", "gained"), [(2, 0), (3, 1), (5, 4)])
+def test_the_instances_suggested_settle_a_loss_about_half_the_time(lost, gained):
+    n = timing.instances_to_settle(50, lost, gained, 0.05)
+    shares = np.array([lost, gained, 50 - lost - gained]) / 50
+    samples = np.random.default_rng(1).multinomial(n, shares, 1000)
+    assert 0.4 < np.mean([timing.mcnemar(a, b) <= 0.025 for a, b, _ in samples]) < 0.6
