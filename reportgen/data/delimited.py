@@ -1,86 +1,26 @@
 """CSV with any usual separator, and tables aligned with spaces."""
 
-import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 
 from reportgen import limits
-from reportgen.data.header import SAMPLE_ROWS, Expected, find_layout, is_remark
+from reportgen.data.header import SAMPLE_ROWS, Expected, find_layout, is_remark, names_instances
 from reportgen.data.large_files import read_regular
 from reportgen.data.numbers import is_number
+from reportgen.data.separators import SEPARATORS, SPACES, find_separator, split_rows
 from reportgen.data.table import Origin, Row, Table, check_shape, from_rows
-from reportgen.names import fold
 from reportgen.spec.sources import FileOptions
 
-SPACES = " "
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", SPACES: "spaces"}
-_WORD = re.compile(r'"([^"]*)"(?=\s|$)|(\S+)')
 # Larger files go to pandas' parser if they are regular.
 LARGE_BYTES = 1_000_000
-
-
-def split_rows(
-    origin: Origin, content: bytes, separator: str, strict: bool = True
-) -> Iterator[Row]:
-    lines = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="\n")
-    if separator == SPACES:
-        for number, line in enumerate(lines, 1):
-            if not (line.lstrip().startswith(("#", "%")) and not line.lstrip()[1:2].isdigit()):
-                yield number, [quoted or bare for quoted, bare in _WORD.findall(line)]
-        return
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    start = 1
-    try:
-        for cells in reader:
-            yield start, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error) and b'"' not in content:
-            raise origin.fault(start, f"a cell is too long ({error}). Is this a table?") from None
-        if "expected after" in str(error):  # as in "a" ,b: nothing is lost by reading on
-            yield from (r for r in split_rows(origin, content, separator, False) if r[0] >= start)
-            return
-        message = f"a quoted cell starts here and does not end ({error}). Close the quote."
-        raise origin.fault(start, message) from None
-
-
-def _sample(origin: Origin, head: bytes, separator: str) -> tuple[list[list[str]], float]:
-    """The rows of the commonest length, if that is above 1, and their share of all."""
-    rows = [cells for _, cells in split_rows(origin, head, separator, False)]
-    rows = [cells for cells in rows if not is_remark(cells)]
-    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
-    alike = [cells for cells in rows if len(cells) == width > 1]
-    return alike, count / len(rows) if alike else 0
-
-
-def _find_separator(origin: Origin, content: bytes) -> str:
-    """The one that splits most lines alike; of equals, the one less likely to occur in a cell."""
-    head = b"".join(islice(io.BytesIO(content), SAMPLE_ROWS))
-    scores: dict[str, tuple[float, bool]] = {}
-    needs_no_spaces = False
-    for separator in _SEPARATORS:
-        alike, share = _sample(origin, head, separator)
-        if not alike or (separator == SPACES and needs_no_spaces):
-            continue
-        has_numbers = any(is_number(cell) for cells in alike[-20:] for cell in cells)
-        has_header = any(not any(map(is_number, cells)) for cells in alike[:20])
-        # Ragged rows are to be refused, not to make the spaces inside cells look regular.
-        regular = share if separator == SPACES else 0.5 + share / 2
-        scores[separator] = round(regular + has_numbers + has_header / 2, 1), has_numbers
-        is_certain = share == 1 or (share > 0.5 and " " not in "".join(alike[0]))
-        # Cells such as 1.5 ± 0.2 would make spaces, which come last, look better.
-        needs_no_spaces |= is_certain and has_header
-    return max(scores, key=scores.__getitem__, default=",")
 
 
 def _uncomment_header(origin: Origin, content: bytes, separator: str) -> bytes:
     """Shell scripts often put the header in the last comment above the numbers."""
     rows = islice(split_rows(origin, content, separator), 10 * SAMPLE_ROWS)
     line, cells = next((row for row in rows if not is_remark(row[1])), (1, []))
-    if not any(map(is_number, cells)) or {"instance", "dataset"} & set(map(fold, cells)):
+    if not any(map(is_number, cells)) or names_instances(cells):
         return content
     above = list(islice(io.BytesIO(content), line - 1))
     for index in reversed(range(line - 1)):
@@ -131,9 +71,9 @@ def read_delimited(
         separator = separator or declared[1].decode()
         content = content[declared.end() - 1 :]
     if not separator:
-        separator = _find_separator(origin, content)
+        separator = find_separator(origin, content, expected)
         if separator != ",":
-            origin.guess(f"Read columns separated by {_SEPARATORS[separator]}.")
+            origin.guess(f"Read columns separated by {SEPARATORS[separator]}.")
     if not options.header_row:
         content = _uncomment_header(origin, content, separator)
     origin.ends_with_newline = content.endswith(b"\n")

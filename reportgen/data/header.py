@@ -18,6 +18,14 @@ _UNIT = re.compile(
 )
 
 
+def names_instances(cells: list[str]) -> bool:
+    """Whether a row with numbers is a header all the same, as `problem,2.9,2.10` is."""
+    first, *rest = [name for name in map(fold, cells) if name] or [""]
+    if first in ("problem", "benchmark") and rest and all(map(is_number, rest)):
+        return True  # with words among the rest, it may be a title
+    return bool({"instance", "dataset"} & {first, *rest})
+
+
 @dataclass(frozen=True)
 class Expected:
     """The folded names by which a header may be recognised."""
@@ -63,18 +71,28 @@ def _data_columns(rows: list[Row]) -> tuple[set[int], int]:
     return {index for index, count in counts.items() if 2 * count > len(data)}, len(data[-1])
 
 
+def _holds_only_names(cells: list[str]) -> bool:
+    return bool(cells[1:]) and not any(
+        is_number(cell) or is_missing(clean(cell)) or failure_word(clean(cell))
+        for cell in cells[1:]
+    )
+
+
 def _header_index(rows: list[Row], expected: Expected) -> int:
     """The first of the rows with most expected names, among those as wide as the data."""
     columns, width = _data_columns(rows)
     headed = columns - {min(columns, default=0)}  # the first column may lack a header
     scores, rows_of_data = [], 0
-    for _, cells in rows:
+    for (_, cells), (_, below) in pairwise([*rows, (0, [])]):
         filled, has_numbers = _filled(cells), any(map(is_number, cells))
         is_shifted = len(filled) == len(cells) == width - 1 > 1  # as R's write.table leaves it
         is_wide_enough = bool(filled) and (headed <= filled or is_shifted)
+        misfits = is_shifted or max(filled, default=0) >= width
+        if misfits and len(below) == width and _holds_only_names(below):
+            is_wide_enough = False  # a title that holds the separator
         hits = expected.hits(cells)
-        if has_numbers and hits == 1 and not {"instance", "dataset"} & set(map(fold, cells)):
-            hits = 0  # an instance may be called size or cost
+        if has_numbers and hits < 2:
+            hits = int(names_instances(cells))  # an instance may be called size or cost
         scores.append((hits if is_wide_enough or hits > 1 else -1, is_wide_enough))
         rows_of_data += is_wide_enough and has_numbers
         if rows_of_data > 1:
@@ -121,10 +139,17 @@ def _widened(
     return headers
 
 
-def _check_is_header(origin: Origin, line: int, headers: list[str], expected: Expected) -> None:
-    named = [cell for cell in headers if cell]
-    values = [cell for cell in named[1:] or named if not (is_missing(cell) or failure_word(cell))]
-    if values and all(map(is_number, values)) and not expected.hits(headers):
+def _check_is_header(
+    origin: Origin, line: int, headers: list[str], body: list[Row], expected: Expected
+) -> None:
+    """A row of data may hold words too, so it is judged by the columns that hold numbers."""
+    named = [index for index, cell in enumerate(headers) if cell]
+    named = named[1:] or named
+    numeric = [i for i in named if any(is_number(cells[i]) for _, cells in body if i < len(cells))]
+    cells = (headers[index] for index in numeric or named)
+    values = [cell for cell in cells if not (is_missing(cell) or failure_word(cell))]
+    is_known = expected.hits(headers) or names_instances(headers)
+    if values and all(map(is_number, values)) and not is_known:
         raise origin.fault(
             line,
             "the first row holds numbers, not names of columns. Add a header row; if this is "
@@ -154,7 +179,7 @@ def find_layout(
     if not any(headers):
         raise origin.fault(line, "this row is empty, so it is not the header. Check `header_row`.")
     if not header_row:
-        _check_is_header(origin, line, headers, expected)
+        _check_is_header(origin, line, headers, body, expected)
     if at:
         origin.guess(f"Took line {line} for the header, and skipped the lines above it.")
     headers[0] = headers[0].removeprefix("# ")

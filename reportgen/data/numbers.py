@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.data.statuses import FAILURE_WORDS
 from reportgen.data.table import Floats, Labels, Table
+from reportgen.names import clean
 from reportgen.spec.fields import LARGEST_NUMBER
 from reportgen.stats.common import Array
 
@@ -43,7 +44,8 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    text = _normal(cell.strip())
+    """Also for a cell that is not cleaned yet, whose digits may be grouped by no-break spaces."""
+    text = _normal(clean(cell))
     return any(style.fullmatch(text) for style in _STYLES.values())
 
 
