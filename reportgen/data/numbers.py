@@ -23,7 +23,8 @@ _WITH_UNIT = re.compile(r"[$€£] ?[\d.,]+|[\d.,]+ ?([$€£]|[A-Za-zµμ]{1,7}
 
 
 def _style(point: str, group: str) -> re.Pattern[str]:
-    whole = rf"(\d+|[1-9]\d{{0,2}}(?P<g>[{group} '’])\d{{3}}((?P=g)\d{{3}})*)"
+    """Digits before an exponent are never grouped: 4.866e-06 is not 4866e-06."""
+    whole = rf"(\d+|(?!.*e)[1-9]\d{{0,2}}(?P<g>[{group} '’])\d{{3}}((?P=g)\d{{3}})*)"
     return re.compile(rf"[+-]?({whole}([{point}]\d*)?|[{point}]\d+)(e[+-]?\d+)? ?%?", re.ASCII)
 
 

@@ -167,6 +167,12 @@ def test_options_and_evidence_settle_a_reading(project, content, options, value)
     assert read(project, content, options=options).table()["A"]["p1"] == value
 
 
+@pytest.mark.parametrize(("mantissa", "other"), [("4.866", "2,5"), ("4,866", "2.5")])
+def test_a_mantissa_has_no_thousands(project, mantissa, other):
+    table = read(project, f"instance;A;B\np1;{mantissa}e-06;{other}\n").table()
+    assert table == {"A": {"p1": 4.866e-06}, "B": {"p1": 2.5}}
+
+
 def test_points_that_nothing_settles_draw_a_warning(project):
     reading = read(project, "instance;A\np1;1.234\np2;12.500\n")
     assert reading.table() == {"A": {"p1": 1.234, "p2": 12.5}}
