@@ -39,6 +39,9 @@ class Expected:
         # One algorithm's name is what every row of a long file holds.
         return len(names & self.headers) + (algorithms if algorithms > 1 else 0)
 
+    def recognises(self, cells: list[str]) -> bool:
+        return self.hits(cells) > 0 or names_instances(cells)
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -71,11 +74,13 @@ def _data_columns(rows: list[Row]) -> tuple[set[int], int]:
     return {index for index, count in counts.items() if 2 * count > len(data)}, len(data[-1])
 
 
+def _replaces_a_number(cell: str) -> bool:
+    return is_missing(cell) or bool(failure_word(cell))
+
+
 def _holds_only_names(cells: list[str]) -> bool:
-    return bool(cells[1:]) and not any(
-        is_number(cell) or is_missing(clean(cell)) or failure_word(clean(cell))
-        for cell in cells[1:]
-    )
+    rest = list(map(clean, cells[1:]))
+    return bool(rest) and not any(is_number(cell) or _replaces_a_number(cell) for cell in rest)
 
 
 def _header_index(rows: list[Row], expected: Expected) -> int:
@@ -147,9 +152,8 @@ def _check_is_header(
     named = named[1:] or named
     numeric = [i for i in named if any(is_number(cells[i]) for _, cells in body if i < len(cells))]
     cells = (headers[index] for index in numeric or named)
-    values = [cell for cell in cells if not (is_missing(cell) or failure_word(cell))]
-    is_known = expected.hits(headers) or names_instances(headers)
-    if values and all(map(is_number, values)) and not is_known:
+    values = [cell for cell in cells if not _replaces_a_number(cell)]
+    if values and all(map(is_number, values)) and not expected.recognises(headers):
         raise origin.fault(
             line,
             "the first row holds numbers, not names of columns. Add a header row; if this is "

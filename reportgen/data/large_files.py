@@ -122,9 +122,10 @@ class _Body:
         text, rows = self.content[block], span.stop - span.start
         types = {index: target.kind for index, target in targets.items()}
         # pandas refuses a long row but pads a short one, which only the count gives away.
-        separators = self._count(block, self.separator)
         if b'"' in text:
             separators = _QUOTED.sub(b"", text).count(self.separator.encode())
+        else:
+            separators = self._count(block, self.separator)
         if separators != rows * (self.width - 1) or b"\0" in text:
             raise ValueError("rows of another length")
         frame = pd.read_csv(

@@ -44,6 +44,7 @@ class Observations:
         self.algorithms, self.instances = runs.algorithms, runs.instances
         self.datasets: list[str | None] = [name or None for name in runs.datasets.names]
         self._starts = np.flatnonzero(np.append(True, runs.cell[1:] != runs.cell[:-1]))
+        self._lengths = np.diff(self._starts, append=len(runs.cell))
         self._events: dict[str, Events] = {}
         self._scores: dict[str, Scores] = {}
         self.limit, self.limits_differ = self._instance_limits()
@@ -135,7 +136,7 @@ class Observations:
 
     @cached_property
     def run_counts(self) -> Array:
-        return self.to_cells(np.diff(self._starts, append=len(self.runs.cell)), 0)
+        return self.to_cells(self._lengths, 0)
 
     @cached_property
     def first_runs(self) -> Array:
@@ -152,7 +153,7 @@ class Observations:
         if not self.has_repeats:
             return self.to_cells(losses, np.nan)
         present = ~np.isnan(losses)
-        counts, summands = np.diff(self._starts, append=len(losses)), losses
+        counts, summands = self._lengths, losses
         if not present.all():
             counts = np.add.reduceat(present, self._starts, dtype=np.int32)
             summands = np.where(present, losses, 0)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from reportgen.data.header import SAMPLE_ROWS, Expected, is_remark, names_instances
+from reportgen.data.header import SAMPLE_ROWS, Expected, is_remark
 from reportgen.data.numbers import is_number
 from reportgen.data.table import Origin, Row
 
@@ -50,7 +50,7 @@ def _is_quantity(cell: str) -> bool:
 
 
 def _may_be_header(cells: list[str], expected: Expected) -> bool:
-    return expected.hits(cells) > 0 or names_instances(cells) or not any(map(_is_quantity, cells))
+    return expected.recognises(cells) or not any(map(_is_quantity, cells))
 
 
 def _splits_digits(cells: list[str]) -> bool:

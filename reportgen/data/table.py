@@ -27,7 +27,7 @@ class Labels:
         # Not pandas.factorize: it takes strings that differ after a NUL for equal.
         index: dict[str, int] = {}
         codes = np.array([index.setdefault(cell, len(index)) for cell in cells], dtype=np.int32)
-        return cls(codes, list(index)).renamed(clean)
+        return cls(codes, list(index)).cleaned()
 
     @classmethod
     def constant(cls, name: str, length: int) -> "Labels":
