@@ -236,4 +236,4 @@ def test_a_global_difference_without_a_significant_pair_is_a_caveat(project):
 
 def test_close_medians_are_printed_apart(project):
     data = {"instance": "i", "run": range(3), "A": 1000.1, "B": 1000.3}
-    assert "i\t1,000.1 (0)\t1,000.3 (0)" in prose(project.build(spec("[per_instance]"), data))
+    assert "i\t1,000.1 (0)\t1,000.3 (0) −" in prose(project.build(spec("[per_instance]"), data))

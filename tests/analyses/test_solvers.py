@@ -74,7 +74,7 @@ def test_several_runs_reduce_to_their_shifted_mean_and_need_a_majority(project):
             1.054,
             "inconclusive",
             0,
-            "like these 40 would give a roughly even chance of settling it.",
+            "instances like these 40 would give a roughly even chance of settling it.",
         ),
     ],
 )
