@@ -237,3 +237,9 @@ def test_a_global_difference_without_a_significant_pair_is_a_caveat(project):
 def test_close_medians_are_printed_apart(project):
     data = {"instance": "i", "run": range(3), "A": 1000.1, "B": 1000.3}
     assert "i\t1,000.1 (0)\t1,000.3 (0) −" in prose(project.build(spec("[per_instance]"), data))
+
+
+def test_the_table_of_orders_names_the_transform():
+    analyses = [{"kind": "mixed_model", "measures": "cost", "transform": "relative"}]
+    report = reportgen.build(studies.every_analysis(["A", "B"], analyses=analyses), formats=[])
+    assert "Mixed-model orders in relative cost," in prose(report)
