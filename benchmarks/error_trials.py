@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.random import Generator
 
 from reportgen.pipeline import analyse
-from reportgen.schema import open_spec
+from reportgen.spec_file import open_spec
 from reportgen.stats.binomial import binomial_test
 from reportgen.stats.common import Array, rejects
 from reportgen.stats.oneway import class_effect

@@ -7,10 +7,10 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from reportgen.analyses.consensus import Weights
+from reportgen.analyses.rankings.consensus import Weights
 from reportgen.analyses.registry import KINDS
-from reportgen.schema import Spec
-from reportgen.spec import experiment, options, sources
+from reportgen.spec import experiment, hypotheses, options, sources
+from reportgen.spec_file import Spec
 
 PAGE = Path(__file__).with_name("spec.md")
 MARK = "from the models. -->\n"
@@ -53,7 +53,7 @@ def _blocks() -> Iterator[str]:
     yield from _table(sources.InstanceFacts, inherited=sources.FileOptions)
     yield from ("## An entry of `algorithms`", *_table(experiment.Algorithm))
     yield from ("## An entry of `measures`", *_table(experiment.Measure))
-    yield from ("## An entry of `hypotheses`", *_table(experiment.Hypothesis))
+    yield from ("## An entry of `hypotheses`", *_table(hypotheses.Hypothesis))
     yield from ("## An entry of `analyses`", "Every `kind` takes `id`, `title` and `note`.")
     yield from _table(*_SHARED)
     for name, kind in KINDS.items():

@@ -11,13 +11,13 @@ from reportgen.errors import ReportgenError
 if TYPE_CHECKING:
     from reportgen.pipeline import build
     from reportgen.report import Report
-    from reportgen.schema import Spec
+    from reportgen.spec_file import Spec
 
 __version__ = "1.0.0"
 __all__ = ["Report", "ReportgenError", "Spec", "__version__", "build"]
 
 # Loaded on first use, so that `reportgen --help` does not import the numerical stack.
-_HOMES = {"build": "pipeline", "Report": "report", "Spec": "schema"}
+_HOMES = {"build": "pipeline", "Report": "report", "Spec": "spec_file"}
 
 
 def __getattr__(name: str) -> object:

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from reportgen.colophon import colophon
-from reportgen.data.files import Folder
-from reportgen.data.load import load
+from reportgen.engine.environment import environment_of
+from reportgen.engine.running import Evaluation, Progress, evaluate, located, silent
 from reportgen.errors import ReportgenError, suggestion
-from reportgen.evaluation import Evaluation, Progress, evaluate, located, silent
-from reportgen.publishing import publish
-from reportgen.rendering import Rendering
+from reportgen.ingest.load import load
+from reportgen.readers.files import Folder
 from reportgen.report import Report, make_report
-from reportgen.schema import Spec, SpecFile, as_content, open_spec
+from reportgen.spec_file import Spec, SpecFile, as_content, open_spec
+from reportgen.writers.edition import Edition
 from reportgen.writers.pdf import missing_library
+from reportgen.writers.publishing import publish
 
 FORMATS = ("html", "pdf", "json", "latex", "markdown")
 DEFAULT_FORMATS = ("html", "pdf", "json")
@@ -47,15 +47,15 @@ def run_build(
     if no_pdf:
         chosen = ["html" if name == "pdf" else name for name in chosen]
 
-    rendering = Rendering(evaluation, colophon(source.spec), source.folder, chosen, progress)
+    edition = Edition(evaluation, environment_of(source.spec), source.folder, chosen, progress)
     with located(source.positions):
-        files, document = rendering.files(), rendering.document
-    warnings = [*evaluation.study.provenance.all_warnings(), *rendering.warnings]
+        files, document = edition.files(), edition.document
+    warnings = [*evaluation.study.provenance.all_warnings(), *edition.warnings]
 
     out = Path(out or Path("build", "report" if isinstance(spec, Spec) else Path(spec).stem))
     if files:
         progress("writing")
-        identity = rendering.results + repr(as_content(source.spec)).encode()
+        identity = edition.results + repr(as_content(source.spec)).encode()
         inputs += [] if isinstance(spec, Spec) else [Path(spec)]
         if removed := [name for name in publish(out, files, identity, inputs) if "/" not in name]:
             warnings.append(f"Removed {', '.join(removed)}, which showed an earlier report.")

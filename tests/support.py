@@ -11,8 +11,8 @@ import pytest
 import reportgen
 from reportgen.cli import main
 from reportgen.document.prose import Templates
-from reportgen.proof.visible import document_text
 from reportgen.writers.pdf import missing_library
+from reportgen.writers.visible_text import document_text
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

@@ -85,7 +85,7 @@ def test_a_fault_in_the_call_exits_2_without_a_traceback(project, arguments, mes
 
 
 def test_only_a_bug_exits_1(project, monkeypatch):
-    monkeypatch.setattr("reportgen.commands.json_schema", lambda: 1 / 0)
+    monkeypatch.setattr("reportgen.cli.commands.json_schema", lambda: 1 / 0)
     run = project.run("schema")
     assert (run.status, "bug in reportgen" in run.err) == (1, True)
 

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 import reportgen
 from docs import spec_tables
 from reportgen import limits
-from reportgen.schema import json_schema
+from reportgen.spec_file import json_schema
 from tests.support import EXAMPLES, ROOT
 
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.M | re.S)

@@ -9,9 +9,9 @@ import pytest
 import reportgen
 from reportgen.analyses.registry import KINDS
 from reportgen.document import formats
+from reportgen.engine.results_file import as_json, dump
 from reportgen.figures.render import draw, styled
-from reportgen.proof.agreement import result_differences
-from reportgen.results_file import as_json, dump
+from reportgen.verify.agreement import result_differences
 from tests import studies
 from tests.support import COST, prose
 

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from reportgen import ReportgenError
-from reportgen.publishing import publish
+from reportgen.writers.publishing import publish
 from tests.support import COST
 
 OLD = {"report.html": b"old", "results.json": b"old", "latex/tables/a.tex": b"old"}

@@ -1,3 +1,3 @@
-"""One module per kind of analysis: its options, its run, its tables and figures. Private."""
+"""The kinds of analysis, by family. Private."""
 
 __all__: list[str] = []

@@ -2,21 +2,22 @@
 
 from importlib import import_module
 
-from reportgen.analyses.base import Kind
+from reportgen.engine.analysis import Kind
 
 _MODULES = (
-    "binomial_test",
-    "sample_size",
-    "size_anova",
-    "summary",
-    "mixed_model",
-    "friedman",
-    "consensus",
-    "domain_model",
-    "rank_stability",
-    "per_instance",
-    "runtime",
-    "performance_profile",
-    "release_gate",
+    "win_rates.binomial_test",
+    "win_rates.sample_size",
+    "win_rates.size_anova",
+    "rankings.summary",
+    "rankings.mixed_model",
+    "rankings.friedman",
+    "rankings.consensus",
+    "rankings.domain_model",
+    "rankings.rank_stability",
+    "rankings.per_instance",
+    "solvers.runtime",
+    "solvers.performance_profile",
+    "releases.release_gate",
 )
-KINDS: dict[str, Kind] = {name: import_module(f"{__package__}.{name}").KIND for name in _MODULES}
+_KINDS = (import_module(f"{__package__}.{name}").KIND for name in _MODULES)
+KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}

@@ -1,3 +1,3 @@
-"""From result files to the one validated table. Private."""
+"""The validated observations and facts. Private."""
 
 __all__: list[str] = []

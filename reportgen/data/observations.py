@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from reportgen.data import statuses
-from reportgen.data.facts import Facts
-from reportgen.data.runs import Runs
-from reportgen.data.table import Labels
+from reportgen.data.labels import Labels
+from reportgen.data.runs import Facts, Runs
 from reportgen.names import fold
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array

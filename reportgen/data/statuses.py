@@ -1,6 +1,6 @@
 """Which status words mean that a run solved its instance."""
 
-from reportgen.data.table import Labels
+from reportgen.data.labels import Labels
 from reportgen.names import fold
 from reportgen.stats.common import Array
 

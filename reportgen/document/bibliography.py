@@ -31,5 +31,6 @@ class Work:
 
 @cache
 def works() -> dict[str, Work]:
-    entries = tomllib.loads((TEMPLATES / "references.toml").read_text(encoding="utf-8"))
-    return {key: Work(**entry) for key, entry in entries.items()}
+    files = sorted((TEMPLATES / "references").glob("*.toml"))
+    topics = (tomllib.loads(path.read_text(encoding="utf-8")) for path in files)
+    return {key: Work(**entry) for entries in topics for key, entry in entries.items()}

@@ -13,13 +13,13 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
-from reportgen.decoding import to_utf8
 from reportgen.document import formats, markup
 from reportgen.document.bibliography import works
 from reportgen.document.plain import plain
 from reportgen.document.tree import Block, Cite, Inline, Paragraph, Text, inlines
 from reportgen.errors import ReportgenError, fault, suggestion
 from reportgen.resources import TEMPLATES
+from reportgen.spec.text import to_utf8
 
 _FILTERS: dict[str, Callable[..., Any]] = {
     "num": formats.number,

@@ -1,5 +1,6 @@
 """Where results and facts about instances come from."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -11,6 +12,8 @@ KEY_ROLES = ("dataset", "instance", "algorithm", "run")
 FACT_ROLES = ("size", "class", "optimum")
 # Frozen: a new name would change how existing files are read.
 ROLES = (*KEY_ROLES, "status", "limit", *FACT_ROLES, "measure", "value")
+
+CAPTURE = re.compile(r"\{(\w+)\}")
 
 FileFormat = Literal[
     "csv", "spaces", "workbook", "parquet", "json", "jsonl", "arff", "trace", "solu", "embedded"

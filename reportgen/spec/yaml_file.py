@@ -10,9 +10,9 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from reportgen import limits
-from reportgen.decoding import to_utf8
 from reportgen.errors import KeyPath, ReportgenError, fault
 from reportgen.names import clean
+from reportgen.spec.text import to_utf8
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)

@@ -7,10 +7,10 @@ import openpyxl
 import pytest
 
 from reportgen import ReportgenError
-from reportgen.data.files import Folder
-from reportgen.data.load import load
-from reportgen.evaluation import located
-from reportgen.schema import open_spec
+from reportgen.engine.running import located
+from reportgen.ingest.load import load
+from reportgen.readers.files import Folder
+from reportgen.spec_file import open_spec
 
 MEASURE = "measures: {cost: {direction: minimize}}\n"
 TIME = "measures: {time: {direction: minimize, limit: 60}}\n"

@@ -3,7 +3,7 @@
 import pytest
 
 from reportgen import ReportgenError
-from reportgen.data import delimited, large_files
+from reportgen.readers import delimited, large_files
 from tests.data.reading import TIME, read
 
 HEADER = "instance,algorithm,version,time\n"

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen import ReportgenError, Spec
-from reportgen.data import delimited
-from reportgen.data.files import Memory
-from reportgen.data.load import load
 from reportgen.data.summary import summarise
+from reportgen.ingest.load import load
 from reportgen.names import clean
+from reportgen.readers import delimited
+from reportgen.readers.files import Memory
 from reportgen.writers.csv_files import to_csv
 from tests.data.mutation import TOKENS, VALID, examples, mutated
 from tests.data.reading import workbook

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from reportgen import ReportgenError
-from reportgen.schema import parse_spec
+from reportgen.spec_file import parse_spec
 from tests.support import COST
 
 CLAIM = "hypotheses: [{id: h, algorithm: A, against: B, %s}]"

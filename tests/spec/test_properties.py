@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen import ReportgenError
-from reportgen.data.files import Memory
-from reportgen.data.load import load
-from reportgen.schema import parse_spec
+from reportgen.ingest.load import load
+from reportgen.readers.files import Memory
+from reportgen.spec_file import parse_spec
 from tests.data.mutation import VALID, examples, mutated
 
 SPEC = """\

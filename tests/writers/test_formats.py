@@ -13,11 +13,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 import reportgen
-from reportgen.proof.carriers import open_report
-from reportgen.proof.verify import verify
-from reportgen.proof.visible import PageReader
+from reportgen.verify.opening import open_report
+from reportgen.verify.recomputing import verify
 from reportgen.writers import markdown, pdf
 from reportgen.writers.csv_files import to_csv
+from reportgen.writers.visible_text import PageReader
 from tests import studies
 from tests.support import COST, EXAMPLES, needs_pango
 

@@ -1,0 +1,85 @@
+"""How results for several data sets and measures share the section."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column
+from reportgen.engine.analysis import MOST_IN_FULL, Outcome, Study
+
+
+def is_overview(outcome: Outcome) -> bool:
+    return len(outcome.results) > MOST_IN_FULL
+
+
+def scope_names(results: Sequence[Any], study: Study) -> list[str]:
+    """What tells these results apart."""
+    datasets = len({result.dataset for result in results}) > 1
+    measures = len({result.measure for result in results}) > 1 or not datasets
+    return [
+        ", ".join([r.dataset] * datasets + [study.measure_label(r.measure)] * measures)
+        for r in results
+    ]
+
+
+def scope_column(results: Sequence[Any], study: Study) -> Column:
+    by_dataset = len({result.dataset for result in results}) > 1
+    both = by_dataset and len({result.measure for result in results}) > 1
+    header = "Data set, measure" if both else "Data set" if by_dataset else "Measure"
+    return Column(header, scope_names(results, study))
+
+
+def parts(
+    section: SectionBuilder, results: Sequence[Any], study: Study
+) -> Iterator[tuple[SectionBuilder, Any]]:
+    """A subsection for each result, unless there is only one."""
+    for result, name in zip(results, scope_names(results, study), strict=True):
+        keys = result.dataset, result.measure
+        yield (section.part(name, *keys) if len(results) > 1 else section), result
+
+
+def groups(
+    section: SectionBuilder, outcome: Outcome, study: Study
+) -> Iterator[tuple[SectionBuilder, list[Any]]]:
+    """For an overview: the data sets of each measure, or else all the measures together."""
+    results = list(outcome.results)
+    measures = list(dict.fromkeys(result.measure for result in results))
+    if len(measures) in (1, len(results)):
+        yield section, results
+        return
+    for name in measures:
+        part = section.part(study.measure_label(name), name)
+        yield part, [result for result in results if result.measure == name]
+
+
+def stacked(
+    results: Sequence[Any], study: Study, build: Callable[[Any], list[Column]]
+) -> list[Column]:
+    """The tables of several results as one, each row formatted as in its own table."""
+    tables, scopes = [build(result) for result in results], scope_column(results, study)
+    origin = [(table, row) for table in tables for row in range(len(table[0].values))]
+    names = [name for name, t in zip(scopes.values, tables, strict=True) for _ in t[0].values]
+    columns = [Column(scopes.header, names)]
+    for index, first in enumerate(tables[0]):
+        cells = [(table[index], row) for table, row in origin]
+        values = [column.values[row] for column, row in cells]
+        row_formats = [column.format for column, _ in cells]
+        columns.append(Column(first.header, values, first.format, row_formats=row_formats))
+    return columns
+
+
+def order_text(tiers: list[list[str]], study: Study) -> str:
+    return formats.order([study.labels(tier) for tier in tiers])
+
+
+def column(header: str, rows: Sequence[Any], name: str, each: Any = formats.number) -> Column:
+    return Column(header, [getattr(row, name) for row in rows], each)
+
+
+def algorithm_column(names: Sequence[str], study: Study) -> Column:
+    return Column("Algorithm", study.labels(names))
+
+
+def level(alpha: float) -> str:
+    return formats.exact_percent(1 - alpha)

@@ -1,0 +1,3 @@
+"""Orders of algorithms. Private."""
+
+__all__: list[str] = []

@@ -1,0 +1,264 @@
+"""One order from the rankings of several data sets and measures."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.rankings.overview import rank_grid
+from reportgen.analyses.rankings.ranking import named_pairs, ranked, selected, sources
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column
+from reportgen.engine.analysis import Kind, Ordering, Outcome, Result, Study, unstored
+from reportgen.errors import Unsuitable, require
+from reportgen.figures import grids, relations
+from reportgen.spec.fields import Model, Name, Some
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats import orders
+from reportgen.stats.common import Array
+from reportgen.stats.consensus import Family, borda_ranks, distance, kemeny_median
+
+_MOST_COLUMNS = 30
+
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class Weights(Model):
+    measures: dict[Name, Weight] = {}
+    """Default: 1 for each."""
+    datasets: dict[Name, Weight] = {}
+    """Default: 1 for each. Multiplies the measure's weight."""
+
+
+class ConsensusOptions(MeasuresOptions):
+    """Finds the order that lies closest to earlier rankings, each at its own alpha."""
+
+    kind: Literal["consensus"] = "consensus"
+    of: Some[Name] | None = None
+    """The ids of earlier `mixed_model` or `friedman` analyses. Default: the nearest."""
+    family: Family = "weak"
+    """`weak` allows ties, `linear` does not, and `partial` may leave pairs unordered."""
+    weights: Weights = Weights()
+    """How much each measure and data set counts."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    analysis: str
+    kind: str
+    transform: str
+    dataset: str | None
+    measure: str
+    weight: float
+    distance: int
+    ranks: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Optimum:
+    order: list[list[str]]
+    within_tiers: list[tuple[str, str]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConsensusResult(Result):
+    """`order`, `ranks` and the distances are those of the first of `optima`."""
+
+    dataset: None = None
+    measure: str | None
+    measures: list[str]
+    family: Family
+    compared: list[str]
+    distance: float
+    optimal: bool
+    unique: bool | None
+    order: list[list[str]]
+    ranks: dict[str, int]
+    optima: list[Optimum]
+    all_listed: bool
+    shared: Optimum
+    unbeaten: list[str]  # by any pair that all optima share
+    borda: dict[str, float]
+    relations: list[Source]
+    beats: Array = unstored()
+
+    @property
+    def pooled(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(source.dataset for source in self.relations if source.dataset))
+
+    def ordering(self) -> Ordering:
+        pairs = frozenset(named_pairs(self.beats, self.compared))
+        return Ordering((None, tuple(self.measures)), self.compared, pairs, False, self.pooled)
+
+
+def _optimum(beats: Array, names: list[str], within: list[str]) -> Optimum:
+    """Each tier is listed in the order of `within`."""
+    ranking = ranked(names, beats, orders.ranks(beats).astype(float))
+    tiers = [sorted(tier, key=within.index) for tier in ranking["order"]]
+    return Optimum(tiers, ranking["within_tiers"])
+
+
+def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
+    given = [
+        (name, result)
+        for name, outcome in sources(options.of, study).items()
+        for result in selected(outcome, options)
+    ]
+    require(len(given), 1, "ranking before it", "Put a `mixed_model` or `friedman` above it")
+    names = [
+        name
+        for name in study.data.algorithms
+        if name in (options.algorithms or given[0][1].compared)
+    ]
+    require(len(names), 2, "algorithms")
+    strict = []
+    for _, result in given:
+        if not set(names) <= set(result.compared) or (
+            result.compared != names and not options.algorithms
+        ):
+            raise Unsuitable(
+                "its rankings differ in their algorithms. Name common ones in `algorithms`."
+            )
+        columns = [result.compared.index(name) for name in names]
+        strict.append(result.beats[np.ix_(columns, columns)])
+    by_measure, by_dataset = options.weights.measures, options.weights.datasets
+    weights = np.array(
+        [by_measure.get(r.measure, 1.0) * by_dataset.get(r.dataset, 1.0) for _, r in given]
+    )
+    require(int(np.count_nonzero(weights)), 1, "ranking with a weight above 0", "Raise a weight")
+    if weights.max() > 1e6 * weights[weights > 0].min():
+        raise Unsuitable("its weights differ more than a millionfold. Bring them closer, or use 0.")
+
+    stack = np.array(strict)
+    median = kemeny_median(stack, weights, options.family)
+    first = median.optima[0]
+    within = given[0][1].best_first if len(given) == 1 else names
+    optima = [_optimum(beats, names, within) for beats in median.optima]
+    measures = list(dict.fromkeys(result.measure for _, result in given))
+
+    def by_name(values: Array) -> dict:
+        return dict(zip(names, values.tolist(), strict=True))
+
+    inputs = [
+        Source(
+            analysis=name,
+            kind=study.outcomes[name].kind,
+            transform=getattr(result, "transform", "none"),
+            dataset=result.dataset,
+            measure=result.measure,
+            weight=float(weight),
+            distance=int(distance(beats, first)),
+            ranks=by_name(orders.ranks(beats)),
+        )
+        for (name, result), weight, beats in zip(given, weights, stack, strict=True)
+    ]
+    result = ConsensusResult(
+        measure=measures[0] if len(measures) == 1 else None,
+        measures=measures,
+        family=options.family,
+        compared=names,
+        distance=median.distance,
+        optimal=median.optimal,
+        unique=median.unique,
+        order=optima[0].order,
+        ranks=by_name(orders.ranks(first)),
+        optima=optima,
+        all_listed=median.all_listed,
+        shared=_optimum(median.shared, names, within),
+        unbeaten=[name for name, rank in by_name(orders.ranks(median.shared)).items() if rank == 1],
+        borda=by_name(borda_ranks(stack, weights)),
+        relations=inputs,
+        beats=median.shared,
+    )
+    return [result]
+
+
+def _distances(result: ConsensusResult, study: Study) -> list[Column]:
+    """One row for each data set, so that several measures do not multiply the rows."""
+    sources = result.relations
+    repeated = len({(s.dataset, s.measure) for s in sources}) < len(sources)
+    rows = list(dict.fromkeys(source.dataset for source in sources))
+    if len(rows) == 1:
+        return [
+            Column("Ranking", _source_names(result, study)),
+            arrangement.column("Weight", sources, "weight", formats.exact),
+            arrangement.column("Distance", sources, "distance"),
+        ]
+    columns = [Column("Data set", rows)]
+    for analysis, measure in dict.fromkeys((s.analysis, s.measure) for s in sources):
+        found = {s.dataset: s for s in sources if (s.analysis, s.measure) == (analysis, measure)}
+        label = study.measure_label(measure) + (f" ({analysis})" if repeated else "")
+        for name in ("distance", "weight")[: 1 + any(s.weight != 1 for s in sources)]:
+            values = [getattr(found.get(row), name, None) for row in rows]
+            columns.append(Column(f"{name.title()}, {label}", values, formats.exact))
+    return columns
+
+
+def _source_names(result: ConsensusResult, study: Study) -> list[str]:
+    names = arrangement.scope_names(result.relations, study)
+    if len(set(names)) == len(names):
+        return names
+    return [f"{name} ({s.analysis})" for name, s in zip(names, result.relations, strict=True)]
+
+
+def _subject(result: ConsensusResult) -> tuple:
+    return (*result.compared, *((s.analysis, s.dataset, s.measure) for s in result.relations))
+
+
+def _beside(result: ConsensusResult, names: list[str], study: Study) -> Callable[[Any], None]:
+    """The rankings, below every consensus of them; one panel for each measure if they fit."""
+    alike = {
+        name: outcome.results[0]
+        for name, outcome in study.outcomes.items()
+        if outcome.kind == "consensus" and _subject(outcome.results[0]) == _subject(result)
+    }
+    top = [f"consensus “{name}”" for name in alike] if len(alike) > 1 else ["consensus"]
+    by_measure = {m: [s for s in result.relations if s.measure == m] for m in result.measures}
+    datasets = [[source.dataset for source in sources] for sources in by_measure.values()]
+    is_grid = (
+        all(one == datasets[0] for one in datasets)
+        and len(set(datasets[0])) == len(datasets[0]) > 1
+    )
+    rows, panels = _source_names(result, study), {"": result.relations}
+    if is_grid and len(datasets) > 1 and len(datasets) * len(names) <= _MOST_COLUMNS:
+        rows = list(map(str, datasets[0]))
+        panels = {study.measure_label(name): sources for name, sources in by_measure.items()}
+    return partial(
+        grids.ranks_by_scope,
+        series=study.series(names),
+        rows=[*top, *rows],
+        panels={
+            title: rank_grid([*alike.values(), *some], names) for title, some in panels.items()
+        },
+        set_apart=len(top),
+    )
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    (result,) = outcome.results
+    names = [name for tier in result.order for name in tier]
+    drawn_in = section.first_to_show(_subject(result))
+    section.finding("finding", result)
+    section.say("results", result, outcome.options.weights, drawn_in)
+    table = [
+        arrangement.algorithm_column(names, study),
+        Column("Consensus rank", [result.ranks[name] for name in names], formats.number),
+        Column("Mean Borda rank", [result.borda[name] for name in names], formats.two_decimals),
+    ]
+    section.table("ranks", table, result)
+    if len(result.relations) == 1:
+        return
+    if drawn_in == section.label:
+        section.figure("beside", _beside(result, names, study), result)
+    if result.shared.within_tiers:
+        draw = partial(relations.hasse, series=study.series(result.compared), beats=result.beats)
+        section.figure("shared", draw, result)
+    section.appendix().table("distances", _distances(result, study), result)
+
+
+KIND = Kind(ConsensusOptions, run, present)

@@ -1,0 +1,133 @@
+"""Ranks from Friedman's test, with Nemenyi's or Wilcoxon's pairwise tests."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.rankings import exhibits
+from reportgen.analyses.rankings.overview import show_overview
+from reportgen.analyses.rankings.ranking import Pair, RankingOfInstances, ranked, winners
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, Grid, p_values
+from reportgen.engine.analysis import Kind, Outcome, Scope, Study
+from reportgen.errors import require
+from reportgen.figures import relations
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats import orders
+from reportgen.stats.common import Array, holm, midranks, rejects
+from reportgen.stats.rank_tests import FriedmanTest, friedman_test, signed_rank_test
+from reportgen.stats.studentized_range import range_quantile, range_tail
+from reportgen.stats.tukey import differences
+
+
+class FriedmanOptions(MeasuresOptions):
+    """Ranks algorithms by their places on each instance, whatever the distribution of values."""
+
+    kind: Literal["friedman"] = "friedman"
+    posthoc: Literal["nemenyi", "wilcoxon"] = "nemenyi"
+    """The pairwise test; `wilcoxon` is signed ranks with Holm's correction."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FriedmanResult(FriedmanTest, RankingOfInstances):
+    posthoc: str
+    mean_ranks: dict[str, float]
+    critical_difference: float | None
+    valueless_cells: int
+
+
+def _rank_error(n: int, k: int) -> float:
+    return float(np.sqrt(k * (k + 1) / (12 * n)))
+
+
+def _pairwise(losses: Array, mean_ranks: Array, options: FriedmanOptions) -> tuple[Array, Array]:
+    """Adjusted p-values, and the relation."""
+    n, k = losses.shape
+    if options.posthoc == "nemenyi":
+        shifts = differences(mean_ranks)
+        p_values = range_tail(np.abs(shifts) / _rank_error(n, k), k, np.inf)
+    else:
+        tests = [signed_rank_test(a, b) for a, b in combinations(losses.T, 2)]
+        shifts = np.array([test.shift for test in tests])
+        p_values = holm([test.p_value for test in tests])
+    significant = rejects(p_values, options.alpha)
+    return p_values, orders.relation(k, significant & (shifts < 0), significant & (shifts > 0))
+
+
+def _rank_again(losses: Array, options: FriedmanOptions, sample: Array) -> Array:
+    return _pairwise(losses[sample], midranks(losses[sample])[0].mean(axis=0), options)[1]
+
+
+def _result(options: FriedmanOptions, scope: Scope) -> FriedmanResult:
+    names, every = scope.algorithms, scope.losses
+    require(len(names), 2, "algorithms")
+    losses = every[~np.isnan(every).any(axis=1)]
+    n, k = losses.shape
+    require(n, 2, "instances that every algorithm ran")
+    test, mean_ranks = friedman_test(losses)
+    p_values, beats = _pairwise(losses, mean_ranks, options)
+    estimates = zip(differences(mean_ranks).tolist(), p_values.tolist(), strict=True)
+    difference = float(range_quantile(options.alpha, k, [np.inf])[0] * _rank_error(n, k))
+    return FriedmanResult(
+        **vars(test),
+        **ranked(names, beats, mean_ranks),
+        dataset=scope.dataset,
+        measure=scope.measure,
+        alpha=options.alpha,
+        n=n,
+        dropped=len(every) - n,
+        pairs=[
+            Pair(**pair, estimate=estimate, p_value=p_value)
+            for pair, (estimate, p_value) in zip(winners(names, beats), estimates, strict=True)
+        ],
+        rank_again=partial(_rank_again, losses, options),
+        posthoc=options.posthoc,
+        mean_ranks=scope.by_name(mean_ranks),
+        critical_difference=difference if options.posthoc == "nemenyi" else None,
+        valueless_cells=int(np.isinf(losses).sum()),
+    )
+
+
+def run(options: FriedmanOptions, study: Study) -> list[FriedmanResult]:
+    return study.for_each(options, options.measures, partial(_result, options))
+
+
+def _ranks(result: FriedmanResult, study: Study) -> list[Column]:
+    places = [result.mean_ranks[name] for name in result.best_first]
+    return exhibits.rank_table(result, Column("Mean place", places, formats.two_decimals), study)
+
+
+def _tests(results: list[FriedmanResult]) -> list[Column]:
+    return [
+        arrangement.column("χ²", results, "chi_squared"),
+        p_values("p", [result.p_value for result in results], results[0].alpha),
+    ]
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    if arrangement.is_overview(outcome):
+        show_overview(section, outcome, study, _tests, _ranks)
+        return
+    for part, result in arrangement.parts(section, outcome.results, study):
+        part.finding("finding", result)
+        part.caveat("caveats", result)
+        part.say("results", result)
+        part.table("ranks", _ranks(result, study), result)
+        relation = exhibits.sorted_relation(result, study)
+        places = np.array([result.mean_ranks[name] for name in result.best_first])
+        if relations.bars_say_it(relation["beats"], places):
+            extra = {"mean_ranks": places, "difference": result.critical_difference}
+            part.figure(
+                "groups", partial(relations.critical_difference, **relation, **extra), result
+            )
+        else:
+            part.figure("matrix", partial(relations.matrix, **relation), result)
+        part.table("pairs", Grid(exhibits.pair_table(result, study), keys=2), result)
+
+
+KIND = Kind(FriedmanOptions, run, present)

@@ -1,0 +1,205 @@
+"""Ranks from a linear mixed model with Tukey's contrasts."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy import special
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.rankings import exhibits
+from reportgen.analyses.rankings.overview import show_overview
+from reportgen.analyses.rankings.ranking import (
+    RankingOfInstances,
+    TukeyPair,
+    named_pairs,
+    ranked,
+    tukey_ranking,
+    winners,
+    within_margin,
+)
+from reportgen.analyses.rankings.transforms import Transform, scale_label, transformed
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, p_values
+from reportgen.engine.analysis import Kind, Outcome, Scope, Study, unstored
+from reportgen.errors import Unsuitable, listing, require
+from reportgen.figures import distributions
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats import orders
+from reportgen.stats.common import Array, is_noise, rejects
+from reportgen.stats.mixed import MixedFit, fit_mixed
+from reportgen.stats.residuals import ResidualChecks, check_residuals, paired_holm
+from reportgen.stats.studentized_range import range_quantile, range_tail
+from reportgen.stats.tukey import differences, half_widths, tukey
+
+
+class MixedOptions(MeasuresOptions):
+    """Ranks algorithms by their means, with instances as random blocks."""
+
+    kind: Literal["mixed_model"] = "mixed_model"
+    transform: Transform = "none"
+    """`relative` is (value − reference)/|reference|, to the optimum or else the best result."""
+    relevance: Annotated[float, Field(gt=0)] | None = None
+    """A margin in transformed units. A pair whose interval lies within it is equivalent."""
+    complete_only: bool = False
+    """Drop the instances on which an algorithm has no value."""
+
+
+@dataclass(frozen=True)
+class Variance:
+    instance: float
+    residual: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class MixedResult(RankingOfInstances):
+    transform: Transform
+    relevance: float | None
+    method: str
+    identical: bool
+    empty_cells: int
+    valueless_cells: int
+    charged_cells: int
+    relative_to_best: int
+    f: float | None
+    df: tuple[int, float]
+    p_value: float | None
+    variance: Variance
+    instance_variance_estimate: float
+    means: dict[str, float]
+    checks: ResidualChecks | None
+    unconfirmed: list[tuple[str, str]]
+    values: Array = unstored()
+    residuals: Array = unstored()
+
+
+@cache
+def _critical(alpha: float, k: int, df: float) -> float:
+    return float(range_quantile(alpha, k, [df])[0])
+
+
+def _rank_again(values: Array, sign: int, options: MixedOptions, sample: Array) -> Array:
+    """The relation alone, which needs no quantile for each pair and is much quicker."""
+    k = values.shape[1]
+    try:
+        fit = fit_mixed(values[sample])
+    except Unsuitable:
+        return np.zeros((k, k), dtype=bool)
+    if fit.method == "exact":
+        return np.zeros((k, k), dtype=bool)
+    gaps = differences(fit.means)
+    if fit.method == "incomplete" and not options.relevance:
+        p_values = range_tail(np.sqrt(2) * np.abs(gaps) / fit.se, k, fit.df)
+        return orders.by_losses(sign * fit.means, rejects(p_values, options.alpha))
+    if fit.method == "incomplete":
+        half = half_widths(k, fit.se, fit.df, options.alpha)
+    else:
+        half = _critical(options.alpha, k, fit.df[0]) * fit.se / np.sqrt(2)
+    significant = (np.abs(gaps) >= half) & ~within_margin(gaps, half, options.relevance)
+    return orders.by_losses(sign * fit.means, significant)
+
+
+def _unconfirmed(values: Array, sign: int, beats: Array, alpha: float) -> Array:
+    gaps, p_values = paired_holm(values)
+    sure = rejects(p_values, alpha)
+    return beats & ~orders.relation(len(beats), sure & (sign * gaps < 0), sure & (sign * gaps > 0))
+
+
+def _ranking(fit: MixedFit, scope: Scope, options: MixedOptions) -> dict[str, Any]:
+    names, losses = scope.algorithms, scope.sign * fit.means
+    if fit.method != "exact":
+        contrasts = tukey(fit.means, fit.se, fit.df, options.alpha)
+        return tukey_ranking(names, losses, contrasts, options.alpha, options.relevance)
+    beats = np.zeros((len(names), len(names)), dtype=bool)
+    gaps = zip(winners(names, beats), differences(fit.means).tolist(), strict=True)
+    pairs = [TukeyPair(**pair, estimate=gap, p_value=None) for pair, gap in gaps]
+    return ranked(names, beats, losses) | {"pairs": pairs, "alpha": options.alpha}
+
+
+def _result(options: MixedOptions, study: Study, scope: Scope) -> MixedResult:
+    names, sign = scope.algorithms, scope.sign
+    require(len(names), 2, "algorithms")
+    scale = transformed(scope, options.transform, options.complete_only)
+    values = scale.values
+    require(len(values), 2, "complete instances" if options.complete_only else "instances")
+    if absent := [
+        name for name, has in scope.by_name(np.isfinite(values).any(axis=0)).items() if not has
+    ]:
+        raise Unsuitable(
+            f"there is no value of {listing(absent)}. Narrow `algorithms` or `datasets`."
+        )
+    fit = fit_mixed(values)
+    ranking = _ranking(fit, scope, options)
+    doubtful = _unconfirmed(values, sign, ranking["beats"], options.alpha)
+    data, measure = scope.data, scope.measure
+    charged = study.once(("charged", measure), lambda: data.count(data.events(measure).charged))
+    return MixedResult(
+        **ranking,
+        dataset=scope.dataset,
+        measure=scope.measure,
+        n=len(values),
+        dropped=len(scope.values) - len(values),
+        rank_again=partial(_rank_again, values, sign, options),
+        transform=options.transform,
+        relevance=options.relevance,
+        method=fit.method,
+        identical=fit.method == "exact" and is_noise(np.ptp(fit.means), values),
+        empty_cells=int(np.isnan(values).sum()),
+        valueless_cells=int(np.isinf(scope.losses).sum()),
+        charged_cells=int(np.count_nonzero(scope.select(charged))),
+        relative_to_best=scale.relative_to_best,
+        f=fit.f,
+        df=fit.f_df,
+        p_value=None if fit.f is None else float(special.fdtrc(*fit.f_df, fit.f)),
+        variance=Variance(max(fit.instance_variance, 0.0), fit.residual_variance),
+        instance_variance_estimate=fit.instance_variance,
+        means=scope.by_name(fit.means),
+        checks=None if fit.method == "exact" else check_residuals(values, fit.residuals),
+        unconfirmed=named_pairs(doubtful, names),
+        values=values,
+        residuals=fit.residuals,
+    )
+
+
+def run(options: MixedOptions, study: Study) -> list[MixedResult]:
+    return study.for_each(options, options.measures, partial(_result, options, study))
+
+
+def _tests(results: list[MixedResult]) -> list[Column]:
+    def failed(checks: ResidualChecks | None) -> str:
+        if checks is None:
+            return "no test"
+        marks = (checks.not_normal, checks.spread_follows_fit, checks.unequal_spreads)
+        return "".join(letter for letter, mark in zip("NFS", marks, strict=True) if mark)
+
+    return [
+        arrangement.column("F", results, "f"),
+        p_values("p", [result.p_value for result in results], results[0].alpha),
+        Column("Failed checks", [failed(result.checks) for result in results]),
+    ]
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    if arrangement.is_overview(outcome):
+        show_overview(section, outcome, study, _tests, exhibits.means_table)
+        return
+    for part, result in arrangement.parts(section, outcome.results, study):
+        part.finding("finding", result)
+        part.caveat("caveats", result)
+        part.say("results", result)
+        part.table("ranks", exhibits.means_table(result, study), result)
+        if result.method != "exact":
+            label = scale_label(result.measure, result.transform, study)
+            exhibits.show_contrasts(part, result, study, label, result.relevance)
+            draw = partial(
+                distributions.residual_checks,
+                series=study.series(result.compared),
+                values=result.values,
+                residuals=result.residuals,
+            )
+            part.figure("residuals", draw, result)
+
+
+KIND = Kind(MixedOptions, run, present)

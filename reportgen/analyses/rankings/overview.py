@@ -1,0 +1,87 @@
+"""Many rankings as one table of orders and one figure, with the numbers in the appendix."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.rankings.exhibits import pair_table
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, Grid
+from reportgen.engine.analysis import Outcome, Study
+from reportgen.figures import grids
+from reportgen.stats import orders
+from reportgen.stats.common import Array
+
+RankTable = Callable[[Any, Study], list[Column]]
+
+
+def rank_grid(results: Sequence[Any], names: list[str]) -> Array:
+    return np.array([[result.ranks[name] for name in names] for result in results], dtype=float)
+
+
+def _is_in_a_consensus(outcome: Outcome, results: list[Any], study: Study) -> bool:
+    """A consensus draws the ranks beside its own."""
+    drawn = {
+        (source.analysis, source.dataset, source.measure)
+        for other in study.results_of("consensus")
+        for source in other.relations
+    }
+    return all((outcome.options.name, r.dataset, r.measure) in drawn for r in results)
+
+
+def _estimates(results: list[Any], names: list[str], study: Study, ranks: RankTable) -> Grid:
+    """One row for each result; a cell holds an estimate and its letters."""
+    cells = []
+    for result in results:
+        estimates = ranks(result, study)[1]
+        places = (result.best_first.index(name) for name in names)
+        cells.append(
+            [f"{estimates.cell(at)}\xa0{result.letters[result.best_first[at]]}" for at in places]
+        )
+    columns = [
+        Column(study.label(n), c, str) for n, c in zip(names, zip(*cells, strict=True), strict=True)
+    ]
+    raw = arrangement.stacked(results, study, lambda result: ranks(result, study))
+    return Grid([arrangement.scope_column(results, study), *columns], raw=raw)
+
+
+def show_overview(
+    section: SectionBuilder,
+    outcome: Outcome,
+    study: Study,
+    tests: Callable[[list[Any]], list[Column]],
+    ranks: RankTable,
+) -> None:
+    for part, results in arrangement.groups(section, outcome, study):
+        leads = Counter(name for result in results for name in result.unbeaten)
+        places = rank_grid(results, results[0].compared).mean(axis=0)
+        names = [results[0].compared[index] for index in orders.best_first(places)]
+        tally = sorted(((name, leads[name]) for name in names if leads[name]), key=lambda t: -t[1])
+        has_figure = not _is_in_a_consensus(outcome, results, study)
+        part.finding("overview_finding", results, tally, outcome.options)
+        part.caveat("overview_caveats", results, outcome.options)
+        part.say("overview", results, outcome.options, has_figure)
+        table = [
+            arrangement.scope_column(results, study),
+            arrangement.column("n", results, "n"),
+            *tests(results),
+            Column("Order", [part.words("order_cell", result) for result in results]),
+        ]
+        part.table("orders", table, results)
+        if has_figure:
+            draw = partial(
+                grids.ranks_by_scope,
+                series=study.series(names),
+                rows=arrangement.scope_names(results, study),
+                panels={"": rank_grid(results, names)},
+                set_apart=0,
+            )
+            part.figure("rank_grid", draw, results)
+        appendix = part.appendix()
+        appendix.table("all_ranks", _estimates(results, names, study, ranks), results)
+        every = arrangement.stacked(results, study, partial(pair_table, study=study))
+        appendix.table("all_pairs", Grid(every, keys=3), results)

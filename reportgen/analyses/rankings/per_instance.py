@@ -1,0 +1,255 @@
+"""Repeated runs on each instance, tested against a control."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from reportgen.analyses import arrangement
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, Grid, p_values
+from reportgen.engine.analysis import Kind, Outcome, Scope, Scoped, Study
+from reportgen.errors import Unsuitable, require
+from reportgen.spec.fields import Name
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats.common import Array, holm, rank_bounds, rejects
+from reportgen.stats.rank_tests import rank_sum_test, signed_rank_test, vargha_delaney
+
+_SIGNS = {"win": "+", "tie": "=", "loss": "−", None: ""}
+
+
+class PerInstanceOptions(MeasuresOptions):
+    """Compares the runs of each algorithm with a control's, instance by instance."""
+
+    kind: Literal["per_instance"] = "per_instance"
+    control: Name | None = None
+    """Default: the first algorithm."""
+    paired_runs: bool = False
+    """Whether runs of the same name share a seed, so that signed ranks apply."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell:
+    """`median` and `iqr` are None where unsolved runs without a value reach them."""
+
+    algorithm: str
+    runs: int
+    median: float | None
+    iqr: float | None
+    best: bool
+    p_value: float | None = None
+    p_holm: float | None = None
+    effect: float | None = None
+    outcome: str | None = None
+
+
+@dataclass(frozen=True)
+class InstanceRow:
+    instance: str
+    algorithms: list[Cell]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    algorithm: str
+    wins: int
+    ties: int
+    losses: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class PerInstanceResult(Scoped):
+    alpha: float
+    control: str
+    paired_runs: bool
+    n: int
+    dropped: int
+    can_reject: bool  # whether so few runs could give a significant result at all
+    algorithms: list[Tally]
+    instances: list[InstanceRow]
+
+
+Sample = tuple[Array, Array]  # the runs' names as codes, and their losses
+
+
+def _samples(scope: Scope) -> dict[int, list[Sample]]:
+    """For the instances on which every algorithm has a run that counts."""
+    data, found = scope.data, {}
+    losses = data.run_scores(scope.measure).losses
+    for row in range(scope.rows.start, scope.rows.stop):
+        spans = [data.runs_of(row, column) for column in data.columns(scope.algorithms)]
+        known = [~np.isnan(losses[span]) for span in spans]
+        if all(mask.any() for mask in known):
+            found[row] = [
+                (data.runs.run.codes[span][mask], losses[span][mask])
+                for span, mask in zip(spans, known, strict=True)
+            ]
+    return found
+
+
+def _quartiles(losses: Array) -> Array:
+    # numpy.quantile would turn an infinite neighbour of an exact quartile into NaN.
+    ordered, places = np.sort(losses), (len(losses) - 1) * np.array([0.25, 0.5, 0.75])
+    low, high = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
+    finite = np.isfinite(high)
+    low, high = np.where(finite, low, 0), np.where(finite, high, 0)
+    return np.where(finite, low + places % 1 * (high - low), np.inf)
+
+
+def _test(own: Sample, control: Sample, paired: bool) -> Any:
+    if not paired:
+        return rank_sum_test(own[1], control[1])
+    _, mine, theirs = np.intersect1d(own[0], control[0], return_indices=True)
+    require(len(mine), 2, "runs of the same name on each instance, for `paired_runs`")
+    return signed_rank_test(own[1][mine], control[1][theirs])
+
+
+def _against_control(
+    own: list[Sample], control: list[Sample], options: PerInstanceOptions
+) -> list[dict]:
+    tests = [_test(*pair, options.paired_runs) for pair in zip(own, control, strict=True)]
+    adjusted = holm([test.p_value for test in tests]).tolist()
+    return [
+        {
+            "p_value": test.p_value,
+            "p_holm": p_holm,
+            "effect": vargha_delaney(mine[1], theirs[1]),
+            "outcome": ("win" if test.shift < 0 else "loss")
+            if rejects(p_holm, options.alpha)
+            else "tie",
+        }
+        for test, p_holm, mine, theirs in zip(tests, adjusted, own, control, strict=True)
+    ]
+
+
+def _result(options: PerInstanceOptions, scope: Scope) -> PerInstanceResult:
+    names = scope.algorithms
+    require(len(names), 2, "algorithms")
+    control = options.control or names[0]
+    if control not in names:
+        raise Unsuitable(f"the control {control!r} is not among its `algorithms`. Add it.")
+    samples = _samples(scope)
+    require(len(samples), 1, "instance that every algorithm ran")
+    by_algorithm = dict(zip(names, map(list, zip(*samples.values(), strict=True)), strict=True))
+    runs = min(max(len(losses) for _, losses in own) for own in by_algorithm.values())
+    require(runs, 2, "runs of each algorithm on an instance", "Add runs under the role `run`")
+    tested = {
+        name: _against_control(own, by_algorithm[control], options)
+        for name, own in by_algorithm.items()
+        if name != control
+    }
+    rows = []
+    for index, (row, cells) in enumerate(samples.items()):
+        quartiles = np.array([_quartiles(losses) for _, losses in cells])
+        best = (rank_bounds(quartiles[:, 1])[0] == 1) & np.isfinite(quartiles[:, 1])
+        entries = [
+            Cell(
+                algorithm=name,
+                runs=len(cell[1]),
+                median=float(scope.sign * median) + 0.0 if np.isfinite(median) else None,
+                iqr=float(high - low) if np.isfinite(high) else None,
+                best=bool(is_best),
+                **(tested[name][index] if name != control else {}),
+            )
+            for name, cell, (low, median, high), is_best in zip(
+                names, cells, quartiles, best, strict=True
+            )
+        ]
+        rows.append(InstanceRow(scope.data.instances[row], entries))
+    outcomes = {name: [test["outcome"] for test in tests] for name, tests in tested.items()}
+    apart = np.arange(float(runs)), np.arange(runs, 3.0 * runs, 2)
+    smallest = (signed_rank_test if options.paired_runs else rank_sum_test)(*apart).p_value
+    return PerInstanceResult(
+        dataset=scope.dataset,
+        measure=scope.measure,
+        alpha=options.alpha,
+        control=control,
+        paired_runs=options.paired_runs,
+        n=len(rows),
+        dropped=len(scope.values) - len(rows),
+        can_reject=rejects(smallest * len(rows), options.alpha)
+        or any(set(found) != {"tie"} for found in outcomes.values()),
+        algorithms=[
+            Tally(
+                algorithm=name,
+                wins=all_.count("win"),
+                ties=all_.count("tie"),
+                losses=all_.count("loss"),
+            )
+            for name, all_ in outcomes.items()
+        ],
+        instances=rows,
+    )
+
+
+def run(options: PerInstanceOptions, study: Study) -> list[PerInstanceResult]:
+    return study.for_each(options, options.measures, partial(_result, options))
+
+
+def _cell_text(cell: Cell, digits: int) -> str:
+    median = "unsolved" if cell.median is None else formats.number(cell.median, digits)
+    return f"{median} ({formats.number(cell.iqr, 2)}) {_SIGNS[cell.outcome]}".strip()
+
+
+def _long_table(result: PerInstanceResult, study: Study) -> list[Column]:
+    cells = [cell for row in result.instances for cell in row.algorithms]
+    return [
+        Column("Instance", [row.instance for row in result.instances for _ in row.algorithms]),
+        arrangement.algorithm_column([cell.algorithm for cell in cells], study),
+        *(arrangement.column(name, cells, name) for name in ("runs", "median", "iqr", "effect")),
+        p_values("p", [cell.p_value for cell in cells], result.alpha),
+        p_values("Holm p", [cell.p_holm for cell in cells], result.alpha),
+        Column("Outcome", [cell.outcome for cell in cells]),
+    ]
+
+
+def _tally_text(tally: Tally) -> str:
+    return f"{tally.wins} / {tally.ties} / {tally.losses}"
+
+
+def _show_tables(section: SectionBuilder, result: PerInstanceResult, study: Study) -> None:
+    tallies = {tally.algorithm: _tally_text(tally) for tally in result.algorithms}
+    names = [row.instance for row in result.instances]
+    medians, effects = (
+        [Column("Instance", [*names, "Win / tie / loss"])],
+        [Column("Instance", names)],
+    )
+    digits = [formats.digits_apart(c.median for c in row.algorithms) for row in result.instances]
+    for cells in zip(*(row.algorithms for row in result.instances), strict=True):
+        name = cells[0].algorithm
+        texts = [*map(_cell_text, cells, digits), tallies.get(name, "control")]
+        medians.append(
+            Column(study.label(name), texts, str, [cell.best for cell in cells] + [False])
+        )
+        if name != result.control:
+            effects.append(
+                arrangement.column(study.label(name), cells, "effect", formats.two_decimals)
+            )
+    section.table("medians", Grid(medians, raw=_long_table(result, study)), result)
+    section.table("effects", effects, result)
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    if not arrangement.is_overview(outcome):
+        for part, result in arrangement.parts(section, outcome.results, study):
+            part.finding("finding", [result])
+            part.caveat("caveats", [result])
+            part.say("results", result)
+            _show_tables(part, result, study)
+        return
+    for part, results in arrangement.groups(section, outcome, study):
+        part.finding("finding", results)
+        part.caveat("caveats", results)
+        part.say("overview", results)
+        tallies = [
+            Column(study.label(rows[0].algorithm), list(map(_tally_text, rows)), str)
+            for rows in zip(*(result.algorithms for result in results), strict=True)
+        ]
+        part.table("tallies", [arrangement.scope_column(results, study), *tallies], results)
+        for section, result in arrangement.parts(part.appendix(), results, study):
+            _show_tables(section, result, study)
+
+
+KIND = Kind(PerInstanceOptions, run, present)

@@ -1,0 +1,178 @@
+"""How often each algorithm takes each rank when the instances are resampled."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from reportgen import limits
+from reportgen.analyses import arrangement
+from reportgen.analyses.rankings import mixed_model
+from reportgen.analyses.rankings.ranking import RankingOfInstances, selected, sources
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, Grid
+from reportgen.engine.analysis import Kind, Outcome, Scoped, Study
+from reportgen.errors import Unsuitable, require
+from reportgen.figures import grids
+from reportgen.spec.fields import Name, Some
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats import orders
+from reportgen.stats.common import Interval
+
+LEAST_INSTANCES = 5
+
+
+class StabilityOptions(MeasuresOptions):
+    """Repeats a ranking on resampled instances."""
+
+    kind: Literal["rank_stability"] = "rank_stability"
+    of: Some[Name] | None = None
+    """One earlier `mixed_model` or `friedman`. Default: the nearest, else a new `mixed_model`."""
+    resamples: Annotated[int, Field(ge=10, le=limits.RESAMPLES)] = 1000
+    """How many samples of the instances are drawn."""
+    seed: Annotated[int, Field(ge=0)] = 0
+    """Fixes the samples."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankCounts:
+    algorithm: str
+    rank: int
+    frequencies: list[float]  # of rank 1, 2, …
+    same_rank: float
+    first_rank: float
+    range: tuple[int, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StabilityResult(Scoped):
+    of: str | None
+    method: str
+    transform: str
+    compared: list[str]
+    alpha: float
+    n: int
+    resamples: int
+    seed: int
+    unchanged: float
+    tau_mean: float | None
+    tau_interval: Interval | None
+    tau_undefined: int
+    algorithms: list[RankCounts]
+
+
+def _rankings(options: StabilityOptions, study: Study) -> tuple[str | None, Outcome]:
+    found = sources(options.of, study)
+    if len(found) > 1:
+        raise Unsuitable("resamples one ranking. Add an analysis for each id in `of`.")
+    own = options.model_dump(
+        include={"alpha", "algorithms", "datasets", "measures"}, exclude_unset=True
+    )
+    if not found:
+        model = mixed_model.MixedOptions(**own)
+        return None, Outcome(mixed_model.KIND, model, mixed_model.run(model, study))
+    ((name, outcome),) = found.items()
+    if "alpha" in own or "algorithms" in own:
+        changed = outcome.options.model_copy(update=own)
+        return None, Outcome(outcome.analysis, changed, outcome.analysis.run(changed, study))
+    results = selected(outcome, options)
+    require(len(results), 1, f"result of {name!r} for its data sets and measures", "Widen them")
+    return name, replace(outcome, results=results)
+
+
+def _result(
+    options: StabilityOptions, of: str | None, method: str, ranking: RankingOfInstances
+) -> StabilityResult:
+    n, k = ranking.n, len(ranking.compared)
+    require(n, LEAST_INSTANCES, "instances")
+    # The legacy generator's stream is frozen, so stored reports can always be recomputed.
+    random = np.random.RandomState(options.seed % 2**32)
+    samples = (random.randint(n, size=n, dtype=np.int64) for _ in range(options.resamples))
+    ranks = np.array([orders.ranks(ranking.rank_again(sample)) for sample in samples])
+    full = orders.ranks(ranking.beats)
+    taus = orders.kendall_tau(full, ranks)
+    taus = taus[~np.isnan(taus)]
+    counts = []
+    for name in ranking.best_first:
+        index = ranking.compared.index(name)
+        shares = (np.bincount(ranks[:, index] - 1, minlength=k) / options.resamples).tolist()
+        low, high = np.quantile(ranks[:, index], [0.025, 0.975], method="inverted_cdf")
+        counts.append(
+            RankCounts(
+                algorithm=name,
+                rank=int(full[index]),
+                frequencies=shares,
+                same_rank=shares[full[index] - 1],
+                first_rank=shares[0],
+                range=(int(low), int(high)),
+            )
+        )
+    ends = np.quantile(taus, [0.025, 0.975]).tolist() if len(taus) else None
+    return StabilityResult(
+        dataset=ranking.dataset,
+        measure=ranking.measure,
+        of=of,
+        method=method,
+        transform=getattr(ranking, "transform", "none"),
+        compared=ranking.compared,
+        alpha=ranking.alpha,
+        n=n,
+        resamples=options.resamples,
+        seed=options.seed,
+        unchanged=float((ranks == full).all(axis=1).mean()),
+        tau_mean=float(taus.mean()) if len(taus) else None,
+        tau_interval=(ends[0], ends[1]) if ends else None,
+        tau_undefined=options.resamples - len(taus),
+        algorithms=counts,
+    )
+
+
+def run(options: StabilityOptions, study: Study) -> list[StabilityResult]:
+    of, outcome = _rankings(options, study)
+    return [_result(options, of, outcome.kind, ranking) for ranking in outcome.results]
+
+
+def _table(result: StabilityResult, study: Study) -> list[Column]:
+    rows = result.algorithms
+    return [
+        arrangement.algorithm_column([row.algorithm for row in rows], study),
+        arrangement.column("Rank", rows, "rank"),
+        arrangement.column("Keeps it", rows, "same_rank", formats.percent),
+        arrangement.column("Unbeaten", rows, "first_rank", formats.percent),
+        arrangement.column("95% of ranks", rows, "range", formats.bracketed(formats.number)),
+    ]
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    if arrangement.is_overview(outcome):
+        for part, results in arrangement.groups(section, outcome, study):
+            part.finding("overview_finding", results)
+            part.say("overview", results)
+            table = [
+                arrangement.scope_column(results, study),
+                arrangement.column("All ranks unchanged", results, "unchanged", formats.percent),
+                arrangement.column("Mean τ", results, "tau_mean", formats.two_decimals),
+                arrangement.column(
+                    "95% of τ", results, "tau_interval", formats.bracketed(formats.two_decimals)
+                ),
+            ]
+            part.table("stability", table, results)
+            every = arrangement.stacked(results, study, partial(_table, study=study))
+            part.appendix().table("ranks", Grid(every, keys=2), results)
+        return
+    for part, result in arrangement.parts(section, outcome.results, study):
+        part.finding("finding", result)
+        part.say("results", result)
+        part.table("ranks", _table(result, study), [result])
+        draw = partial(
+            grids.rank_frequencies,
+            series=study.series([row.algorithm for row in result.algorithms]),
+            shares=np.array([row.frequencies for row in result.algorithms]),
+        )
+        part.figure("frequencies", draw, result)
+
+
+KIND = Kind(StabilityOptions, run, present)

@@ -1,0 +1,147 @@
+"""What the analyses that rank algorithms by pairwise tests have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from reportgen.engine.analysis import Ordering, Outcome, Scoped, Study, unstored
+from reportgen.errors import Unsuitable, listing
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats import orders
+from reportgen.stats.common import Array, Interval, rejects
+from reportgen.stats.tukey import Contrasts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pair:
+    a: str
+    b: str
+    estimate: float
+    p_value: float | None
+    better: str | None
+
+    @property
+    def worse(self) -> str:
+        return self.b if self.better == self.a else self.a
+
+
+@dataclass(frozen=True, kw_only=True)
+class TukeyPair(Pair):
+    se: float | None = None
+    df: float | None = None
+    interval: Interval | None = None
+    equivalent: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Scoped):
+    alpha: float
+    n: int
+    dropped: int
+    compared: list[str]
+    order: list[list[str]]
+    ranks: dict[str, int]
+    letters: dict[str, str]
+    unbeaten: list[str]
+    within_tiers: list[tuple[str, str]]  # significant pairs that the order does not show
+    pairs: Sequence[Pair]
+    beats: Array = unstored()
+
+    @property
+    def best_first(self) -> list[str]:
+        return [name for tier in self.order for name in tier]
+
+    @property
+    def significant(self) -> int:
+        return int(self.beats.sum())
+
+    def ordering(self) -> Ordering:
+        pairs = named_pairs(self.beats, self.compared)
+        return Ordering((self.dataset, (self.measure,)), self.compared, frozenset(pairs), True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankingOfInstances(Ranking):
+    """Of one data set. `rank_again` gives the relation for a sample of its n instances."""
+
+    rank_again: Callable[[Array], Array] = unstored()
+
+
+def named_pairs(beats: Array, names: list[str]) -> list[tuple[str, str]]:
+    return [(names[a], names[b]) for a, b in np.argwhere(beats)]
+
+
+def ranked(names: list[str], beats: Array, losses: Array) -> dict[str, Any]:
+    """The fields of Ranking that follow from the relation."""
+    tiers = orders.tiers(beats, losses)
+    order, ranks = [index for tier in tiers for index in tier], orders.ranks(beats).tolist()
+    return {
+        "compared": names,
+        "order": [[names[index] for index in tier] for tier in tiers],
+        "ranks": dict(zip(names, ranks, strict=True)),
+        "letters": dict(zip(names, orders.letters(beats, order), strict=True)),
+        "unbeaten": [names[index] for index in order if ranks[index] == 1],
+        "within_tiers": [(names[a], names[b]) for t in tiers for a in t for b in t if beats[a, b]],
+        "beats": beats,
+    }
+
+
+def winners(names: list[str], beats: Array) -> list[dict[str, Any]]:
+    """For each pair in turn: a, b and the better of them."""
+    return [
+        {
+            "a": names[a],
+            "b": names[b],
+            "better": names[a] if beats[a, b] else names[b] if beats[b, a] else None,
+        }
+        for a, b in combinations(range(len(names)), 2)
+    ]
+
+
+def within_margin(estimate: Array, half_width: Array, margin: float | None) -> Array:
+    return np.abs(estimate) + half_width < (margin or 0)
+
+
+def tukey_ranking(
+    names: list[str], losses: Array, contrasts: Contrasts, alpha: float, margin: float | None = None
+) -> dict[str, Any]:
+    estimate, half = contrasts.estimate, contrasts.half_width
+    equivalent = within_margin(estimate, half, margin)
+    beats = orders.by_losses(losses, rejects(contrasts.p_value, alpha) & ~equivalent)
+    pairs = [
+        TukeyPair(
+            **pair,
+            estimate=float(estimate[index]),
+            se=float(contrasts.se[index]),
+            df=float(contrasts.df[index]),
+            interval=(float(estimate[index] - half[index]), float(estimate[index] + half[index])),
+            p_value=float(contrasts.p_value[index]),
+            equivalent=bool(equivalent[index]),
+        )
+        for index, pair in enumerate(winners(names, beats))
+    ]
+    return ranked(names, beats, losses) | {"pairs": pairs, "alpha": alpha}
+
+
+def sources(of: list[str] | None, study: Study) -> dict[str, Outcome]:
+    """The earlier analyses that `of` names; by default the nearest ranking."""
+    known = {
+        name: outcome
+        for name, outcome in study.outcomes.items()
+        if isinstance(outcome.results[0], RankingOfInstances)
+    }
+    if others := [name for name in of or [] if name not in known]:
+        raise Unsuitable(f"`of` names {listing(others)}. Name a `mixed_model` or a `friedman`.")
+    return {name: known[name] for name in of or list(known)[-1:]}
+
+
+def selected(outcome: Outcome, options: MeasuresOptions) -> list[Any]:
+    return [
+        result
+        for result in outcome.results
+        if result.measure in (options.measures or [result.measure])
+        and result.dataset in (options.datasets or [result.dataset])
+    ]

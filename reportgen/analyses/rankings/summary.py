@@ -1,0 +1,167 @@
+"""Descriptive statistics, simple orders and the benchmark experiment plot."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.rankings.ranking import ranked
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, Grid, intervals, numeric
+from reportgen.engine.analysis import Kind, Ordering, Outcome, Scope, Scoped, Study, unstored
+from reportgen.errors import require
+from reportgen.figures import distributions
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats.common import Array
+from reportgen.stats.descriptive import Description, describe, place_counts, simple_orders
+
+_PANELS_IN_A_FIGURE = 24
+
+
+class SummaryOptions(MeasuresOptions):
+    """Describes each algorithm's values."""
+
+    kind: Literal["summary"] = "summary"
+    lines: bool = False
+    """In the benchmark experiment plot, join the dots of each instance."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlgorithmSummary(Description):
+    algorithm: str
+    places: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SummaryResult(Scoped):
+    alpha: float
+    n: int
+    dropped: int
+    n_placed: int
+    valueless_cells: int
+    algorithms: list[AlgorithmSummary]
+    orders: dict[str, list[list[str]]]
+    separated: list[tuple[str, str]]  # in one tier of the interval order, yet apart
+    values: Array = unstored()
+    placed: tuple[Array, Array] = unstored()  # values and losses, with the unsolved runs
+
+    @property
+    def compared(self) -> list[str]:
+        return [row.algorithm for row in self.algorithms]
+
+    def ordering(self) -> Ordering:
+        tiers = self.orders["mean"]
+        pairs = {
+            (a, b) for i, tier in enumerate(tiers) for a in tier for t in tiers[i + 1 :] for b in t
+        }
+        return Ordering((self.dataset, (self.measure,)), self.compared, frozenset(pairs), False)
+
+
+def _result(options: SummaryOptions, scope: Scope) -> SummaryResult:
+    every, losses = scope.values, scope.losses
+    # Means over different instances could not be compared.
+    values = every[np.isfinite(every).all(axis=1)]
+    require(len(values), 2, "instances on which every algorithm has a value")
+    ran = ~np.isnan(losses).any(axis=1)
+    rows = [describe(column, options.alpha) for column in values.T]
+    found = {
+        name: ranked(scope.algorithms, *relation)
+        for name, relation in simple_orders(rows, scope.sign).items()
+    }
+    return SummaryResult(
+        dataset=scope.dataset,
+        measure=scope.measure,
+        alpha=options.alpha,
+        n=len(values),
+        dropped=len(every) - len(values),
+        n_placed=int(ran.sum()),
+        valueless_cells=int(np.isinf(losses).sum()),
+        algorithms=[
+            AlgorithmSummary(**vars(row), algorithm=name, places=places.tolist())
+            for name, row, places in zip(
+                scope.algorithms, rows, place_counts(losses[ran]), strict=True
+            )
+        ],
+        orders={name: ranking["order"] for name, ranking in found.items()},
+        separated=found["interval"]["within_tiers"],
+        values=values,
+        placed=(every[ran], losses[ran]),
+    )
+
+
+def run(options: SummaryOptions, study: Study) -> list[SummaryResult]:
+    return study.for_each(options, options.measures, partial(_result, options))
+
+
+def _table(result: SummaryResult, study: Study) -> list[Column]:
+    rows = result.algorithms
+    step = min((row.sd / row.n**0.5 for row in rows if row.sd), default=None)
+    headers = {"mean": "Mean", "sd": "SD", "median": "Median", "min": "Min", "max": "Max"}
+    return [
+        arrangement.algorithm_column(result.compared, study),
+        arrangement.column("n", rows, "n"),
+        *(
+            numeric(header, [getattr(row, name) for row in rows], step)
+            for name, header in headers.items()
+        ),
+        intervals(
+            f"{arrangement.level(result.alpha)} interval", [row.interval for row in rows], step
+        ),
+    ]
+
+
+def _overview(section: SectionBuilder, results: list[SummaryResult], study: Study) -> None:
+    section.finding("overview_finding", results)
+    section.caveat("overview_caveats", results)
+    section.say("overview", results)
+    leaders = [
+        Column(f"Best {header}", [", ".join(study.labels(r.orders[name][0])) for r in results])
+        for name, header in (("median", "median"), ("minimax", "worst case"))
+    ]
+    by_mean = Column(
+        "Order by mean", [arrangement.order_text(r.orders["mean"], study) for r in results]
+    )
+    section.table("leaders", [arrangement.scope_column(results, study), by_mean, *leaders], results)
+    panels = list(
+        zip(arrangement.scope_names(results, study), (r.values for r in results), strict=True)
+    )
+    series = study.series(results[0].compared)
+    step = _PANELS_IN_A_FIGURE if len(series) <= 12 else 8
+    for start in range(0, len(panels), step):
+        draw = partial(
+            distributions.boxes_by_scope, series=series, panels=panels[start : start + step]
+        )
+        section.figure("boxes", draw, results)
+    every = arrangement.stacked(results, study, partial(_table, study=study))
+    section.appendix().table("statistics", Grid(every, keys=2), results)
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    if arrangement.is_overview(outcome):
+        for part, results in arrangement.groups(section, outcome, study):
+            _overview(part, results, study)
+        return
+    for part, result in arrangement.parts(section, outcome.results, study):
+        part.finding("finding", result)
+        part.caveat("caveats", result)
+        part.say("results", result)
+        part.table("statistics", _table(result, study), [result])
+        series, label = study.series(result.compared), study.with_unit(result.measure)
+        draw = partial(distributions.spreads, series=series, values=result.values, label=label)
+        part.figure("spreads", draw, result)
+        if len(result.algorithms) > 1:
+            draw = partial(
+                distributions.podium,
+                values=result.placed[0],
+                losses=result.placed[1],
+                counts=np.array([row.places for row in result.algorithms]),
+                lines=outcome.options.lines,
+                series=series,
+                label=label,
+            )
+            part.figure("podium", draw, result, outcome.options.lines)
+
+
+KIND = Kind(SummaryOptions, run, present)

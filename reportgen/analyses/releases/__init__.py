@@ -1,0 +1,3 @@
+"""Gates and histories of releases. Private."""
+
+__all__: list[str] = []

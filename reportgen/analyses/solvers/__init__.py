@@ -1,0 +1,3 @@
+"""Running times under a limit. Private."""
+
+__all__: list[str] = []

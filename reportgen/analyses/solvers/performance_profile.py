@@ -1,0 +1,106 @@
+"""Dolan and Moré's performance profile."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.solvers.running_times import DEFAULT_SHIFT, leaders, race, timed_measure
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column
+from reportgen.engine.analysis import Kind, Outcome, Scope, Scoped, Study, unstored
+from reportgen.errors import require
+from reportgen.figures import solvers
+from reportgen.spec.fields import Amount
+from reportgen.spec.options import TimeOptions
+from reportgen.stats.common import Array
+from reportgen.stats.timing import performance_ratios, smallest_positive
+
+
+class ProfileOptions(TimeOptions):
+    """Shows how often each solver comes within a factor of the fastest."""
+
+    kind: Literal["performance_profile"] = "performance_profile"
+    shift: Amount = DEFAULT_SHIFT
+    """Of the shifted geometric mean over several runs."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    algorithm: str
+    best_share: float
+    within_2: float
+    solved_share: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProfileResult(Scoped):
+    n: int
+    dropped: int
+    solved_by_none: int
+    zero_times: int
+    floor: float
+    most_often_fastest: list[str]
+    algorithms: list[Profile]
+    ratios: Array = unstored()
+
+
+def _result(options: ProfileOptions, study: Study, scope: Scope) -> ProfileResult:
+    require(len(scope.algorithms), 2, "algorithms")
+    field = race(study, scope, options.shift)
+    floor = smallest_positive(field.times)
+    ratios = performance_ratios(np.maximum(field.times, floor), field.solved)
+    shares = np.array([ratios == 1, ratios <= 2, field.solved]).mean(axis=1)
+    return ProfileResult(
+        dataset=scope.dataset,
+        measure=scope.measure,
+        n=len(ratios),
+        dropped=field.dropped,
+        solved_by_none=int(np.sum(~field.solved.any(axis=1))),
+        zero_times=int(np.sum(field.times == 0)),
+        floor=floor,
+        most_often_fastest=leaders(scope.algorithms, -shares[0]) if field.solved.any() else [],
+        algorithms=[
+            Profile(algorithm=name, best_share=best, within_2=near, solved_share=solved)
+            for name, (best, near, solved) in scope.by_name(shares.T).items()
+        ],
+        ratios=ratios,
+    )
+
+
+def run(options: ProfileOptions, study: Study) -> list[ProfileResult]:
+    return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    results = list(outcome.results)
+    if arrangement.is_overview(outcome):
+        section.finding("overview_finding", results)
+        section.say("overview", results)
+        fastest = [", ".join(study.labels(result.most_often_fastest)) for result in results]
+        table = [
+            arrangement.scope_column(results, study),
+            Column("Most often the fastest", fastest),
+        ]
+        section.table("fastest", table, results)
+        section = section.appendix()
+    for part, result in arrangement.parts(section, results, study):
+        rows, names = result.algorithms, [row.algorithm for row in result.algorithms]
+        if not arrangement.is_overview(outcome):
+            part.finding("finding", result)
+        part.say("results", result)
+        table = [
+            arrangement.algorithm_column(names, study),
+            arrangement.column("Fastest", rows, "best_share", formats.percent),
+            arrangement.column("Within a factor of 2", rows, "within_2", formats.percent),
+            arrangement.column("Solved", rows, "solved_share", formats.percent),
+        ]
+        part.table("shares", table, result)
+        draw = partial(solvers.profile, series=study.series(names), ratios=result.ratios)
+        part.figure("profile", draw, result)
+
+
+KIND = Kind(ProfileOptions, run, present)

@@ -1,0 +1,195 @@
+"""Solved counts and mean times, under each of the usual conventions."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.solvers.running_times import (
+    DEFAULT_SHIFT,
+    Race,
+    leaders,
+    race,
+    timed_measure,
+)
+from reportgen.data.summary import count_words
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, Grid, numeric
+from reportgen.engine.analysis import Kind, Ordering, Outcome, Scope, Scoped, Study, unstored
+from reportgen.figures import solvers
+from reportgen.spec.fields import Amount
+from reportgen.spec.options import TimeOptions
+from reportgen.stats.timing import penalised_mean, shifted_geometric_mean
+
+BRACKETS = (0, 1, 10, 100, 1000)
+_CONVENTIONS = {"sgm": "Shifted mean", "par2": "PAR2", "par10": "PAR10", "solved": "Solved"}
+
+
+class RuntimeOptions(TimeOptions):
+    """Compares solvers by solved counts and mean times."""
+
+    kind: Literal["runtime"] = "runtime"
+    shift: Amount = DEFAULT_SHIFT
+    """Of the shifted geometric mean, in the measure's unit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolverTimes:
+    algorithm: str
+    solved: int
+    unsolved_runs: dict[str, int]
+    sgm: float
+    par2: float
+    par10: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bracket:
+    start: float
+    n: int
+    sgm: dict[str, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuntimeResult(Scoped):
+    n: int
+    dropped: int
+    not_run: dict[str, int]
+    shift: float
+    virtual_best: float
+    virtual_best_solved: int
+    algorithms: list[SolverTimes]
+    leaders: dict[str, list[str]]
+    winners: list[str]  # lead under every convention
+    brackets: list[Bracket]
+    race: Race = unstored()
+
+    @property
+    def compared(self) -> list[str]:
+        return [row.algorithm for row in self.algorithms]
+
+    def ordering(self) -> Ordering:
+        rows = self.algorithms
+        pairs = frozenset((a.algorithm, b.algorithm) for a in rows for b in rows if a.sgm < b.sgm)
+        return Ordering((self.dataset, (self.measure,)), self.compared, pairs, False)
+
+
+def _unsolved_runs(scope: Scope, field: Race, name: str) -> dict[str, int]:
+    data = scope.data
+    cells = np.zeros(data.runs.shape, dtype=bool)
+    cells[scope.rows.start + field.rows, data.algorithms.index(name)] = True
+    unsolved = np.flatnonzero(~data.solved)
+    return count_words(data, unsolved[cells.ravel()[data.runs.cell[unsolved]]])
+
+
+def _result(options: RuntimeOptions, study: Study, scope: Scope) -> RuntimeResult:
+    field, names = race(study, scope, options.shift), scope.algorithms
+    times, solved = field.times, field.solved
+    mean = partial(shifted_geometric_mean, shift=options.shift)
+    scores = {
+        "sgm": mean(times),
+        "par2": penalised_mean(times, solved, field.limit, 2),
+        "par10": penalised_mean(times, solved, field.limit, 10),
+        "solved": solved.sum(axis=0),
+    }
+    best = {key: leaders(names, -v if key == "solved" else v) for key, v in scores.items()}
+    best = best if solved.any() else {key: [] for key in best}
+    inside = {t: solved.any(axis=1) & (times.max(axis=1) >= t) for t in BRACKETS}
+    return RuntimeResult(
+        dataset=scope.dataset,
+        measure=scope.measure,
+        n=len(times),
+        dropped=field.dropped,
+        not_run=field.not_run,
+        shift=options.shift,
+        virtual_best=float(mean(times.min(axis=1))),
+        virtual_best_solved=int(solved.any(axis=1).sum()),
+        algorithms=[
+            SolverTimes(
+                algorithm=name,
+                unsolved_runs=_unsolved_runs(scope, field, name),
+                **{key: values[index].item() for key, values in scores.items()},
+            )
+            for index, name in enumerate(names)
+        ],
+        leaders=best,
+        winners=[name for name in names if all(name in found for found in best.values())],
+        brackets=[
+            Bracket(start=start, n=int(mask.sum()), sgm=scope.by_name(mean(times[mask])))
+            for start, mask in inside.items()
+            if mask.any()
+        ],
+        race=field,
+    )
+
+
+def run(options: RuntimeOptions, study: Study) -> list[RuntimeResult]:
+    return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
+
+
+def _table(result: RuntimeResult, study: Study) -> list[Column]:
+    rows = result.algorithms
+    unsolved = [
+        ", ".join(f"{n:,}\xa0“{word}”" for word, n in row.unsolved_runs.items()) for row in rows
+    ]
+    scores = [
+        replace(
+            numeric(header, [getattr(row, key) for row in rows]),
+            bold=[row.algorithm in result.leaders[key] for row in rows],
+        )
+        for key, header in _CONVENTIONS.items()
+    ]
+    return [
+        arrangement.algorithm_column(result.compared, study),
+        *scores,
+        Column("Unsolved runs", unsolved),
+    ]
+
+
+def _leaders(results: list[RuntimeResult], key: str, study: Study) -> list[str]:
+    return [", ".join(study.labels(result.leaders[key])) for result in results]
+
+
+def _brackets(result: RuntimeResult, study: Study) -> list[Column]:
+    return [arrangement.algorithm_column(result.compared, study)] + [
+        numeric(f"≥\xa0{formats.exact(b.start)} (n\xa0=\xa0{b.n:,})", list(b.sgm.values()))
+        for b in result.brackets
+    ]
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    results = list(outcome.results)
+    if arrangement.is_overview(outcome):
+        section.finding("overview_finding", results)
+        section.say("overview", results)
+        best = [
+            Column(header, _leaders(results, key, study)) for key, header in _CONVENTIONS.items()
+        ]
+        section.table("leaders", [arrangement.scope_column(results, study), *best], results)
+        section = section.appendix()
+    for part, result in arrangement.parts(section, results, study):
+        if not arrangement.is_overview(outcome):
+            part.finding("finding", result)
+        part.say("results", result)
+        part.table("times", Grid(_table(result, study)), result)
+        if len(result.algorithms) > 1:
+            names = [_leaders([result], key, study)[0] for key in _CONVENTIONS]
+            table = [Column("Convention", list(_CONVENTIONS.values())), Column("Best", names)]
+            part.table("conventions", table, result)
+        if result.brackets:
+            part.table("brackets", _brackets(result, study), result)
+        draw = partial(
+            solvers.cactus,
+            series=study.series(result.compared),
+            times=result.race.times,
+            solved=result.race.solved,
+            limit=float(result.race.limit.max()),
+            label=study.with_unit(result.measure),
+        )
+        part.figure("cactus", draw, result)
+
+
+KIND = Kind(RuntimeOptions, run, present)

@@ -1,0 +1,3 @@
+"""Claims about shares of instances. Private."""
+
+__all__: list[str] = []

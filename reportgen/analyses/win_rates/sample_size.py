@@ -1,0 +1,105 @@
+"""How many instances each hypothesis needs."""
+
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from reportgen.analyses.arrangement import column
+from reportgen.analyses.win_rates.binomial_test import PANELS_IN_A_FIGURE
+from reportgen.analyses.win_rates.gains import (
+    AboutHypothesis,
+    Reach,
+    derive,
+    described,
+    gains_of,
+    reach,
+)
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column
+from reportgen.engine.analysis import Kind, Outcome, Study
+from reportgen.errors import Unsuitable
+from reportgen.figures import style, win_rates
+from reportgen.spec.hypotheses import Hypothesis
+from reportgen.spec.options import HypothesisOptions
+from reportgen.stats import power
+
+
+class SampleSizeOptions(HypothesisOptions):
+    """Derives how many instances each hypothesis needs."""
+
+    kind: Literal["sample_size"] = "sample_size"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleSizeResult(power.SampleSize, Reach, AboutHypothesis):
+    """Without p1, the fields of the derivation are None."""
+
+    n_available: int
+
+
+def _result(claim: Hypothesis, study: Study) -> SampleSizeResult:
+    n = int(gains_of(claim, study).outcomes()[0].sum())
+    try:
+        size = derive(claim, study)
+    except Unsuitable as error:
+        raise Unsuitable(f"in hypothesis {claim.id!r}, {error}") from None
+    derived: dict[str, Any] = (
+        vars(size) if size else {f.name: None for f in fields(power.SampleSize)}
+    )
+    return SampleSizeResult(
+        **described(claim, study), **derived, **vars(reach(claim, n)), n_available=n
+    )
+
+
+def run(options: SampleSizeOptions, study: Study) -> list[SampleSizeResult]:
+    return [_result(claim, study) for claim in study.hypotheses(options)]
+
+
+def _region(result: SampleSizeResult) -> str:
+    bounds = (("≤", result.critical_low), ("≥", result.critical_high))
+    return " or ".join(f"x\xa0{sign}\xa0{bound:,}" for sign, bound in bounds if bound is not None)
+
+
+def _draw(figure: Any, results: list[SampleSizeResult]) -> None:
+    curves = []
+    for r in results:
+        assert r.p1 is not None
+        n = 1 + style.thinned(int(1.25 * max(r.n_stable, r.n_normal, r.n_available)) + 2, 600)
+        n = np.union1d(n, [r.n_required, r.n_available])
+        chance = power.power_curve(n, r.p0, r.p1, r.case, r.alpha)
+        marks = (r.n_normal, r.n_required, r.n_available)
+        curves.append(win_rates.PowerCurve(r.hypothesis, n, chance, 1 - r.beta, *marks))
+    win_rates.sawtooth(figure, curves)
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    tested = {result.hypothesis for result in study.results_of("binomial_test")}
+    for result in outcome.results:
+        if result.hypothesis not in tested:
+            section.finding("finding", result)
+        section.say("results", result)
+    derived = [result for result in outcome.results if result.p1 is not None]
+    if not derived:
+        return
+    section.say("pointer")
+    rate = partial(formats.number, digits=3)
+    table = [
+        Column("Hypothesis", [result.hypothesis for result in derived]),
+        column("Normal n", derived, "n_normal"),
+        column("Exact n", derived, "n_required"),
+        column("Stable n", derived, "n_stable"),
+        Column("Refutes at", [_region(result) for result in derived]),
+        column("Attained α", derived, "alpha_actual", rate),
+        column("Attained β", derived, "beta_actual", rate),
+        column("Available n", derived, "n_available"),
+        column("Its power", derived, "power", formats.percent),
+    ]
+    section.table("sizes", table)
+    for start in range(0, len(derived), PANELS_IN_A_FIGURE):
+        section.figure("power", partial(_draw, results=derived[start : start + PANELS_IN_A_FIGURE]))
+
+
+KIND = Kind(SampleSizeOptions, run, present)

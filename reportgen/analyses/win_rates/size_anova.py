@@ -1,0 +1,186 @@
+"""Whether a hypothesis's outcome depends on the size of the instance."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from pydantic import field_validator
+
+from reportgen.analyses.arrangement import column
+from reportgen.analyses.win_rates.binomial_test import interval_column, verdict_column
+from reportgen.analyses.win_rates.gains import AboutHypothesis, described, gains_of
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, p_values
+from reportgen.engine.analysis import Kind, Outcome, Study, unstored
+from reportgen.errors import Unsuitable
+from reportgen.figures import win_rates
+from reportgen.names import naturally
+from reportgen.spec.fields import Some
+from reportgen.spec.hypotheses import Hypothesis
+from reportgen.spec.options import HypothesisOptions
+from reportgen.stats.binomial import BinomialTest, binomial_test
+from reportgen.stats.common import Array, Interval
+from reportgen.stats.oneway import ClassEffect, class_effect
+
+_MOST_SIZES = 5
+_MOST_CLASSES = 60
+_SIZE_WORDS = ["tiny", "small", "medium", "large", "huge"]
+
+
+class SizeOptions(HypothesisOptions):
+    """Checks whether the outcome of each hypothesis depends on instance size."""
+
+    kind: Literal["size_anova"] = "size_anova"
+    breaks: Some[float] | None = None
+    """The upper bounds, included, of all size classes but the last."""
+
+    @field_validator("breaks")
+    @classmethod
+    def _rising(cls, breaks: list[float] | None) -> list[float] | None:
+        if any(low >= high for low, high in pairwise(breaks or [])):
+            raise ValueError("must rise. Sort them, and give each once")
+        return breaks
+
+
+@dataclass(frozen=True, kw_only=True)
+class SizeClass(BinomialTest):
+    class_: str
+    sizes: Interval | None
+    mean: float | None
+    gamma: Array = unstored()
+
+
+@dataclass(frozen=True, kw_only=True)
+class SizeResult(ClassEffect, AboutHypothesis):
+    classes_from: Literal["class", "breaks", "sizes", "tertiles"]
+    breaks: list[float]
+    infinite: int
+    unclassified: int
+    classes: list[SizeClass]
+
+
+def _size_text(size: float) -> str:
+    return f"{size:.12g}"
+
+
+def _named_classes(names: Array, sizes: Array) -> dict[str, Array]:
+    members = {name: names == name for name in naturally(set(names) - {""})}
+    if set(map(str.lower, members)) <= set(_SIZE_WORDS):
+        return dict(sorted(members.items(), key=lambda item: _SIZE_WORDS.index(item[0].lower())))
+    if np.isfinite(sizes[names != ""]).all():
+        return dict(sorted(members.items(), key=lambda item: np.median(sizes[item[1]])))
+    return members
+
+
+def _classify(
+    names: Array, sizes: Array, breaks: list[float] | None
+) -> tuple[str, list[float], dict[str, Array]]:
+    if len(set(names)) > _MOST_CLASSES:
+        raise Unsuitable(f"there are over {_MOST_CLASSES} classes. Check the column `class`.")
+    if (names != "").any():
+        return "class", [], _named_classes(names, sizes)
+    known = np.isfinite(sizes)
+    if not known.any():
+        raise Unsuitable(
+            "needs the instances' sizes or classes. Add a column `size` or `class`, or give "
+            "`instances` a file or a `name` pattern."
+        )
+    distinct = np.unique(sizes[known])
+    if not breaks and len(distinct) <= _MOST_SIZES:
+        return "sizes", [], {_size_text(size): sizes == size for size in distinct}
+    cuts = breaks or np.quantile(sizes[known], [1 / 3, 2 / 3]).tolist()
+    labels = ["small", "medium", "large"]
+    if breaks:
+        texts = list(map(_size_text, breaks))
+        middle = [f"over {low} up to {high}" for low, high in pairwise(texts)]
+        labels = [f"up to {texts[0]}", *middle, f"over {texts[-1]}"]
+    places = np.searchsorted(cuts, sizes, side="left")
+    members = {label: known & (places == index) for index, label in enumerate(labels)}
+    return "breaks" if breaks else "tertiles", cuts, {n: m for n, m in members.items() if m.any()}
+
+
+def _result(claim: Hypothesis, options: SizeOptions, study: Study) -> SizeResult:
+    gains, facts = gains_of(claim, study), study.data.facts
+    tested, success = gains.outcomes()
+    rows, gamma, success = gains.rows[tested], gains.gamma[tested], success[tested]
+    sizes = facts.size[rows]
+    source, cuts, members = _classify(facts.classes[rows], sizes, options.breaks)
+    classes = []
+    for name, mask in members.items():
+        test = binomial_test(
+            int(success[mask].sum()), int(mask.sum()), claim.p0, claim.case, claim.alpha
+        )
+        finite = gamma[mask & np.isfinite(gamma)]
+        span = float(sizes[mask].min()), float(sizes[mask].max())
+        classes.append(
+            SizeClass(
+                **vars(test),
+                class_=name,
+                sizes=None if np.isnan(span[0]) else span,
+                mean=float(finite.mean()) if len(finite) else None,
+                gamma=gamma[mask],
+            )
+        )
+    groups = [one.gamma for one in classes]
+    effect = class_effect(groups, [success[mask] for mask in members.values()], claim.alpha)
+    return SizeResult(
+        **described(claim, study),
+        **vars(effect),
+        classes_from=source,  # type: ignore[arg-type]
+        breaks=cuts,
+        infinite=sum(int(np.isinf(group).sum()) for group in groups),
+        unclassified=len(rows) - sum(one.n for one in classes),
+        classes=classes,
+    )
+
+
+def run(options: SizeOptions, study: Study) -> list[SizeResult]:
+    return [_result(claim, options, study) for claim in study.hypotheses(options)]
+
+
+def _range(sizes: Interval | None) -> str:
+    return " to ".join(map(formats.exact, dict.fromkeys(sizes))) if sizes else formats.NONE
+
+
+def _table(result: SizeResult) -> list[Column]:
+    rows = result.classes
+    show_sizes = result.classes_from != "sizes" and any(one.sizes for one in rows)
+    level = formats.exact_percent(rows[0].level)
+    return [
+        Column("Size" if result.classes_from == "sizes" else "Class", [one.class_ for one in rows]),
+        *[column("Sizes", rows, "sizes", _range)] * show_sizes,
+        column("Mean γ", rows, "mean", formats.relative),
+        column("x", rows, "successes"),
+        column("n", rows, "n"),
+        interval_column(f"{level} interval", rows, [result.p0] * len(rows)),
+        p_values("p to refute", [one.p_value for one in rows], result.alpha),
+        p_values("p to establish", [one.p_established for one in rows], result.alpha),
+        verdict_column(rows),
+    ]
+
+
+def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+    for result in outcome.results:
+        several = len(outcome.results) > 1
+        part = (
+            section.part(section.words("part_title", result), result.hypothesis)
+            if several
+            else section
+        )
+        part.finding("finding", result)
+        part.caveat("caveats", result)
+        part.say("results", result)
+        part.table("classes", _table(result), result)
+        draw = partial(
+            win_rates.gamma_by_class,
+            names=[one.class_ for one in result.classes],
+            groups=[one.gamma for one in result.classes],
+            gamma0=result.gamma0,
+        )
+        part.figure("gamma", draw, result)
+
+
+KIND = Kind(SizeOptions, run, present)

@@ -1,3 +1,0 @@
-"""From results to the document. Private."""
-
-__all__: list[str] = []

@@ -1,0 +1,61 @@
+"""The circumstances of a build. None of them comes from a clock or names the user's machine."""
+
+import os
+import platform
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from reportgen import __version__
+from reportgen.errors import ReportgenError
+from reportgen.readers.files import public_name
+from reportgen.spec_file import Spec, as_content
+
+FILE_KEYS = ("results", "instances", "templates", "font")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Environment:
+    date: str | None
+    versions: dict[str, str]
+    file_keys: dict[str, Any]  # the spec's keys that name files, as the appendix prints them
+
+
+def _date(spec: Spec) -> str | None:
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    if spec.date or not epoch:
+        return spec.date
+    try:
+        return datetime.fromtimestamp(int(epoch), UTC).date().isoformat()
+    except (ValueError, OverflowError, OSError):
+        message = f"SOURCE_DATE_EPOCH is {epoch!r}. Set it to seconds since 1970, or unset it."
+        raise ReportgenError(message) from None
+
+
+def _without_private_paths(entry: Any) -> Any:
+    if isinstance(entry, list):
+        return list(map(_without_private_paths, entry))
+    if isinstance(entry, str):
+        return public_name(entry)
+    for key in {"columns", "where"} & set(entry):
+        entry[key] = {name: v[0] if len(v) == 1 else v for name, v in entry[key].items()}
+    return entry | {"path": public_name(entry["path"])} if "path" in entry else entry
+
+
+def environment_of(spec: Spec) -> Environment:
+    content = as_content(spec)
+    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "statsmodels")}
+    return Environment(
+        date=_date(spec),
+        versions={"reportgen": __version__, "Python": platform.python_version(), **libraries},
+        file_keys={
+            key: _without_private_paths(content[key]) for key in FILE_KEYS if key in content
+        },
+    )
+
+
+def shareable_content(spec: Spec) -> dict[str, Any]:
+    """The spec without what names files or, if it is anonymous, people."""
+    hidden = (*FILE_KEYS, "authors") if spec.anonymous else FILE_KEYS
+    return {key: value for key, value in as_content(spec).items() if key not in hidden}

@@ -1,0 +1,3 @@
+"""From tables of cells to the observations. Private."""
+
+__all__: list[str] = []

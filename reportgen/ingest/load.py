@@ -1,0 +1,109 @@
+"""From a spec to its observations."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reportgen.data.observations import Observations
+from reportgen.data.summary import InputFile, Provenance
+from reportgen.errors import listing
+from reportgen.ingest import checks
+from reportgen.ingest.batches import BatchReader, FactBatch
+from reportgen.ingest.facts import gather_facts
+from reportgen.ingest.inferred_roles import infer_roles
+from reportgen.ingest.merging import merge
+from reportgen.ingest.sources import Sources
+from reportgen.ingest.units import check_units
+from reportgen.readers.files import Files
+from reportgen.spec.experiment import Experiment
+from reportgen.spec.sources import FACT_ROLES, ROLES
+
+
+@dataclass(frozen=True)
+class Loaded:
+    data: Observations
+    provenance: Provenance
+
+
+def _result_readers(spec: Experiment, sources: Sources) -> list[BatchReader]:
+    reads_limit = any(measure.limit == "column" for measure in spec.measures.values())
+    wanted = [role for role in (*ROLES, *spec.measures) if role != "limit" or reads_limit]
+    tables = [
+        roles
+        for index in range(len(spec.results))
+        for roles in sources.tables(("results", index), wanted)
+    ]
+    readers = []
+    for number, roles in enumerate(tables, 1):
+        if (limit := roles.find("limit", unused=True)) is not None:
+            roles.used.add(limit)
+        infer_roles(roles, spec)
+        # Row numbers never pair rows across files.
+        readers.append(BatchReader(roles, spec, f"file {number} " if len(tables) > 1 else ""))
+    check_units(spec, tables)
+    return readers
+
+
+def _fact_readers(spec: Experiment, sources: Sources) -> Iterator[BatchReader]:
+    if not (spec.instances and spec.instances.has_table):
+        return
+    wanted = ["dataset", "instance", *FACT_ROLES]
+    for roles in sources.tables(("instances",), wanted):
+        if not (roles.has("instance") and any(map(roles.has, FACT_ROLES))):
+            raise roles.table.fault(
+                None,
+                "a file of facts needs the column `instance` and one of `size`, `class` and "
+                f"`optimum`; this has {listing(roles.table.headers)}. Name them under `columns`.",
+            )
+        yield BatchReader(roles, spec)
+
+
+def _maybe_cut_off(readers: list[BatchReader]) -> list[str]:
+    """Files that lack the final line end that their fellows have, after a number that is used."""
+    if not any(reader.table.origin.ends_with_newline for reader in readers):
+        return []
+    return [
+        reader.roles.constants["algorithm"]
+        for reader in readers
+        if not reader.table.origin.ends_with_newline
+        and "algorithm" in reader.roles.constants
+        and len(reader.table.headers) - 1 in map(reader.roles.column, reader.spec.measures)
+    ]
+
+
+def load(spec: Experiment, files: Files) -> Loaded:
+    sources = Sources(spec, files)
+    readers = _result_readers(spec, sources)
+    batches = [batch for reader in readers for batch in reader.runs()]
+    algorithms = [*checks.offered(readers, "algorithm"), *sources.unselected]
+    checks.check_all_found(spec, batches, algorithms, checks.offered(readers, "measure"))
+    runs = merge(batches, spec)
+    fact_readers = list(_fact_readers(spec, sources))
+
+    def facts_of(some: list[BatchReader]) -> list[FactBatch]:
+        return [facts for reader in some if (facts := reader.facts())]
+
+    pattern = spec.instances.name if spec.instances else None
+    facts, warnings = gather_facts(runs, facts_of(readers), facts_of(fact_readers), pattern)
+    data = Observations(spec, runs, facts)
+    checks.check_values(data)
+    inputs = [
+        InputFile(
+            name=(origin := reader.table.origin).name,
+            sha256=origin.sha256,
+            rows=len(reader.table),
+            guesses=origin.guesses,
+            warnings=origin.warnings,
+        )
+        for reader in [*readers, *fact_readers]
+    ]
+    provenance = Provenance(
+        files=inputs,
+        warnings=[
+            *sources.warnings,
+            *warnings,
+            *checks.name_warnings(data, algorithms),
+            *checks.status_warnings(data),
+        ],
+        maybe_cut_off=_maybe_cut_off(readers),
+    )
+    return Loaded(data, provenance)

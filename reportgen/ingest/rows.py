@@ -1,0 +1,77 @@
+"""Leaving out the rows that are not results: blanks, repeated headers, totals and filtered rows."""
+
+import numpy as np
+
+from reportgen.data.labels import Labels
+from reportgen.errors import listing, suggestion
+from reportgen.ingest.roles import Roles
+from reportgen.ingest.totals import find_totals
+from reportgen.names import fold
+
+
+def _drop_blank_rows(roles: Roles) -> None:
+    table = roles.table
+    blank, repeated = table.is_blank(0), np.ones(len(table), dtype=bool)
+    for column in range(1, len(table.headers)):
+        if blank.any():
+            blank &= table.is_blank(column)
+    for header, cells in zip(table.headers, table.columns, strict=True):
+        if repeated.any():
+            repeated &= isinstance(cells, Labels) and cells.where(header.__eq__)
+    if repeated.any():
+        table.origin.guess("Skipped lines that repeat the header.")
+    roles.table = table.keep(~(blank | repeated))
+
+
+def _drop_totals(roles: Roles) -> None:
+    found, labels = find_totals(roles)
+    if found.any():
+        roles.table.origin.warn(
+            f"Left out the rows named {listing(labels)} as summaries. "
+            "`summary_rows: keep` reads them as data."
+        )
+        roles.table = roles.table.keep(~found)
+
+
+def _warn_of_commented_rows(roles: Roles) -> None:
+    table, first = roles.table, roles.table.columns[0]
+    if isinstance(first, Labels):
+        marked = first.where(lambda cell: cell[:1] == "#" and not cell[1:2].isdigit())
+        if marked.any() and not marked.all():
+            table.origin.warn(
+                f"Read line {table.lines[marked.argmax()]} as data although it starts with #, "
+                "since it holds numbers. Delete the rows that are not to count."
+            )
+
+
+def drop_non_results(roles: Roles) -> None:
+    if not roles.table.is_exact:
+        _drop_blank_rows(roles)
+        if roles.options.summary_rows == "drop":
+            _drop_totals(roles)
+        _warn_of_commented_rows(roles)
+    if not len(roles.table):
+        message = "there are no rows of data. Was its export or its run cut short?"
+        raise roles.table.fault(None, message)
+
+
+def apply_where(roles: Roles) -> str | None:
+    """Keeps the matching rows. If there is none, says why."""
+    for header, wanted in roles.options.where.items():
+        column = roles.require(header, "`where`")
+        roles.used.add(column)
+        cells = roles.table.text(column)
+        # Spreadsheets write True as TRUE.
+        truths = {word.lower() for word in wanted} & {"true", "false"}
+        allowed = {*wanted, *(name for name in cells.names if name.lower() in truths)}
+        keep = cells.where(allowed.__contains__)
+        if not keep.any():
+            remedy = suggestion(wanted[0], cells.names[:1000])
+            return f"`where` keeps no row: none has {listing(wanted)} under {header!r}. {remedy}"
+        alike = [n for n in cells.names if n not in allowed and fold(n) in map(fold, wanted)]
+        if alike:
+            roles.table.origin.warn(
+                f"`where` left out {listing(alike)}; add it to keep those rows."
+            )
+        roles.table = roles.table.keep(keep)
+    return None

@@ -1,0 +1,92 @@
+"""From the entries under `results` and `instances` to their tables, with roles and rows."""
+
+from collections.abc import Iterator
+
+from reportgen.errors import KeyPath, ReportgenError, SpecError
+from reportgen.ingest.inferred_roles import named_algorithms
+from reportgen.ingest.roles import Roles
+from reportgen.ingest.rows import apply_where, drop_non_results
+from reportgen.names import fold
+from reportgen.readers.files import Files, Match, unpack
+from reportgen.readers.frames import read_frame
+from reportgen.readers.header import Expected
+from reportgen.readers.patterns import Captures
+from reportgen.readers.registry import read_table
+from reportgen.readers.table import Origin, Table
+from reportgen.spec.experiment import Experiment
+from reportgen.spec.sources import ROLES, FileOptions
+
+
+def _spelt_out(captures: Captures) -> str:
+    return " and ".join(f"{role} {name!r}" for role, name in captures.items())
+
+
+class Sources:
+    def __init__(self, spec: Experiment, files: Files) -> None:
+        """Looks for every file before reading any, so that all wrong paths are told at once."""
+        self.spec, self.files = spec, files
+        self.entries: dict[KeyPath, FileOptions] = {
+            ("results", index): source for index, source in enumerate(spec.results)
+        }
+        if spec.instances and spec.instances.has_table:
+            self.entries["instances",] = spec.instances
+        self.matches: dict[KeyPath, list[Match]] = {}
+        self.unselected: list[str] = []  # algorithms whose files were passed over
+        self.warnings: list[str] = []
+        faults: list[tuple[KeyPath, str]] = []
+        for key, options in self.entries.items():
+            try:
+                self.matches[key] = files.find(options.path) if options.path else []
+            except ReportgenError as error:
+                faults.append(((*key, "path"), str(error)))
+        if faults:
+            raise SpecError(*faults)
+
+    def _readings(self, match: Match) -> list[Captures]:
+        selected = {None, *(algorithm.name for algorithm in self.spec.algorithms or [])}
+        kept = [r for r in match.readings if len(selected) == 1 or r.get("algorithm") in selected]
+        if not kept:
+            self.unselected += [reading["algorithm"] for reading in match.readings]
+        return kept
+
+    def _open(self, key: KeyPath) -> Iterator[tuple[Table, Captures]]:
+        """Each table of an entry, with the roles that are constant for it."""
+        spec, options = self.spec, self.entries[key]
+        if options.path is None:
+            name = f"DataFrame {int(key[1]) + 1}" if key[1:] else "DataFrame of instances"
+            yield read_frame(Origin(name, name), options.data), dict(options.set)
+        mapped = [header for headers in options.columns.values() for header in headers]
+        expected = Expected(
+            frozenset(map(fold, [*ROLES, *spec.measures, *mapped, *options.where])),
+            frozenset(map(fold, named_algorithms(spec))),
+        )
+        for match in self.matches[key]:
+            if not (readings := self._readings(match)):
+                continue
+            origin, raw = unpack(match, self.files.fetch(match))
+            if len(readings) > 1:
+                origin.warn(
+                    f"Read the path as {_spelt_out(readings[0])}, but it could be "
+                    f"{_spelt_out(readings[1])}. `algorithms` or `set` settles it."
+                )
+            yield read_table(origin, raw, options, expected), readings[0] | options.set
+
+    def tables(self, key: KeyPath, wanted: list[str]) -> list[Roles]:
+        tables, emptied = [], []
+        for table, constants in self._open(key):
+            if not table.headers:
+                message = "the file holds no table. Was its export or its run cut short?"
+                raise table.fault(None, message)
+            roles = Roles(table, self.entries[key], constants, wanted)
+            drop_non_results(roles)
+            if not (cause := apply_where(roles)):
+                tables.append(roles)
+            elif "algorithm" in constants:
+                # A release whose file matches nothing must not vanish from its history.
+                raise table.fault(None, cause)
+            else:
+                emptied.append(table.fault(None, cause))
+                self.warnings.append(f"{table.origin.name}: {cause}")
+        if emptied and not tables:
+            raise emptied[0]
+        return tables

@@ -1,0 +1,103 @@
+"""Recognising the rows that sum up others: Total, Average and the like."""
+
+import re
+
+import numpy as np
+
+from reportgen.data.labels import Labels
+from reportgen.ingest.roles import Roles
+from reportgen.names import fold
+from reportgen.readers.numbers import is_number
+from reportgen.stats.common import Array
+
+_QUALIFIER = (
+    r"(?:(?:grand|overall|sub|geom?|geometric|arithmetic|harmonic|shifted|weighted|all)[. -]{0,2})*"
+)
+_TOTAL = (
+    r"totals?|averages?|avg|means?|summe|gesamt|mittelwert|durchschnitt|moyenne|promedio|totale"
+)
+_STATISTIC = (
+    r"sum|median|min|max|minimum|maximum|std|sd|stdev|stddev|std\.? dev|standard deviation|sgm"
+    r"|variance|count|overall|all|best|worst|wins|losses|ties|solved|unsolved|timeouts|rank"
+    r"|m[eé]dia|somme|suma|gesamtergebnis|σ|∑|ø|итого|среднее|合计|总计|合計|平均"
+)
+_TAIL = r"(?:\.? (?:ranks?|values?|time|gap|score|all|of all))?(?: ?\(.*\))?"
+_ANYWHERE = re.compile(rf"\W*{_QUALIFIER}(?:{_TOTAL}){_TAIL}\W*")
+# These could name an instance, so they count only at the end of the table.
+_AT_THE_END = re.compile(
+    rf"\W*(?:(?:no\.?|number) (?:of )?)?{_QUALIFIER}(?:{_STATISTIC}){_TAIL}\W*"
+    rf"|\W*{_QUALIFIER}(?:{_TOTAL})[.:]? \D.*"
+)
+_LAST_ROWS = 500
+
+
+def is_total(name: str) -> bool:
+    return len(name) < 40 and not name[-1:].isdigit() and bool(_ANYWHERE.fullmatch(fold(name)))
+
+
+def is_statistic(name: str) -> bool:
+    return is_total(name) or (len(name) < 60 and bool(_AT_THE_END.fullmatch(fold(name))))
+
+
+class _Labeller:
+    """What a row is called: by its instance, else by the first words in it."""
+
+    def __init__(self, roles: Roles) -> None:
+        table, instance = roles.table, roles.column("instance")
+        self.instances = None if instance is None else table.text(instance)
+        leading = table.columns[: 3 if instance is None else max(3, instance)]
+        self.leading = {i: cells for i, cells in enumerate(leading) if isinstance(cells, Labels)}
+        # A word in these columns is a name: there are baselines and settings called mean.
+        self.naming = {roles.column(role) for role in ("algorithm", "measure", "status")}
+        self.naming |= {roles.find(header) for header in roles.options.where}
+        # The names may follow the index that pandas writes, or the algorithm.
+        self.first = 1 if roles.is_unnamed(0) or 0 in self.naming else 0
+
+    def __call__(self, row: int) -> str:
+        name = self.instances[row] if self.instances else ""
+        words = {
+            index: cells[row]
+            for index, cells in self.leading.items()
+            if cells[row] and not is_number(cells[row])
+        }
+        if self.instances and not name:
+            return next(iter(words.values()), "")
+        first = next((word for index, word in words.items() if index not in self.naming), "")
+        # Beside `Total`, a column of numbered instances may hold the sum of their numbers.
+        is_sum = is_number(name) and first == words.get(0) and is_total(first)
+        return first if is_sum or not name else name
+
+    def columns(self) -> list[Labels]:
+        """Those in which a total is recognised in any row."""
+        if self.instances:
+            return [self.instances]
+        usable = {0, self.first} - self.naming
+        return [cells for index, cells in self.leading.items() if index in usable]
+
+
+def _is_note(roles: Roles, row: int) -> bool:
+    """A line of text below the table, or an instance without a single value."""
+    cells = (c[row] if isinstance(c, Labels) else c.values[row] for c in roles.table.columns)
+    return sum(cell == cell and cell != "" for cell in cells) == 1
+
+
+def find_totals(roles: Roles) -> tuple[Array, list[str]]:
+    """A mask of the rows, and their labels."""
+    label, count = _Labeller(roles), len(roles.table)
+    found = np.zeros(count, dtype=bool)
+    for cells in label.columns():
+        found |= cells.where(is_total)
+    for row in range(count - 1, max(0, count - _LAST_ROWS), -1):
+        if found[row] or is_statistic(label(row)):
+            found[row] = True
+        elif not _is_note(roles, row):
+            break
+    labels = [label(row) for row in np.flatnonzero(found)[-_LAST_ROWS:].tolist()]
+    if (column := roles.column("run")) is not None:
+        runs = roles.table.text(column)
+        # Among numbered runs, `best` and `sd` sum up the others.
+        words = [name for name in runs.names if not name.isdecimal() and is_statistic(name)]
+        if words and any(map(str.isdecimal, runs.names)):
+            found |= runs.where(words.__contains__)
+            labels += words
+    return found, list(dict.fromkeys(labels))

@@ -1,0 +1,168 @@
+"""The data section, and the appendices that list the data."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.analyses.win_rates.gains import gains_of
+from reportgen.data.labels import Labels
+from reportgen.data.observations import Observations
+from reportgen.data.summary import Provenance
+from reportgen.document import formats
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tables import Column, Grid
+from reportgen.document.tree import Bullets
+from reportgen.engine.running import Evaluation
+from reportgen.stats.common import Array
+
+_NO_VALUE = "unsolved"
+
+
+@dataclass(frozen=True)
+class _OnDemand:
+    """A column of which only the printed rows may ever be needed."""
+
+    length: int
+    at: Callable[[int], Any]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, row: int) -> Any:
+        if row >= self.length:
+            raise IndexError(row)
+        return self.at(row)
+
+
+def _notes(provenance: Provenance) -> dict[str, list[str]]:
+    """Each guess and warning once, with the files that it concerns."""
+    notes = defaultdict(list)
+    for file in provenance.files:
+        for text in (*file.guesses, *file.warnings):
+            notes[text].append(file.name)
+    return notes | {text: [] for text in provenance.warnings}
+
+
+def show_data(section: SectionBuilder, evaluation: Evaluation) -> None:
+    study = evaluation.study
+    section.say("overview", study.provenance)
+    if notes := _notes(study.provenance):
+        section.say("reading")
+        section.blocks.append(Bullets([section.render("note", *note) for note in notes.items()]))
+
+
+def show_files(section: SectionBuilder, provenance: Provenance) -> None:
+    files = provenance.files
+    table = [
+        Column("File", [file.name for file in files]),
+        Column("Rows read", [file.rows for file in files], formats.number),
+        Column("SHA-256", [file.sha256 for file in files]),
+    ]
+    section.table("files", table)
+
+
+def _instance_columns(data: Observations, rows: Array | slice) -> list[Column]:
+    def names(labels: Labels) -> Labels:
+        return Labels(labels.codes[rows], labels.names)
+
+    dataset = [Column("Data set", names(data.runs.datasets))] * (len(data.datasets) > 1)
+    return [*dataset, Column("Instance", names(data.instances))]
+
+
+def _incidents(evaluation: Evaluation) -> Iterator[tuple[str, Array]]:
+    """What befell values, each with the number of runs in every cell."""
+    data, several = evaluation.study.data, len(evaluation.spec.measures) > 1
+    if (absent := data.run_counts == 0).any():
+        yield "not run", absent
+    for word in evaluation.summary.unsolved:
+        yield f"“{word}”", data.count(~data.solved & data.status.where(word.__eq__))
+    for one in evaluation.summary.measures:
+        if one.missing_runs:
+            word = f"no {evaluation.study.measure_label(one.measure)}" if several else "no value"
+            yield word, data.count(data.events(one.measure).missing)
+
+
+def _show_incidents(section: SectionBuilder, evaluation: Evaluation) -> None:
+    study, incidents = evaluation.study, list(_incidents(evaluation))
+    if not incidents:
+        return
+    rows = np.flatnonzero(np.logical_or.reduce([counts.any(axis=1) for _, counts in incidents]))
+    labels, repeats = study.labels(study.data.algorithms), study.data.has_repeats
+
+    def account(row: int) -> str:
+        found = defaultdict(list)
+        for word, counts in incidents:
+            cells = counts[rows[row]]
+            show_runs = repeats and cells.dtype != bool
+            who = [labels[i] + f" (×{cells[i]})" * show_runs for i in np.flatnonzero(cells)]
+            if who:
+                found[
+                    "all" if len(who) == len(labels) > 2 and not show_runs else ", ".join(who)
+                ].append(word)
+        return "; ".join(f"{', '.join(words)}: {who}" for who, words in found.items())
+
+    table = [*_instance_columns(study.data, rows), Column("Runs", _OnDemand(len(rows), account))]
+    section.table("incidents", table)
+
+
+def _gamma_columns(evaluation: Evaluation, measure: str) -> list[Column]:
+    study = evaluation.study
+    columns: dict[str, Array] = {}
+    tested = {r.hypothesis for o in study.outcomes.values() for r in o.results if hasattr(r, "p0")}
+    for claim in study.spec.hypotheses:
+        if claim.id in tested and study.spec.measure_of(claim) == measure:
+            header = f"γ, {study.label(claim.algorithm)} against {study.label(claim.against)}"
+            gamma = columns.setdefault(header, np.full(len(study.data.instances), np.nan))
+            gains = gains_of(claim, study)
+            gamma[gains.rows] = gains.gamma
+    optimum = study.data.facts.optimum
+    shown = [Column("Optimum", optimum, formats.exact)] * any(
+        h.endswith(" optimum") for h in columns
+    )
+    return shown + [Column(header, gamma, formats.relative) for header, gamma in columns.items()]
+
+
+def _value_format(values: Array) -> Callable[[float], str]:
+    """With the decimals that tell the algorithms apart on a typical instance."""
+    sample = values[:: len(values) // 1000 + 1]
+    sample = np.where(np.isfinite(sample), sample, np.nan)
+    gaps = np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1)
+    steps = [np.median(gaps[gaps > 0])] if (gaps > 0).any() else []
+    sizes = np.abs(sample[np.abs(sample) > 0])
+    each = formats.aligned(sample, min([*steps, sizes.min(initial=1e300)]))
+    return lambda value: _NO_VALUE if np.isinf(value) else each(value)
+
+
+def _marked(each: Callable[[float], str], marks: Array) -> Any:
+    return _OnDemand(len(marks), lambda row: lambda value: each(value) + "†" * bool(marks[row]))
+
+
+def show_values(section: SectionBuilder, evaluation: Evaluation) -> None:
+    study = evaluation.study
+    data = study.data
+    _show_incidents(section, evaluation)
+    for measure in study.spec.measures:
+        scores = data.scores(measure)
+        values = np.where(np.isinf(scores.losses) & np.isnan(scores.values), np.inf, scores.values)
+        keys, gammas = _instance_columns(data, slice(None)), _gamma_columns(evaluation, measure)
+        each, spoilt = _value_format(values), np.isinf(scores.losses) & np.isfinite(values)
+        columns = [
+            Column(
+                study.label(name),
+                values[:, index],
+                each,
+                row_formats=_marked(each, spoilt[:, index]),
+            )
+            for index, name in enumerate(data.algorithms)
+        ]
+        known = np.isfinite(values)
+        sort_key = np.where(known, values, 0).sum(axis=1) / np.maximum(known.sum(axis=1), 1)
+        if gammas:
+            sort_key = np.nan_to_num(gammas[-1].values)
+        grid = Grid([*keys, *columns, *gammas], keys=len(keys), sort_key=sort_key)
+        section.about(measure).table(
+            "values", grid, measure, bool(gammas), grid.is_cut, bool(spoilt.any())
+        )

@@ -1,0 +1,137 @@
+"""Finding the files that a spec names, and fetching their bytes within the limits."""
+
+import glob
+import gzip
+import hashlib
+import io
+import os
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Protocol
+
+from reportgen import limits
+from reportgen.errors import ReportgenError, fault, suggestion
+from reportgen.names import clean, natural_key
+from reportgen.readers.patterns import Captures, Pattern, is_pattern
+from reportgen.readers.table import Origin
+from reportgen.spec.sources import CAPTURE
+
+
+@dataclass(frozen=True)
+class Match:
+    path: str
+    name: str
+    readings: Sequence[Captures] = ({},)  # of the path by its pattern, the likeliest first
+
+
+class Files(Protocol):
+    def find(self, pattern: str) -> list[Match]: ...
+
+    def fetch(self, match: Match) -> bytes: ...
+
+
+def _private_folders(pattern: str) -> int:
+    """How many leading parts to hide: folders outside the spec's may name a user or a host."""
+    parts = PurePosixPath(pattern.replace("\\", "/")).parts
+    if not (PureWindowsPath(pattern).anchor or ".." in parts or pattern.startswith("~")):
+        return 0
+    capturing = (index for index, part in enumerate(parts) if CAPTURE.search(part))
+    return next(capturing, len(parts) - 1)
+
+
+def public_name(path: str, pattern: str | None = None) -> str:
+    parts = PurePosixPath(path.replace("\\", "/")).parts
+    return clean("/".join(parts[_private_folders(pattern or path) :]))
+
+
+def read_bounded(path: str | Path, most: int) -> bytes:
+    """At most one byte more than `most`, so that the caller can tell."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            raise fault(str(path), None, "this is not a regular file. Name a file.")
+        with open(path, "rb") as file:
+            return file.read(min(most, os.fstat(file.fileno()).st_size) + 1)
+    except OSError as error:
+        message = f"cannot be read ({error.strerror}). Check the path and its permissions."
+        raise fault(str(path), None, message) from None
+
+
+def read_results(match: Match) -> bytes:
+    if os.path.isfile(match.path) and os.path.getsize(match.path) > limits.FILE_BYTES:
+        raise too_large(Origin(match.path, match.name), limits.FILE_BYTES)
+    return read_bounded(match.path, limits.FILE_BYTES)
+
+
+class Folder:
+    """Files relative to the spec's folder."""
+
+    def __init__(self, base: Path) -> None:
+        self.base = base
+        self.fetched: list[Path] = []
+
+    def find(self, pattern: str) -> list[Match]:
+        pattern = PurePosixPath(pattern.replace("\\", "/")).as_posix()
+        if os.path.lexists(self.base / pattern):
+            return [Match(str(self.base / pattern), public_name(pattern))]
+        if not is_pattern(pattern):
+            folder = (self.base / pattern).parent
+            nearby = sorted(glob.glob("*", root_dir=folder))
+            remedy = suggestion(Path(pattern).name, nearby) if nearby else ""
+            raise ReportgenError(
+                f"there is no file {pattern!r} (paths are relative to the spec). {remedy}".strip()
+            )
+        wildcard = "*".join(map(glob.escape, CAPTURE.sub("*", pattern).split("*")))
+        compiled = Pattern(pattern, stop="/")
+        matches = []
+        for found in sorted(glob.glob(wildcard, root_dir=self.base), key=natural_key):
+            path = Path(found).as_posix()
+            # ~$ marks the lock file of an open workbook.
+            if (readings := compiled.readings(path)) and not Path(path).name.startswith("~$"):
+                matches.append(Match(str(self.base / path), public_name(path, pattern), readings))
+        if not matches:
+            raise ReportgenError(f"no file matches {pattern!r}. Paths are relative to the spec.")
+        return matches
+
+    def fetch(self, match: Match) -> bytes:
+        self.fetched.append(Path(match.path))
+        return read_results(match)
+
+
+class Memory:
+    """Files taken from a report. Nothing else can be reached through this."""
+
+    def __init__(self, contents: dict[str, bytes]) -> None:
+        self.contents = contents
+
+    def find(self, pattern: str) -> list[Match]:
+        if pattern not in self.contents:
+            raise ReportgenError(f"the report holds no file {pattern!r}.")
+        return [Match(pattern, pattern)]
+
+    def fetch(self, match: Match) -> bytes:
+        return self.contents[match.path]
+
+
+def too_large(origin: Origin, most: int) -> ReportgenError:
+    return origin.fault(
+        None,
+        f"unpacked, this is over the limit of {most // limits.MEGABYTE:,} MB for its format. "
+        "Keep only the rows and columns that you need, as CSV.",
+    )
+
+
+def unpack(match: Match, raw: bytes) -> tuple[Origin, bytes]:
+    origin = Origin(match.path, match.name, hashlib.sha256(raw).hexdigest())
+    if not raw.startswith(b"\x1f\x8b"):
+        return origin, raw
+    try:
+        # Measured before it is kept, so that a refusal costs no memory.
+        with gzip.open(io.BytesIO(raw)) as packed:
+            while packed.read(1 << 24):
+                if packed.tell() > limits.FILE_BYTES:
+                    raise too_large(origin, limits.FILE_BYTES)
+        return origin, gzip.decompress(raw)
+    except (OSError, EOFError, zlib.error):
+        raise origin.fault(None, "this gzip file is cut off or damaged. Make it again.") from None

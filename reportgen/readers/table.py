@@ -1,0 +1,108 @@
+"""A file as a grid of cells, before any column has a meaning."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from reportgen import limits
+from reportgen.data.labels import Labels
+from reportgen.errors import ReportgenError, fault
+from reportgen.names import clean
+from reportgen.stats.common import Array
+
+Row = tuple[int, list[str]]  # a line number and its cells
+
+
+@dataclass(frozen=True)
+class Floats:
+    """A column that was read as numbers. `text` fetches its cells as they were written."""
+
+    values: Array
+    text: Callable[[], Labels]
+
+    def take(self, rows: Array) -> "Floats":
+        return Floats(self.values[rows], lambda: self.text().take(rows))
+
+
+@dataclass
+class Origin:
+    """Where a table came from, and what was guessed in reading it."""
+
+    location: str  # for messages
+    name: str  # for documents: never an absolute path
+    sha256: str | None = None
+    ends_with_newline: bool = True
+    guesses: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def fault(self, line: Any, message: str) -> ReportgenError:
+        return fault(self.location, None if line is None else int(line), message)
+
+    def guess(self, text: str) -> None:
+        if text not in self.guesses:
+            self.guesses.append(text)
+
+    def warn(self, text: str) -> None:
+        if text not in self.warnings:
+            self.warnings.append(text)
+
+
+@dataclass(frozen=True)
+class Table:
+    origin: Origin
+    headers: list[str]
+    columns: list[Labels | Floats]
+    lines: Array
+    header_line: int | None = 1
+    units: list[str] | None = None
+    point_is_decimal: bool = False  # in this format 1.234 is not 1234, unless commas say so
+    is_exact: bool = False  # our own embedded data: nothing in it is to be guessed at
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def text(self, column: int) -> Labels:
+        cells = self.columns[column]
+        return cells if isinstance(cells, Labels) else cells.text()
+
+    def is_blank(self, column: int) -> Array:
+        cells = self.columns[column]
+        return np.isnan(cells.values) if isinstance(cells, Floats) else cells.where("".__eq__)
+
+    def keep(self, mask: Array) -> Self:
+        if mask.all():
+            return self
+        rows = np.flatnonzero(mask)
+        columns = [column.take(rows) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    def fault(self, row: Any, message: str) -> ReportgenError:
+        return self.origin.fault(self.header_line if row is None else self.lines[row], message)
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
+
+
+def check_shape(origin: Origin, rows: int, columns: int) -> None:
+    for count, most, what in ((rows, limits.ROWS, "rows"), (columns, limits.COLUMNS, "columns")):
+        if count > most:
+            raise origin.fault(None, f"{count:,} {what} are over the limit of {most:,}. Use fewer.")
+    if rows * columns > 10 * limits.ROWS:
+        message = f"{rows * columns:,} cells are over the limit of {10 * limits.ROWS:,}. Use fewer."
+        raise origin.fault(None, message)
+
+
+def from_rows(origin: Origin, headers: list[str], rows: list[Row], **details: Any) -> Table:
+    """Rows must be as long as the header."""
+    check_shape(origin, len(rows), len(headers))
+    columns: list[Labels | Floats] = [
+        Labels.of([cells[index] for _, cells in rows]) for index in range(len(headers))
+    ]
+    lines = np.array([line for line, _ in rows], dtype=np.int32)
+    return Table(origin, list(map(clean, headers)), columns, lines, **details)

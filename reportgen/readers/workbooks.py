@@ -1,0 +1,121 @@
+"""Spreadsheets: xlsx, xls and ods."""
+
+import io
+import re
+import zipfile
+
+from reportgen import limits
+from reportgen.errors import ReportgenError, listing, suggestion
+from reportgen.names import clean, fold
+from reportgen.readers.files import too_large
+from reportgen.readers.header import Expected, find_layout, is_remark
+from reportgen.readers.numbers import is_number
+from reportgen.readers.table import Origin, Row, Table, cell_text, from_rows
+from reportgen.spec.sources import FileOptions
+
+_XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+_XLSX_CELL = re.compile(rb'\sr="([A-Z]+)(\d{1,18})"')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^<>]*|/)?>")
+_ODS_REPEAT = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,18})')
+
+
+class SeveralSheets(ReportgenError):
+    def __init__(self, origin: Origin, names: list[str]) -> None:
+        super().__init__(
+            f"{origin.location}: the sheets {listing(names)} all hold tables. "
+            f"Add `sheet: {names[0]}` beside this file's `path` to choose one."
+        )
+        self.names = names
+
+
+def _xlsx_span(sheet: bytes) -> int:
+    columns, rows = set(), 1
+    for cell in _XLSX_CELL.finditer(sheet):
+        columns.add(cell[1][:8])
+        rows = max(rows, int(cell[2]))
+    letters = max(columns, key=lambda text: (len(text), text), default=b"A")
+    return rows * sum((c - 64) * 26**power for power, c in enumerate(reversed(letters)))
+
+
+def _ods_span(content: bytes) -> int:
+    """Of all sheets together. Empty cells repeated to the sheet's edge are usual, and free."""
+    total = row = column = height = width = 0
+    for tag in _ODS_TAG.finditer(content):
+        attributes = tag[2] or b""
+        count = int(repeat[1]) if (repeat := _ODS_REPEAT.search(attributes)) else 1
+        if tag[1] == b"table":
+            total, row, height, width = total + height * width, 0, 0, 0
+        elif tag[1] == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value" in attributes or b"formula" in attributes:
+                height, width = row, max(width, column)
+    return total + height * width
+
+
+def _check_workbook(origin: Origin, raw: bytes) -> None:
+    if not zipfile.is_zipfile(io.BytesIO(raw)):
+        return
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise too_large(origin, limits.WORKBOOK_BYTES)
+        names = archive.namelist()
+        if "xl/workbook.xml" not in names and not {"content.xml", "xl/workbook.bin"} & set(names):
+            raise origin.fault(None, "this is a zip archive. Unpack it, and name the files in it.")
+        # The reader allocates the whole rectangle, so one stray far cell would exhaust memory.
+        span = sum(_xlsx_span(archive.read(name)) for name in filter(_XLSX_SHEET.fullmatch, names))
+        span += _ods_span(archive.read("content.xml")) if "content.xml" in names else 0
+    if span > limits.WORKBOOK_CELLS:
+        raise origin.fault(
+            None,
+            f"the sheets span over {limits.WORKBOOK_CELLS:,} cells, the limit. "
+            "Delete stray cells far from the table, or save it as CSV.",
+        )
+
+
+def _sheets(origin: Origin, raw: bytes) -> dict[str, list[Row]]:
+    from python_calamine import CalamineWorkbook
+
+    try:
+        _check_workbook(origin, raw)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        grids = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
+    except BaseException as error:  # a panic in the reader is no Exception
+        if isinstance(error, ReportgenError | KeyboardInterrupt | MemoryError):
+            raise
+        message = f"this workbook cannot be read ({error}). Save it again, without a password."
+        raise origin.fault(None, message) from None
+    return {
+        clean(name): [(line, list(map(cell_text, row))) for line, row in enumerate(grid, 1)]
+        for name, grid in grids.items()
+    }
+
+
+def read_workbook(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> Table:
+    sheets = _sheets(origin, raw)
+    names = list(sheets)
+    if options.sheet:
+        chosen = [name for name in names if fold(name) == fold(options.sheet)]
+        if not chosen:
+            remedy = suggestion(options.sheet, names)
+            raise origin.fault(None, f"there is no sheet {options.sheet!r}. {remedy}")
+    else:
+        chosen = [
+            name
+            for name, rows in sheets.items()
+            if sum(any(map(is_number, cells)) for _, cells in rows[:1000]) > 1
+        ]
+        if len(chosen) > 1:
+            raise SeveralSheets(origin, chosen)
+        chosen = chosen or names
+        if len(names) > 1:
+            origin.guess(f"Read the sheet {chosen[0]!r}.")
+    rows = sheets[chosen[0]] if chosen else []
+    layout = find_layout(origin, rows, expected, options.header_row)
+    body = [row for row in rows[layout.first_row :] if not is_remark(row[1])]
+    details = {"header_line": layout.header_line, "units": layout.units}
+    return from_rows(origin, layout.headers, body, point_is_decimal=True, **details)

@@ -1,0 +1,53 @@
+"""Checks of the keys that describe the data: sources, roles and measures."""
+
+from typing import Any
+
+from reportgen.errors import KeyPath, suggestion
+from reportgen.names import fold
+from reportgen.spec.content import Content, Faults, entries, mapping, names_in, unknown
+from reportgen.spec.sources import CAPTURE, FACT_ROLES, KEY_ROLES, ROLES
+
+
+def _captures(path: KeyPath, value: Any, allowed: tuple[str, ...]) -> Faults:
+    for pattern in names_in(value):
+        roles = CAPTURE.findall(pattern)
+        for role in roles:
+            if role not in allowed:
+                yield path, f"{{{role}}} cannot be captured here. {suggestion(role, allowed)}"
+
+
+def _source_faults(content: Content, measures: list[str]) -> Faults:
+    sources = [(*entry, [*ROLES, *measures]) for entry in entries(content, "results", "path")]
+    facts = mapping(content.get("instances"))
+    sources.append((("instances",), facts, ["dataset", "instance", *FACT_ROLES]))
+    constant = tuple(role for role in ROLES if role != "value")
+    for path, source, roles in sources:
+        yield from unknown(path, source, "columns", "role or measure", roles)
+        yield from unknown(path, source, "set", "role", list(constant))
+        yield from _captures((*path, "path"), source.get("path"), constant)
+        for role, headers in mapping(source.get("columns")).items():
+            per_run = role in (*measures, "value", "status", "limit")
+            allowed = (*KEY_ROLES, *(["measure"] if role == "value" else [])) if per_run else ()
+            yield from _captures((*path, "columns", role), headers, allowed)
+    yield from _captures(("instances", "name"), facts.get("name"), FACT_ROLES)
+
+
+def _measure_faults(content: Content, measures: list[str]) -> Faults:
+    limited = []
+    for name, measure in mapping(content.get("measures")).items():
+        if fold(name) in ROLES:
+            yield (
+                ("measures", name),
+                f"{name!r} is the name of a role, so no measure may take it. Rename the measure, "
+                f"and read it with `columns: {{new_name: {name}}}`.",
+            )
+        if mapping(measure).get("limit") is not None:
+            limited.append(name)
+    for name in limited[1:]:
+        yield ("measures", name, "limit"), f"{limited[0]!r} has the limit already. Keep one."
+    yield from unknown((), content, "optimum_of", "measure", measures)
+
+
+def data_faults(content: Content, measures: list[str]) -> Faults:
+    yield from _measure_faults(content, measures)
+    yield from _source_faults(content, measures)

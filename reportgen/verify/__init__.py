@@ -1,0 +1,3 @@
+"""Checking a report against the data that it carries. Private."""
+
+__all__: list[str] = []
