@@ -21,8 +21,6 @@ from reportgen.spec_file import json_schema, open_spec
 from reportgen.stats.power import sample_size
 from reportgen.writers.edition import Edition
 
-_MOST_DIFFERENCES = 30
-
 
 def build(arguments: Namespace) -> int:
     chosen = ",".join(arguments.format) if arguments.format else None
@@ -100,29 +98,9 @@ def init(arguments: Namespace) -> int:
 
 
 def verify(arguments: Namespace) -> int:
-    from reportgen.verify import opening, recomputing
+    from reportgen.cli.verify import verify
 
-    with progress_line() as progress:
-        progress("recomputing")
-        report = opening.open_report(Path(arguments.report))
-        found = recomputing.verify(report)
-    if found.differences:
-        say(f"NOT VERIFIED: {counted(len(found.differences), 'difference')}.")
-        left = len(found.differences) - _MOST_DIFFERENCES
-        bullets(found.differences[:_MOST_DIFFERENCES] + [f"and {left:,} more"] * (left > 0))
-    elif found.unjudged:
-        passages = counted(found.unjudged, "passage")
-        say(f"Partly verified: the results agree, but {passages} could not be judged; see below.")
-    else:
-        say("Verified: all that was checked agrees.")
-    for heading, lines in (("Checked", found.checked), ("Not checked", found.unchecked)):
-        if lines:
-            say(f"\n{heading}:")
-            bullets(lines)
-    if arguments.extract:
-        paths = recomputing.extract(report, Path(arguments.extract))
-        say(f"\nwrote {', '.join(map(str, paths))}\nNext: reportgen build {paths[0]}")
-    return 3 if found.differences else 0
+    return verify(arguments)
 
 
 def schema(arguments: Namespace) -> int:

@@ -1,12 +1,17 @@
 """The exact binomial test of a share of successes. Cases: 1 at least, 2 at most, 3 exactly."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from scipy import special
 
-from reportgen.stats.common import TIE_TOLERANCE, Array, Interval, rejects, tied
+from reportgen.stats.common import TIE_TOLERANCE, Array, rejects, tied
+from reportgen.stats.quantities import (
+    PValue,
+    Quantity,
+    Share,
+)
 
 Verdict = Literal["refuted", "established", "not_refuted"]
 
@@ -15,12 +20,12 @@ Verdict = Literal["refuted", "established", "not_refuted"]
 class BinomialTest:
     n: int
     successes: int
-    share: float
-    p_value: float
-    p_established: float | None
-    verdict: Verdict
-    interval: Interval
-    level: float
+    share: Share
+    p_value: PValue
+    p_established: PValue | None
+    verdict: Annotated[Verdict, Quantity.WORD]
+    interval: tuple[Share, Share]
+    level: Share
 
 
 def at_least(x: Any, n: Any, p: float) -> Array:

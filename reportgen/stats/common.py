@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from scipy import special
 
 from reportgen.errors import Unsuitable
+from reportgen.stats.quantities import (
+    PValue,
+)
 
 Array = NDArray[Any]
 Interval = tuple[float, float]
@@ -114,7 +117,7 @@ class PairedT:
     mean: float
     sd: float
     t: float | None
-    p_value: float | None
+    p_value: PValue | None
 
 
 def paired_t(a: Array, b: Array) -> PairedT | None:

@@ -11,13 +11,16 @@ from scipy import special
 
 from reportgen.errors import Unsuitable
 from reportgen.stats.common import Array, fits_exactly
+from reportgen.stats.quantities import (
+    PValue,
+)
 
 
 @dataclass(frozen=True)
 class Interaction:
     f: float
     df: tuple[int, int]
-    p_value: float
+    p_value: PValue
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,9 @@ import numpy as np
 from scipy import special
 
 from reportgen.stats.common import TIE_TOLERANCE, Array, midranks, rejects
+from reportgen.stats.quantities import (
+    PValue,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,14 +17,14 @@ class ClassEffect:
 
     f: float | None
     df: tuple[int, int] | None
-    p_value: float | None
+    p_value: PValue | None
     eta_squared: float | None
     welch_f: float | None
-    welch_p_value: float | None
+    welch_p_value: PValue | None
     kruskal_h: float | None
-    kruskal_p_value: float | None
+    kruskal_p_value: PValue | None
     success_chi_squared: float | None
-    success_p_value: float | None
+    success_p_value: PValue | None
     smallest_expected: float | None
     means_differ: bool
     shares_differ: bool

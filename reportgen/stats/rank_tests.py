@@ -7,6 +7,9 @@ import numpy as np
 from scipy import special
 
 from reportgen.stats.common import Array, midranks, tied
+from reportgen.stats.quantities import (
+    PValue,
+)
 
 EXACT_BELOW = 50
 
@@ -16,9 +19,9 @@ class FriedmanTest:
     """χ² is None if every instance is one tie; F is None too if all instances agree."""
 
     chi_squared: float | None
-    p_value: float | None
+    p_value: PValue | None
     iman_davenport_f: float | None
-    iman_davenport_p_value: float | None
+    iman_davenport_p_value: PValue | None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,10 @@ from scipy import special
 
 from reportgen import limits
 from reportgen.stats.binomial import at_least
-from reportgen.stats.common import Array, Interval, rejects, t_interval, tied
+from reportgen.stats.common import Array, rejects, t_interval, tied
+from reportgen.stats.quantities import (
+    Ratio,
+)
 
 GateVerdict = Literal["pass", "fail", "inconclusive"]
 
@@ -44,8 +47,8 @@ def performance_ratios(times: Array, solved: Array) -> Array:
 @dataclass(frozen=True, kw_only=True)
 class SpeedRatio:
     n_timed: int
-    ratio: float | None
-    interval: Interval | None
+    ratio: Ratio | None
+    interval: tuple[Ratio, Ratio] | None
 
 
 def speed_ratio(log_ratios: Array, alpha: float) -> SpeedRatio:

@@ -1,0 +1,76 @@
+"""The command line's arguments."""
+
+import argparse
+
+from reportgen import __version__
+
+_EXAMPLES = {
+    "init": "reportgen init results.csv --out study.yaml",
+    "check": "reportgen check study.yaml",
+    "build": "reportgen build study.yaml --format html,latex --out paper/appendix",
+    "plan": "reportgen plan --p0 0.8 --p1 0.6 --beta 0.1",
+    "verify": "reportgen verify report.pdf --extract unpacked",
+    "schema": "reportgen schema > spec.schema.json",
+}
+_STATUSES = """exit status:
+  0  done
+  2  a fault in the call, the spec or the data
+  3  a gate or a verification failed
+  1  a bug in reportgen"""
+
+
+def parser() -> argparse.ArgumentParser:
+    examples = "\n".join(f"  {line}" for line in _EXAMPLES.values())
+    root = argparse.ArgumentParser(
+        prog="reportgen",
+        description="Compile a spec and result files into a statistical comparison of algorithms.",
+        epilog=f"examples:\n{examples}\n\n{_STATUSES}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    root.add_argument("--version", action="version", version=f"reportgen {__version__}")
+    commands = root.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
+            epilog=f"example:\n  {_EXAMPLES[name]}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    init = command("init", "write a commented, working spec for result files")
+    init.add_argument("files", nargs="+", metavar="FILE")
+    init.add_argument("--out", metavar="SPEC", default="spec.yaml", help="default: spec.yaml")
+    init.add_argument("--force", action="store_true", help="overwrite SPEC if it exists")
+
+    command("check", "validate a spec and its data, and say what was read").add_argument(
+        "spec", metavar="SPEC"
+    )
+
+    build = command("build", "write the report")
+    build.add_argument("spec", metavar="SPEC")
+    build.add_argument("--out", metavar="DIR", help="default: build/<the spec's stem>")
+    build.add_argument(
+        "--format",
+        action="append",
+        metavar="LIST",
+        help="any of html,pdf,json,latex,markdown; default: html,pdf,json",
+    )
+
+    plan = command("plan", "say how many instances to run, before any data exists")
+    plan.add_argument("--p0", required=True, help="the share of instances that you will claim")
+    plan.add_argument("--p1", required=True, help="the true share that should refute the claim")
+    plan.add_argument("--alpha", help="the chance of refuting a true claim; default: 0.05")
+    plan.add_argument("--beta", help="the chance of missing a true share of p1; default: 0.2")
+    plan.add_argument(
+        "--case", help="1 or at_least, 2 or at_most, 3 or exactly; default: by the side of p1"
+    )
+
+    verify = command("verify", "recompute a report from what is embedded in it")
+    verify.add_argument("report", metavar="REPORT", help="report.html or report.pdf")
+    verify.add_argument("--extract", metavar="DIR", help="unpack a spec and data that build again")
+
+    command("schema", "print the spec's JSON Schema, for editors")
+    return root
