@@ -54,11 +54,13 @@ def _blocks() -> Iterator[str]:
     yield from ("## An entry of `algorithms`", *_table(experiment.Algorithm))
     yield from ("## An entry of `measures`", *_table(experiment.Measure))
     yield from ("## An entry of `hypotheses`", *_table(hypotheses.Hypothesis))
-    yield from ("## An entry of `analyses`", "Every `kind` takes `id`, `title` and `note`.")
+    yield from ("## An entry of `analyses`", "Every `kind` takes `id`, `title`, `note` and `show`.")
     yield from _table(*_SHARED)
     for name, kind in KINDS.items():
         base = next(shared for shared in _SHARED if issubclass(kind.options, shared))
-        yield from (f"### `{name}`", f"{kind.options.__doc__} Takes {_SHARED[base]}.")
+        exhibits = ", ".join(f"`{exhibit}`" for exhibit in kind.exhibits.names)
+        yield f"### `{name}`"
+        yield f"{kind.options.__doc__} Takes {_SHARED[base]}. Exhibits: {exhibits}."
         yield from _table(kind.options, inherited=base)
     yield from ("## The `weights` of a consensus", *_table(Weights))
 

@@ -21,6 +21,14 @@ class SpecError(ReportgenError):
 class Unsuitable(ReportgenError):
     """The data cannot support this analysis or calculation."""
 
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        """A document may print the cause, but never the remedy."""
+        super().__init__(f"{cause}. {remedy}" if remedy else cause)
+        self.cause, self.remedy = cause, remedy
+
+    def within(self, context: str) -> "Unsuitable":
+        return Unsuitable(f"{context}{self.cause}", self.remedy)
+
 
 def fault(file: str, line: int | None, message: str) -> ReportgenError:
     return ReportgenError(f"{file}:{line}: {message}" if line else f"{file}: {message}")
@@ -29,7 +37,8 @@ def fault(file: str, line: int | None, message: str) -> ReportgenError:
 def require(count: int, least: int, what: str, remedy: str = "Add more") -> None:
     if count < least:
         raise Unsuitable(
-            f"needs at least {least} {what}, and has {count}. {remedy}, or leave this analysis out."
+            f"needs at least {least} {what}, and has {count}",
+            f"{remedy}, or leave this analysis out.",
         )
 
 

@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 
 from reportgen.document.plain import plain
-from reportgen.document.tree import Document
+from reportgen.layout.front_page import FrontPage
+from reportgen.writers.edition import Edition
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,16 @@ class Report:
     folder: Path
     files: list[Path] = field(repr=False)
     exit_status: int
-    _document: Document = field(repr=False, compare=False)
+    _edition: Edition = field(repr=False, compare=False)
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every table of the document, whole and at full precision, by its label."""
-        frames = {}
-        for table in self._document.tables:
+        frames: dict[str, pd.DataFrame] = {}
+        for table in self._edition.document.all_tables:
             headers, columns = zip(*table.grid.raw_columns(), strict=True)
-            frames[table.label] = pd.DataFrame(dict(enumerate(columns))).set_axis(headers, axis=1)
+            frame = pd.DataFrame(dict(enumerate(columns))).set_axis(headers, axis=1)
+            frames |= dict.fromkeys((table.label, *table.aliases), frame)
         return frames
 
     def _repr_html_(self) -> str:
@@ -51,27 +53,23 @@ class Report:
 
         notes = self.caveats + self.warnings
         caveats = f"<p><b>Caveats</b></p>{items(notes)}" if notes else ""
-        heading = f"<h3>{escape(self._document.title)}</h3>"
+        heading = f"<h3>{escape(self._edition.evaluation.spec.title)}</h3>"
         # The classes keep a notebook from reading dollar signs as mathematics.
         body = heading + items(self.findings) + caveats
         return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def make_report(
-    document: Document,
-    outcomes: dict[str, Any],
-    warnings: list[str],
-    folder: Path,
-    files: list[str],
-    fails: bool,
+    edition: Edition, front: FrontPage, warnings: list[str], folder: Path, files: list[str]
 ) -> Report:
+    outcomes = edition.evaluation.study.outcomes
     return Report(
         analyses={name: _Analysis(one.kind, one.results) for name, one in outcomes.items()},
-        findings=[plain(finding.content) for finding in document.findings],
-        caveats=[plain(caveat.content) for caveat in document.caveats],
+        findings=[plain(finding.content) for finding in front.findings],
+        caveats=[plain(caveat.content) for caveat in front.caveats],
         warnings=warnings,
         folder=folder,
         files=[folder / name for name in files],
-        exit_status=3 if fails else 0,
-        _document=document,
+        exit_status=3 if edition.evaluation.fails else 0,
+        _edition=edition,
     )

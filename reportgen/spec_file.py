@@ -9,13 +9,14 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from reportgen import limits
 from reportgen.analyses.registry import KINDS
+from reportgen.engine.analysis import vocabularies
 from reportgen.errors import fault
 from reportgen.readers.files import read_bounded
-from reportgen.spec.experiment import Experiment
 from reportgen.spec.fields import GREEK_KEYS, Some, stands_for
 from reportgen.spec.messages import describe
 from reportgen.spec.options import Options
 from reportgen.spec.references import reference_faults
+from reportgen.spec.whole import WholeSpec, as_content
 from reportgen.spec.yaml_file import Positions, read_yaml
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ else:
     ]
 
 
-class Spec(Experiment):
+class Spec(WholeSpec):
     """A comparison of algorithms: its result files, hypotheses and analyses."""
 
     analyses: Some[_Analysis] | None = None
@@ -42,15 +43,6 @@ class SpecFile:
     folder: Path
 
 
-def as_content(spec: Spec) -> dict[str, Any]:
-    """What was written, as plain values."""
-    content = spec.model_dump(exclude_unset=True, exclude_none=True)
-    if spec.analyses:
-        written = zip(spec.analyses, content["analyses"], strict=True)
-        content["analyses"] = [{"kind": options.kind} | given for options, given in written]
-    return content
-
-
 def parse_spec(raw: bytes, file: str) -> tuple[Spec, Positions]:
     content, positions, faults = read_yaml(raw, file)
     if not isinstance(content, dict):
@@ -59,7 +51,7 @@ def parse_spec(raw: bytes, file: str) -> tuple[Spec, Positions]:
             1,
             "a spec is a mapping with `results` and `measures`. `reportgen init` writes one.",
         )
-    faults += reference_faults(content)
+    faults += reference_faults(content, vocabularies(KINDS))
     try:
         spec = Spec.model_validate(content)
     except ValidationError as error:
@@ -75,7 +67,7 @@ def open_spec(spec: Spec | str | Path) -> SpecFile:
         parsed = parse_spec(read_bounded(spec, limits.SPEC_BYTES), str(spec))
         return SpecFile(*parsed, Path(spec).parent)
     positions = Positions("spec", {})
-    if faults := list(reference_faults(as_content(spec))):
+    if faults := list(reference_faults(as_content(spec), vocabularies(KINDS))):
         raise positions.error(faults)
     return SpecFile(spec, positions, Path())
 

@@ -10,7 +10,7 @@ import pytest
 
 import reportgen
 from reportgen.cli import main
-from reportgen.document.prose import Templates
+from reportgen.document.templates import Templates
 from reportgen.writers.pdf import missing_library
 from reportgen.writers.visible_text import document_text
 
@@ -70,7 +70,7 @@ class Project:
 
 def passages(report, for_screen=False):
     """All the text of a report, without drawing its figures."""
-    return document_text(report._document, Templates(None), for_screen, [])
+    return document_text(report._edition.document, Templates(None), for_screen, [])
 
 
 def prose(report):

@@ -1,32 +1,37 @@
 import ast
 import inspect
+import itertools
+import textwrap
+from dataclasses import is_dataclass
+from typing import get_type_hints
 
 import pytest
 
 import reportgen
 from reportgen.analyses.registry import KINDS
+from reportgen.document.dialect import bundled_macros
+from reportgen.engine.results import stored_fields
 from reportgen.resources import PACKAGE, TEMPLATES
+from reportgen.spec.markers import parts_of
 
 # Each may import only from the layers before it.
 LAYERS = [
-    {"errors", "limits", "names", "resources", "terminal"},
-    {"decoding", "stats"},
-    {"spec", "figures", "document", "publishing"},
-    {"data", "writers", "report"},
-    {"analyses", "starter"},
-    {"schema"},
-    {"evaluation", "colophon"},
-    {"results_file", "compose"},
-    {"proof"},
-    {"rendering"},
+    {"errors", "limits", "names", "resources"},
+    {"stats"},
+    {"spec", "figures"},
+    {"data", "document"},
+    {"readers", "engine"},
+    {"ingest", "analyses", "layout"},
+    {"spec_file", "writers"},
+    {"verify", "report"},
     {"pipeline"},
-    {"commands"},
     {"cli"},
     {"__init__", "__main__"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
-# Within the layers: writers compute nothing, and statistics know no spec, file or prose.
-FORBIDDEN = {"writers": {"stats", "spec"}, "document": {"stats"}, "stats": {"names", "resources"}}
+# Within the layers: statistics know no spec, file or prose, and only two parts know the kinds.
+FORBIDDEN = {"document": {"stats"}, "stats": {"names", "resources"}, "writers": {"analyses"}}
+CORE = ("engine", "layout", "document", "writers", "spec")
 
 
 def imports(path):
@@ -40,7 +45,7 @@ def imports(path):
 
 @pytest.mark.parametrize("part", sorted(DEPTH))
 def test_imports_run_one_way(part):
-    paths = [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/*.py")]
+    paths = [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]
     assert paths
     for path in paths:
         for other in set(imports(path)) - {part}:
@@ -58,7 +63,51 @@ def test_every_kind_is_one_module_and_one_template():
     assert {path.name.partition(".")[0] for path in (TEMPLATES / "analyses").iterdir()} == set(
         KINDS
     )
-    assert all(kind.name == name for name, kind in KINDS.items())
+    assert all(kind.kind == name for name, kind in KINDS.items())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_kind_has_the_macros_that_the_core_calls(kind):
+    wanted = {"title", "mention", "methods_title", "methods", "brief_methods"}
+    wanted |= {"why"} if KINDS[kind].default else set()
+    assert wanted <= set(bundled_macros(f"analyses/{kind}.md.j2"))
+
+
+def test_the_core_names_no_kind_and_guesses_at_no_attribute():
+    for path in (path for part in CORE for path in PACKAGE.glob(f"{part}/**/*.py")):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            assert not (isinstance(node, ast.Constant) and node.value in KINDS), path
+            if path.parent.name in ("engine", "layout"):
+                assert not (isinstance(node, ast.Name) and node.id == "hasattr"), path
+
+
+def stored_classes(cls):
+    yield cls
+    hints = get_type_hints(cls)
+    for field in stored_fields(cls):
+        for inner in filter(is_dataclass, parts_of(hints[field.attribute])):
+            yield from stored_classes(inner)
+
+
+def documented_fields(cls):
+    for base in filter(is_dataclass, cls.__mro__):
+        body = ast.parse(textwrap.dedent(inspect.getsource(base))).body[0].body
+        for node, after in itertools.pairwise(body):
+            if isinstance(node, ast.AnnAssign) and isinstance(after, ast.Expr):
+                yield node.target.id
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_key_of_a_result_has_a_line_of_documentation(kind):
+    for cls in set(stored_classes(KINDS[kind].result)):
+        stored = {field.attribute for field in stored_fields(cls)}
+        assert not stored - set(documented_fields(cls)), cls.__name__
+
+
+def test_template_lines_fit_on_a_screen():
+    for path in TEMPLATES.rglob("*.j2"):
+        for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), 1):
+            assert len(line) <= 100 or line.startswith("$$"), f"{path.name}:{number}"
 
 
 def test_the_public_names():

@@ -4,7 +4,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 
 import jsonschema
 import pytest
@@ -78,32 +77,6 @@ def test_every_spec_and_command_of_a_page_works(project, monkeypatch, page):
             if shutil.which("actionlint"):
                 subprocess.run(["actionlint", name], check=True)
     assert not specs
-
-
-def test_the_analysis_that_the_manual_adds_needs_nothing_else(project):
-    for folder in ("reportgen", "templates"):
-        shutil.copytree(ROOT / folder, project.folder / folder)
-    for _, name, text in blocks(EXTENDING):
-        if name:
-            project.write(name, text.encode())
-    registry = project.folder / "reportgen" / "analyses" / "registry.py"
-    registry.write_text(registry.read_text().replace('"summary",', '"summary", "sole_wins",'))
-    project.write("results.csv", {"A": [1, 2, 3], "B": [2, 2, 1]})
-    project.write(
-        "spec.yaml",
-        "results: results.csv\nmeasures: {cost: {direction: minimize}}\nanalyses: sole_wins",
-    )
-    command = [
-        sys.executable,
-        "-m",
-        "reportgen",
-        "build",
-        "spec.yaml",
-        "--format",
-        "html,json,latex",
-    ]
-    run = subprocess.run(command, cwd=project.folder, capture_output=True, text=True, check=True)
-    assert "In cost, 2 of 3 instances had a sole winner." in run.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=page_name)

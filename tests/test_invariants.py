@@ -95,7 +95,7 @@ def test_sentence_table_and_figure_read_one_result(project, alpha):
     assert report.tables["mixed-model--pairs"]["Better"].notna().tolist() == significant
     assert f"Of the 6 pairs, {sum(significant)} differ" in prose(report)
     with styled():
-        lines = draw(report._document.figures[0].draw).axes[0].lines
+        lines = draw(report._edition.document.figures[0].draw).axes[0].lines
     assert [
         dot.get_markerfacecolor() != "white" for dot in lines if dot.get_marker() == "o"
     ] == significant

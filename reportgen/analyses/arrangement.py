@@ -1,15 +1,20 @@
 """How results for several data sets and measures share the section."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.tables import Column
-from reportgen.engine.analysis import MOST_IN_FULL, Outcome, Study
+from reportgen.engine.analysis import MOST_IN_FULL, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import Scoped
+from reportgen.engine.study import Study
+
+_Scoped = TypeVar("_Scoped", bound=Scoped)
 
 
-def is_overview(outcome: Outcome) -> bool:
+def is_overview(outcome: Outcome[Any, Any]) -> bool:
     return len(outcome.results) > MOST_IN_FULL
 
 
@@ -31,26 +36,42 @@ def scope_column(results: Sequence[Any], study: Study) -> Column:
 
 
 def parts(
-    section: SectionBuilder, results: Sequence[Any], study: Study
-) -> Iterator[tuple[SectionBuilder, Any]]:
+    section: SectionBuilder, results: Sequence[_Scoped], study: Study
+) -> Iterator[tuple[SectionBuilder, _Scoped]]:
     """A subsection for each result, unless there is only one."""
     for result, name in zip(results, scope_names(results, study), strict=True):
-        keys = result.dataset, result.measure
-        yield (section.part(name, *keys) if len(results) > 1 else section), result
+        yield (section.part(name, *result.keys) if len(results) > 1 else section), result
+
+
+def grouped(results: Sequence[_Scoped]) -> Iterator[tuple[tuple[str, ...], list[_Scoped]]]:
+    """For an overview: the data sets of each measure, or else all the measures together."""
+    measures = list(dict.fromkeys(result.measure for result in results))
+    if len(measures) in (1, len(results)):
+        yield (), list(results)
+        return
+    for name in measures:
+        yield (name,), [result for result in results if result.measure == name]
 
 
 def groups(
-    section: SectionBuilder, outcome: Outcome, study: Study
-) -> Iterator[tuple[SectionBuilder, list[Any]]]:
-    """For an overview: the data sets of each measure, or else all the measures together."""
-    results = list(outcome.results)
-    measures = list(dict.fromkeys(result.measure for result in results))
-    if len(measures) in (1, len(results)):
-        yield section, results
-        return
-    for name in measures:
-        part = section.part(study.measure_label(name), name)
-        yield part, [result for result in results if result.measure == name]
+    section: SectionBuilder, outcome: Outcome[Any, _Scoped], study: Study
+) -> Iterator[tuple[SectionBuilder, list[_Scoped]]]:
+    """A subsection for each of the `grouped`, unless there is only one."""
+    for keys, results in grouped(outcome.results):
+        yield (section.part(study.measure_label(*keys), *keys) if keys else section), results
+
+
+def measures_of(results: Sequence[Scoped]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(result.measure for result in results))
+
+
+def finding_on(
+    result: Scoped, priority: Priority, caveats: Sequence[Statement] = (), has_caveats: bool = True
+) -> Finding:
+    """Worded by the macro `finding`; an author's macro `caveats` replaces its caveats."""
+    together = Statement("caveats", result) if has_caveats else None
+    statement = Statement("finding", result)
+    return Finding(statement, priority, result.keys, (result.measure,), caveats, together)
 
 
 def stacked(

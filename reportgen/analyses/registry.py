@@ -1,23 +1,13 @@
-"""Every kind of analysis."""
+"""Every kind of analysis: each family lists its `MODULES`, and each of those has an `ANALYSIS`."""
 
 from importlib import import_module
 
-from reportgen.engine.analysis import Kind
+from reportgen.engine.analysis import Kinds
 
-_MODULES = (
-    "win_rates.binomial_test",
-    "win_rates.sample_size",
-    "win_rates.size_anova",
-    "rankings.summary",
-    "rankings.mixed_model",
-    "rankings.friedman",
-    "rankings.consensus",
-    "rankings.domain_model",
-    "rankings.rank_stability",
-    "rankings.per_instance",
-    "solvers.runtime",
-    "solvers.performance_profile",
-    "releases.release_gate",
-)
-_KINDS = (import_module(f"{__package__}.{name}").KIND for name in _MODULES)
-KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}
+_FAMILIES = [f"{__package__}.{name}" for name in ("win_rates", "rankings", "solvers", "releases")]
+_ANALYSES = [
+    import_module(f"{family}.{module}").ANALYSIS
+    for family in _FAMILIES
+    for module in import_module(family).MODULES
+]
+KINDS: Kinds = {analysis.kind: analysis for analysis in _ANALYSES}

@@ -3,6 +3,7 @@
 import argparse
 
 from reportgen import __version__
+from reportgen.writers.registry import DEFAULT_FORMATS, WRITERS
 
 _EXAMPLES = {
     "init": "reportgen init results.csv --out study.yaml",
@@ -56,21 +57,30 @@ def parser() -> argparse.ArgumentParser:
         "--format",
         action="append",
         metavar="LIST",
-        help="any of html,pdf,json,latex,markdown; default: html,pdf,json",
+        help=f"any of {','.join(WRITERS)}; default: {','.join(DEFAULT_FORMATS)}",
     )
+    build.add_argument("--layout", choices=["full", "brief"], help="default: the spec's, or full")
+    build.add_argument("--candidate", metavar="NAME", help="the build that every gate judges")
+    build.add_argument("--baseline", metavar="NAME", help="the build that it is judged against")
 
     plan = command("plan", "say how many instances to run, before any data exists")
     plan.add_argument("--p0", required=True, help="the share of instances that you will claim")
-    plan.add_argument("--p1", required=True, help="the true share that should refute the claim")
-    plan.add_argument("--alpha", help="the chance of refuting a true claim; default: 0.05")
+    plan.add_argument(
+        "--p1",
+        required=True,
+        help="a true share: on the claim's side to establish it, else to refute it",
+    )
+    plan.add_argument("--alpha", help="the chance of a false conclusion; default: 0.05")
     plan.add_argument("--beta", help="the chance of missing a true share of p1; default: 0.2")
     plan.add_argument(
-        "--case", help="1 or at_least, 2 or at_most, 3 or exactly; default: by the side of p1"
+        "--case",
+        help="1 or at_least, 2 or at_most, 3 or exactly; default: the claim that p1 refutes",
     )
 
     verify = command("verify", "recompute a report from what is embedded in it")
     verify.add_argument("report", metavar="REPORT", help="report.html or report.pdf")
     verify.add_argument("--extract", metavar="DIR", help="unpack a spec and data that build again")
+    verify.add_argument("--strict", action="store_true", help="exit with 3 if only partly verified")
 
     command("schema", "print the spec's JSON Schema, for editors")
     return root

@@ -10,11 +10,14 @@ from reportgen import pipeline
 from reportgen.cli.terminal import bullets, progress_line, say, warn
 from reportgen.document.formats import counted
 from reportgen.document.plain import plain
-from reportgen.document.prose import Prose, Templates
-from reportgen.document.tree import Bullets, Paragraph
+from reportgen.document.prose import Prose
+from reportgen.document.templates import Templates
+from reportgen.document.tree import Block, Paragraph
 from reportgen.engine.environment import environment_of
 from reportgen.engine.running import located
 from reportgen.errors import ReportgenError
+from reportgen.layout.data_section import show_overview
+from reportgen.names import clean
 from reportgen.spec.hypotheses import Design
 from reportgen.spec.messages import describe
 from reportgen.spec_file import json_schema, open_spec
@@ -22,10 +25,21 @@ from reportgen.stats.power import sample_size
 from reportgen.writers.edition import Edition
 
 
+def _say_paragraphs(blocks: list[Block]) -> None:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            say(plain(block.content))
+
+
 def build(arguments: Namespace) -> int:
     chosen = ",".join(arguments.format) if arguments.format else None
+    flags = {
+        key: clean(name) for key in ("candidate", "baseline") if (name := vars(arguments)[key])
+    }
     with progress_line() as progress:
-        report = pipeline.run_build(arguments.spec, arguments.out, chosen, progress)
+        report = pipeline.run_build(
+            arguments.spec, arguments.out, chosen, progress, layout=arguments.layout, flags=flags
+        )
     warn([*report.warnings, *report.caveats])
     bullets(report.findings)
     say()
@@ -38,21 +52,19 @@ def check(arguments: Namespace) -> int:
     source = open_spec(arguments.spec)
     with progress_line() as progress:
         evaluation, _ = pipeline.analyse(source, progress)
+        edition = Edition(evaluation, environment_of(source.spec), source.folder, False, progress)
         with located(source.positions):
-            edition = Edition(evaluation, environment_of(source.spec), source.folder, [], progress)
-            document = edition.document
+            caveats = edition.front.caveats
+            if source.spec.templates:
+                edition.document  # noqa: B018 (a fault in any of the user's macros shows now)
     provenance = evaluation.study.provenance
     for file in provenance.files:
         say(f"read {file.name}: {counted(file.rows, 'row')}")
         bullets(f"guess: {text}" for text in (*file.guesses, *file.warnings))
-    section = next(section for section in document.body if section.label == "data")
-    # A closing list and its lead-in hold the guesses, which were printed file by file.
-    has_guesses = isinstance(section.blocks[-1], Bullets)
-    for block in section.blocks[:-2] if has_guesses else section.blocks:
-        if isinstance(block, Paragraph):
-            say(plain(block.content))
+    show_overview(edition.wording.root, evaluation)
+    _say_paragraphs(edition.wording.root.blocks)
     say(f"analyses: {', '.join(evaluation.study.outcomes)}")
-    warn([*provenance.all_warnings(), *(plain(caveat.content) for caveat in document.caveats)])
+    warn([*provenance.all_warnings(), *edition.warnings, *(plain(c.content) for c in caveats)])
     return 0
 
 
@@ -74,9 +86,7 @@ def plan(arguments: Namespace) -> int:
     assert design.p1 is not None
     size = sample_size(design.p0, design.p1, design.case, design.alpha, design.beta)
     prose = Prose(Templates(None), {}, {})
-    for block in prose.blocks("plan.md.j2", "plan", "", design, size):
-        if isinstance(block, Paragraph):
-            say(plain(block.content))
+    _say_paragraphs(prose.blocks("plan.md.j2", "plan", "", design, size))
     return 0
 
 

@@ -1,27 +1,44 @@
-"""What an analysis writes on."""
+"""What an analysis builds its section with."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from reportgen.document.plain import plain
 from reportgen.document.prose import Prose, exhibit_label
 from reportgen.document.tables import EXTREME_ROWS, Column, Grid
-from reportgen.document.tree import Block, Figure, Paragraph, Section, Table, Text
+from reportgen.document.tree import Block, Figure, Inline, Section, Table, Text
 from reportgen.names import slug
+
+_WRITERS_LABELS = ("references", "downloads", "contents")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibits:
+    """The names of all the tables and figures that an analysis can make."""
+
+    main: tuple[str, ...]
+    """Printed in the brief layout: one exhibit, or those that stand in for each other."""
+    others: tuple[str, ...] = ()
+    on_request: tuple[str, ...] = ()
+    """Made only where `show` names them."""
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.main, *self.others, *self.on_request]
 
 
 @dataclass
 class Draft:
-    """What all pages of one document contribute to."""
+    """What all sections of one document contribute to."""
 
     prose: Prose
-    decisions: list[Paragraph] = field(default_factory=list)
-    findings: list[Paragraph] = field(default_factory=list)
-    caveats: list[Paragraph] = field(default_factory=list)
     details: list[Block] = field(default_factory=list)
-    labels: set[str] = field(default_factory=set)
-    shown: dict[Any, str] = field(default_factory=dict)
+    unprinted: list[Table | Figure] = field(default_factory=list)
+    labels: set[str] = field(default_factory=lambda: set(_WRITERS_LABELS))
+    shown: dict[object, str] = field(default_factory=dict)
+    evidence: dict[tuple[str, ...], "SectionBuilder"] = field(default_factory=dict)
+    """By the name of an analysis and the keys of a part."""
 
     def claim(self, label: str) -> str:
         """Different names may share a slug."""
@@ -35,78 +52,119 @@ class Draft:
 
 @dataclass(frozen=True)
 class SectionBuilder:
-    """Each method names a macro of the page's template, and passes it the arguments."""
+    """Each method names a macro of the section's template, and passes it the arguments."""
 
     draft: Draft
     template: str
-    label: str
-    titles: tuple[str, ...]  # of the sections that it lies in
-    blocks: list[Block]
+    label: str = ""
+    titles: tuple[str, ...] = ()  # of the sections that it lies in
+    blocks: list[Block] = field(default_factory=list)
+    analysis: str = ""
+    exhibits: Exhibits | None = None
+    chosen: tuple[str, ...] | None = None  # the exhibits to print, if the spec names them
+    is_brief: bool = False  # only exhibits are kept, and by default only the main ones
+    is_printed: bool = True
 
-    def render(self, macro: str, *arguments: Any) -> list[Block]:
+    def render(self, macro: str, *arguments: object) -> list[Block]:
         return self.draft.prose.blocks(self.template, macro, self.label, *arguments)
 
-    def words(self, macro: str, *arguments: Any) -> str:
+    def words(self, macro: str, *arguments: object) -> str:
         return self.draft.prose.words(self.template, macro, *arguments)
 
-    def say(self, macro: str, *arguments: Any) -> None:
-        self.blocks.extend(self.render(macro, *arguments))
+    def say(self, macro: str, *arguments: object) -> None:
+        if self.is_printed and not self.is_brief:
+            self.blocks.extend(self.render(macro, *arguments))
 
-    def _collect(self, target: list[Paragraph], macro: str, *arguments: Any) -> None:
-        for block in self.render(macro, *arguments):
-            if isinstance(block, Paragraph) and block not in target:
-                target.append(block)
+    def prints(self, name: str) -> bool:
+        """Whether the exhibit of this name stands in the document."""
+        if self.exhibits is None:
+            return self.is_printed
+        if name not in self.exhibits.names:
+            raise KeyError(f"{self.analysis} does not declare the exhibit {name!r}")
+        if self.chosen is not None:
+            return name in self.chosen
+        others = () if self.is_brief else self.exhibits.others
+        return self.is_printed and name in (*self.exhibits.main, *others)
 
-    def finding(self, macro: str, *arguments: Any) -> None:
-        """Each paragraph becomes a finding on page one."""
-        self._collect(self.draft.findings, macro, *arguments)
+    def _caption(self, macro: str, arguments: tuple[object, ...]) -> list[Inline]:
+        return self.draft.prose.line(self.template, macro, self.label, *arguments)
 
-    def decision(self, macro: str, *arguments: Any) -> None:
-        """A finding that someone must act on, and that therefore comes first."""
-        self._collect(self.draft.decisions, macro, *arguments)
+    def _add(self, name: str, exhibit: Table | Figure) -> None:
+        if self.prints(name):
+            self.blocks.append(exhibit)
+        elif not (self.exhibits and name in self.exhibits.on_request):
+            self.draft.unprinted.append(exhibit)
 
-    def caveat(self, macro: str, *arguments: Any) -> None:
-        self._collect(self.draft.caveats, macro, *arguments)
+    def _labels(self, name: str, formerly: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+        label, *aliases = (
+            self.draft.claim(exhibit_label(self.label, n)) for n in (name, *formerly)
+        )
+        return label, tuple(aliases)
 
-    def _exhibit(self, name: str, macro: str, arguments: tuple[Any, ...]) -> tuple[str, list[Any]]:
-        label = self.draft.claim(exhibit_label(self.label, name))
-        return label, self.draft.prose.line(self.template, macro, self.label, *arguments)
-
-    def table(self, name: str, content: list[Column] | Grid, *arguments: Any) -> None:
-        """Captioned by the macro NAME_table."""
+    def table(
+        self,
+        name: str,
+        content: list[Column] | Grid,
+        *arguments: object,
+        caption: str | None = None,
+        formerly: tuple[str, ...] = (),
+    ) -> None:
+        """Captioned by the macro NAME_table, unless `caption` names another."""
         grid = content if isinstance(content, Grid) else Grid(content)
-        label, caption = self._exhibit(name, f"{name}_table", arguments)
+        label, aliases = self._labels(name, formerly)
+        words = self._caption(caption or f"{name}_table", arguments)
         if grid.is_cut:
-            cut = (len(grid), EXTREME_ROWS)
-            caption += [Text(" "), *self.draft.prose.line(self.template, "cut_table", "", *cut)]
-        self.blocks.append(Table(label, caption, grid))
+            words += [Text(" "), *self._caption("cut_table", (len(grid), EXTREME_ROWS))]
+        self._add(name, Table(label, words, grid, aliases))
 
-    def figure(self, name: str, draw: Callable[[Any], None], *arguments: Any) -> None:
+    def figure(
+        self,
+        name: str,
+        draw: Callable[[Any], None],
+        *arguments: object,
+        caption: str | None = None,
+        formerly: tuple[str, ...] = (),
+    ) -> None:
         """Captioned by the macro NAME_figure, whose text also describes it to screen readers."""
-        label, caption = self._exhibit(name, f"{name}_figure", arguments)
-        self.blocks.append(Figure(label, caption, plain(caption), draw))
+        label, aliases = self._labels(name, formerly)
+        words = self._caption(caption or f"{name}_figure", arguments)
+        self._add(name, Figure(label, words, plain(words), draw, aliases))
 
-    def first_to_show(self, subject: Any) -> str:
-        """The label of the first page that asked about this subject, so that none repeats it."""
+    def first_to_show(self, subject: object) -> str:
+        """The label of the first section that asked about this subject, so that none repeats it."""
         return self.draft.shown.setdefault(subject, self.label)
 
-    def section(self, title: str, label: str) -> "SectionBuilder":
+    def section(self, title: str, label: str) -> Self:
         section = Section(self.draft.claim(label), title)
         self.blocks.append(section)
-        return replace(
-            self, label=section.label, titles=(*self.titles, title), blocks=section.blocks
-        )
+        titles = (*self.titles, title)
+        return replace(self, label=section.label, titles=titles, blocks=section.blocks)
 
-    def about(self, key: str) -> "SectionBuilder":
-        """The same page, with labels of their own for the exhibits about this key."""
+    def about(self, key: str) -> Self:
+        """The same section, with labels of their own for the exhibits about this key."""
         return replace(self, label=f"{self.label}-{slug(key)}")
 
-    def part(self, title: str, *keys: str | None) -> "SectionBuilder":
-        return self.section(title, "-".join([self.label, *(slug(key) for key in keys if key)]))
+    def holds_evidence(self, *keys: str) -> Self:
+        """Findings with these keys refer here, and stand here if page one has no place for them."""
+        self.draft.evidence[self.analysis, *keys] = self
+        return self
 
-    def appendix(self) -> "SectionBuilder":
+    def part(self, title: str, *keys: str | None) -> Self:
+        named = [key for key in keys if key]
+        part = self.section(title, "-".join([self.label, *map(slug, named)]))
+        self.draft.evidence.setdefault((self.analysis, *named), part)
+        return part
+
+    def appendix(self) -> Self:
         """A section among the details, which templates call `ref("details")`."""
         title = ": ".join(self.titles[1:])
-        return replace(self, blocks=self.draft.details).section(
-            title, exhibit_label(self.label, "details")
-        )
+        details = replace(self, blocks=self.draft.details)
+        return details.section(title, exhibit_label(self.label, "details"))
+
+    def in_appendix(self) -> Self:
+        """Like `appendix`, but its exhibits and parts keep the labels that they would have here."""
+        return replace(self.appendix(), label=self.label)
+
+    def unprinted(self) -> Self:
+        """For what would make the document too long: its exhibits are still written as files."""
+        return replace(self, is_printed=False)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from reportgen.document.references import without_absent
 from reportgen.document.symbols import symbols
-from reportgen.document.tree import Inline, Math, Ref, Text
+from reportgen.document.tree import Inline, Math, Text
 
 _SCRIPTS: dict[str, dict[int, int]] = {
     "": {},
@@ -15,22 +16,14 @@ _SCRIPTS: dict[str, dict[int, int]] = {
 def without_references(content: Sequence[Inline]) -> list[Text]:
     """For where there is no document to refer to: drops each "(Section 2)" and citation."""
     spans: list[Text] = []
-    closing = False
-    for node in content:
-        if closing and not (isinstance(node, Text) and node.text.startswith(")")):
-            continue
-        if isinstance(node, Ref):
-            closing = bool(spans) and spans[-1].text.endswith(" (")
-            if closing:
-                spans[-1] = Text(spans[-1].text[:-2], spans[-1].bold)
-            else:
-                spans.append(Text("the report"))
-        elif isinstance(node, Math):
+    for node in without_absent(content, lambda _: True, instead="the report"):
+        if isinstance(node, Math):
             texts = (s.text.translate(_SCRIPTS[s.script]) for s in symbols(node.tex))
             spans.append(Text("".join(texts)))
         elif isinstance(node, Text):
-            spans.append(Text(node.text.removeprefix(")"), node.bold) if closing else node)
-            closing = False
+            spans.append(node)
+        elif spans:
+            spans[-1] = Text(spans[-1].text.removesuffix("\xa0"), spans[-1].bold)
     return spans
 
 

@@ -43,6 +43,16 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Stated(Paragraph):
+    """A finding or a caveat, in words."""
+
+    id: str
+    paths: tuple[str, ...]  # in results.json, of the values that its macro read
+    is_caveat: bool = False
+    of: tuple[str, ...] = ()  # a caveat's findings on page one; none if it concerns the study
+
+
+@dataclass(frozen=True)
 class Bullets:
     items: list[list["Block"]]
     start: int | None = None  # of a numbered list
@@ -63,6 +73,7 @@ class Table:
     label: str
     caption: list[Inline]
     grid: Grid
+    aliases: tuple[str, ...] = ()  # former labels, whose files and LaTeX labels still resolve
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,7 @@ class Figure:
     caption: list[Inline]
     alt: str
     draw: Callable[[Any], None]  # on a matplotlib figure
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -107,11 +119,11 @@ class Document:
     authors: list[str]
     date: str | None
     paper: str
+    layout: str
     abstract: list[Block]
-    findings: list[Paragraph]
-    caveats: list[Paragraph]
     body: list[Section]
     appendix: list[Section]
+    unprinted: list[Table | Figure]  # still written as files
 
     @property
     def blocks(self) -> list[Block]:
@@ -120,6 +132,14 @@ class Document:
     @cached_property
     def tables(self) -> list[Table]:
         return [block for block in walk(self.blocks) if isinstance(block, Table)]
+
+    @property
+    def all_tables(self) -> list[Table]:
+        return [*self.tables, *(one for one in self.unprinted if isinstance(one, Table))]
+
+    @cached_property
+    def stated(self) -> list[Stated]:
+        return [block for block in walk(self.blocks) if isinstance(block, Stated)]
 
     @cached_property
     def figures(self) -> list[Figure]:

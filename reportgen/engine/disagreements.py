@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 
-from reportgen.engine.analysis import Ordering, Outcome
+from reportgen.engine.analysis import AnyOutcome
+from reportgen.engine.results import Ordering
 
 Pairs = list[tuple[str, str]]
 
@@ -35,7 +36,7 @@ def _differences(one: Ordering, other: Ordering) -> tuple[Pairs, Pairs, Pairs]:
     return opposite, only(one, other), only(other, one)
 
 
-def find_disagreements(outcomes: dict[str, Outcome]) -> list[Disagreement]:
+def find_disagreements(outcomes: dict[str, AnyOutcome]) -> list[Disagreement]:
     by_subject = defaultdict(list)
     for name, outcome in outcomes.items():
         for result in outcome.results:

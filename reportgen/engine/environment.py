@@ -10,7 +10,7 @@ from typing import Any
 from reportgen import __version__
 from reportgen.errors import ReportgenError
 from reportgen.readers.files import public_name
-from reportgen.spec_file import Spec, as_content
+from reportgen.spec.whole import WholeSpec, as_content
 
 FILE_KEYS = ("results", "instances", "templates", "font")
 
@@ -22,7 +22,7 @@ class Environment:
     file_keys: dict[str, Any]  # the spec's keys that name files, as the appendix prints them
 
 
-def _date(spec: Spec) -> str | None:
+def _date(spec: WholeSpec) -> str | None:
     epoch = os.environ.get("SOURCE_DATE_EPOCH")
     if spec.date or not epoch:
         return spec.date
@@ -43,7 +43,7 @@ def _without_private_paths(entry: Any) -> Any:
     return entry | {"path": public_name(entry["path"])} if "path" in entry else entry
 
 
-def environment_of(spec: Spec) -> Environment:
+def environment_of(spec: WholeSpec) -> Environment:
     content = as_content(spec)
     libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "statsmodels")}
     return Environment(
@@ -55,7 +55,7 @@ def environment_of(spec: Spec) -> Environment:
     )
 
 
-def shareable_content(spec: Spec) -> dict[str, Any]:
+def shareable_content(spec: WholeSpec) -> dict[str, Any]:
     """The spec without what names files or, if it is anonymous, people."""
     hidden = (*FILE_KEYS, "authors") if spec.anonymous else FILE_KEYS
     return {key: value for key, value in as_content(spec).items() if key not in hidden}

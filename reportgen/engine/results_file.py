@@ -2,29 +2,21 @@
 
 import json
 import math
-from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.engine.environment import Environment
+from reportgen.engine.results import fields_of
 from reportgen.engine.running import Evaluation
 
 FORMAT = 1
-_FIRST = ("hypothesis", "dataset", "measure", "algorithm", "class_")
-
-
-def stored_fields(value: Any) -> Iterator[tuple[str, str]]:
-    """Each stored field's key and attribute, the names of its scope first."""
-    names = [field.name for field in fields(value) if field.repr]
-    for name in sorted(
-        names, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST)
-    ):
-        yield name.removesuffix("_"), name
 
 
 def as_json(value: Any) -> Any:
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float):
@@ -34,7 +26,7 @@ def as_json(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(as_json, value))
     if is_dataclass(value):
-        return {key: as_json(getattr(value, name)) for key, name in stored_fields(value)}
+        return {one.key: as_json(getattr(value, one.attribute)) for one in fields_of(value)}
     return value
 
 

@@ -1,4 +1,4 @@
-"""The data section, and the appendices that list the data."""
+"""The tables that list the data."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analyses.win_rates.gains import gains_of
 from reportgen.data.labels import Labels
 from reportgen.data.observations import Observations
 from reportgen.data.summary import Provenance
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.tables import Column, Grid
-from reportgen.document.tree import Bullets
 from reportgen.engine.running import Evaluation
+from reportgen.engine.study import Study
 from reportgen.stats.common import Array
 
 _NO_VALUE = "unsolved"
@@ -35,23 +34,6 @@ class _OnDemand:
         if row >= self.length:
             raise IndexError(row)
         return self.at(row)
-
-
-def _notes(provenance: Provenance) -> dict[str, list[str]]:
-    """Each guess and warning once, with the files that it concerns."""
-    notes = defaultdict(list)
-    for file in provenance.files:
-        for text in (*file.guesses, *file.warnings):
-            notes[text].append(file.name)
-    return notes | {text: [] for text in provenance.warnings}
-
-
-def show_data(section: SectionBuilder, evaluation: Evaluation) -> None:
-    study = evaluation.study
-    section.say("overview", study.provenance)
-    if notes := _notes(study.provenance):
-        section.say("reading")
-        section.blocks.append(Bullets([section.render("note", *note) for note in notes.items()]))
 
 
 def show_files(section: SectionBuilder, provenance: Provenance) -> None:
@@ -108,21 +90,13 @@ def _show_incidents(section: SectionBuilder, evaluation: Evaluation) -> None:
     section.table("incidents", table)
 
 
-def _gamma_columns(evaluation: Evaluation, measure: str) -> list[Column]:
-    study = evaluation.study
-    columns: dict[str, Array] = {}
-    tested = {r.hypothesis for o in study.outcomes.values() for r in o.results if hasattr(r, "p0")}
-    for claim in study.spec.hypotheses:
-        if claim.id in tested and study.spec.measure_of(claim) == measure:
-            header = f"γ, {study.label(claim.algorithm)} against {study.label(claim.against)}"
-            gamma = columns.setdefault(header, np.full(len(study.data.instances), np.nan))
-            gains = gains_of(claim, study)
-            gamma[gains.rows] = gains.gamma
-    optimum = study.data.facts.optimum
-    shown = [Column("Optimum", optimum, formats.exact)] * any(
-        h.endswith(" optimum") for h in columns
-    )
-    return shown + [Column(header, gamma, formats.relative) for header, gamma in columns.items()]
+def _analyses_columns(study: Study, measure: str) -> list[Column]:
+    columns = {
+        column.header: column
+        for outcome in study.outcomes.values()
+        for column in outcome.analysis.instance_columns(outcome, study, measure)
+    }
+    return list(columns.values())
 
 
 def _value_format(values: Array) -> Callable[[float], str]:
@@ -147,7 +121,7 @@ def show_values(section: SectionBuilder, evaluation: Evaluation) -> None:
     for measure in study.spec.measures:
         scores = data.scores(measure)
         values = np.where(np.isinf(scores.losses) & np.isnan(scores.values), np.inf, scores.values)
-        keys, gammas = _instance_columns(data, slice(None)), _gamma_columns(evaluation, measure)
+        keys, derived = _instance_columns(data, slice(None)), _analyses_columns(study, measure)
         each, spoilt = _value_format(values), np.isinf(scores.losses) & np.isfinite(values)
         columns = [
             Column(
@@ -160,9 +134,9 @@ def show_values(section: SectionBuilder, evaluation: Evaluation) -> None:
         ]
         known = np.isfinite(values)
         sort_key = np.where(known, values, 0).sum(axis=1) / np.maximum(known.sum(axis=1), 1)
-        if gammas:
-            sort_key = np.nan_to_num(gammas[-1].values)
-        grid = Grid([*keys, *columns, *gammas], keys=len(keys), sort_key=sort_key)
+        if derived:
+            sort_key = np.nan_to_num(derived[-1].values)
+        grid = Grid([*keys, *columns, *derived], keys=len(keys), sort_key=sort_key)
         section.about(measure).table(
-            "values", grid, measure, bool(gammas), grid.is_cut, bool(spoilt.any())
+            "values", grid, measure, bool(derived), grid.is_cut, bool(spoilt.any())
         )

@@ -1,10 +1,11 @@
 """Claims about shares of instances."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
 from reportgen.spec.fields import Case, ErrorRate, Model, Name, Share, Some
+from reportgen.spec.markers import AlgorithmName, DatasetName, MeasureName, RefersTo
 
 
 class Design(Model):
@@ -36,13 +37,13 @@ class Design(Model):
 class Hypothesis(Design):
     id: Name
     """Names the hypothesis in the document and in results.json."""
-    algorithm: Name
+    algorithm: AlgorithmName
     """The algorithm that the claim is about."""
-    against: Name
+    against: Annotated[Name, RefersTo("algorithm", keywords=("optimum",))]
     """Another algorithm, or `optimum`."""
-    measure: Name | None = None
+    measure: MeasureName | None = None
     """May be left out where there is one."""
-    datasets: Some[Name] | None = None
+    datasets: Some[DatasetName] | None = None
     """The data sets to pool. Default: all."""
     gamma0: float = 0
     """The least relative gain, or the largest gap to the optimum; 0.05 is 5%. Also written γ0."""

@@ -1,6 +1,17 @@
 """The options that kinds of analysis share."""
 
+from typing import Self
+
 from reportgen.spec.fields import ErrorRate, Markdown, Model, Name, Some
+from reportgen.spec.markers import (
+    AlgorithmName,
+    DatasetName,
+    HypothesisId,
+    MeasureName,
+    RefersTo,
+    SetByFlag,
+    marks_of,
+)
 
 
 class Options(Model):
@@ -11,31 +22,41 @@ class Options(Model):
     """The heading of its results."""
     note: Markdown | None = None
     """Your own Markdown, printed above its results."""
+    show: Some[Name] | None = None
+    """The tables and figures to print. Default: all, or in the brief layout the main one."""
 
     @property
     def name(self) -> str:
         return self.id or self.kind
 
+    @classmethod
+    def keys_with(cls, mark: RefersTo | SetByFlag) -> list[str]:
+        return [key for key, field in cls.model_fields.items() if mark in marks_of(field)]
+
+    def overridden(self, flags: dict[str, str]) -> Self:
+        keys = self.keys_with(SetByFlag())
+        return self.model_copy(update={key: flags[key] for key in keys if key in flags})
+
 
 class HypothesisOptions(Options):
-    hypotheses: Some[Name] | None = None
+    hypotheses: Some[HypothesisId] | None = None
     """Default: all."""
 
 
 class SelectionOptions(Options):
     alpha: ErrorRate = 0.05
     """The level of tests; intervals have level 1 − α."""
-    algorithms: Some[Name] | None = None
+    algorithms: Some[AlgorithmName] | None = None
     """Default: all."""
-    datasets: Some[Name] | None = None
+    datasets: Some[DatasetName] | None = None
     """Default: all."""
 
 
 class MeasuresOptions(SelectionOptions):
-    measures: Some[Name] | None = None
+    measures: Some[MeasureName] | None = None
     """Default: all."""
 
 
 class TimeOptions(SelectionOptions):
-    measure: Name | None = None
+    measure: MeasureName | None = None
     """Default: the measure with a limit."""

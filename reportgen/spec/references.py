@@ -3,56 +3,83 @@
 They read plain content, not models, so that they also run beside a spec's other mistakes.
 """
 
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from reportgen.errors import KeyPath, suggestion
 from reportgen.spec.content import Content, Faults, entries, mapping, names_in, repeats, unknown
 from reportgen.spec.data_faults import data_faults
+from reportgen.spec.fields import Model
+from reportgen.spec.hypotheses import Hypothesis
+from reportgen.spec.markers import Referent, RefersTo, marks_of
+from reportgen.spec.options import Options
+
+Known = dict[Referent, list[str]]
 
 
-def _measure_faults(content: Content, measures: list[str]) -> Faults:
-    for path, hypothesis in entries(content, "hypotheses", "id"):
-        yield from unknown(path, hypothesis, "measure", "measure", measures)
-        if len(measures) > 1 and not hypothesis.get("measure"):
-            yield path, f"`measure` is missing, and there are several. {suggestion('', measures)}"
-    for path, analysis in entries(content, "analyses", "kind"):
-        for key in ("measure", "measures", "objective"):
-            yield from unknown(path, analysis, key, "measure", measures)
-        weights = mapping(analysis.get("weights"))
-        yield from unknown((*path, "weights"), weights, "measures", "measure", measures)
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the spec may say in an analysis of one kind."""
+
+    options: type[Options]
+    exhibits: list[str]
 
 
-def algorithm_faults(content: Content, algorithms: list[str]) -> Faults:
-    def check(path: KeyPath, entry: Content, key: str, *words: str) -> Faults:
-        yield from unknown(path, entry, key, "algorithm", [*algorithms, *words])
-        for word in set(words) & set(algorithms) & set(names_in(entry.get(key))):
-            yield (
-                (*path, key),
-                f"{key}: {word!r} is both a keyword and an algorithm. Rename the algorithm.",
-            )
-
-    for path, hypothesis in entries(content, "hypotheses", "id"):
-        yield from check(path, hypothesis, "algorithm")
-        yield from check(path, hypothesis, "against", "optimum")
-    for path, analysis in entries(content, "analyses", "kind"):
-        yield from check(path, analysis, "algorithms")
-        yield from check(path, analysis, "control")
-        for key in ("baseline", "candidate"):
-            yield from check(path, analysis, key, "previous", "latest")
+def _faults_in(path: KeyPath, entry: Content, model: type[Model], known: Known) -> Faults:
+    for key, field in model.model_fields.items():
+        for mark in marks_of(field) if key in entry else ():
+            if isinstance(mark, type) and issubclass(mark, Model):
+                yield from _faults_in((*path, key), mapping(entry[key]), mark, known)
+            if not (isinstance(mark, RefersTo) and mark.what in known):
+                continue
+            names = known[mark.what]
+            allowed = [*names, *mark.keywords, *mark.yielding]
+            yield from unknown(path, entry, key, mark.what, allowed)
+            for word in set(mark.keywords) & set(names) & set(names_in(entry[key])):
+                clash = f"{key}: {word!r} is both a keyword and an {mark.what}."
+                yield (*path, key), f"{clash} Rename the {mark.what}."
 
 
-def dataset_faults(content: Content, datasets: list[str]) -> Faults:
-    for path, entry in entries(content, "hypotheses", "id") + entries(content, "analyses", "kind"):
-        yield from unknown(path, entry, "datasets", "data set", datasets)
-        weights = mapping(entry.get("weights"))
-        yield from unknown((*path, "weights"), weights, "datasets", "data set", datasets)
+def _analyses(
+    content: Content, kinds: Mapping[str, Vocabulary]
+) -> Iterator[tuple[KeyPath, Content, Vocabulary]]:
+    for path, entry in entries(content, "analyses", "kind"):
+        yield path, entry, kinds.get(str(entry.get("kind")), Vocabulary(Options, []))
 
 
-def reference_faults(content: Content) -> Faults:
+def unknown_names(content: Content, kinds: Mapping[str, Vocabulary], known: Known) -> Faults:
+    """In the hypotheses and analyses, for those sorts of name that are `known`."""
+    for path, claim in entries(content, "hypotheses", "id"):
+        yield from _faults_in(path, claim, Hypothesis, known)
+    for path, entry, kind in _analyses(content, kinds):
+        yield from _faults_in(path, entry, kind.options, known)
+
+
+def _analysis_faults(content: Content, kinds: Mapping[str, Vocabulary]) -> Faults:
+    earlier: list[tuple[KeyPath, object]] = []
+    for path, entry, kind in _analyses(content, kinds):
+        ids = names_in([name for _, name in earlier])
+        yield from _faults_in(path, entry, kind.options, {"earlier analysis": ids})
+        if kind.options is not Options:
+            yield from unknown(path, entry, "show", "exhibit", kind.exhibits)
+        for key, field in kind.options.model_fields.items():
+            if any(isinstance(mark, RefersTo) for mark in marks_of(field)):
+                yield from repeats([((*path, key), entry.get(key))], f"{key}:", "Name it once.")
+        earlier.append((path, entry.get("id") or entry.get("kind")))
+    yield from repeats(earlier, "analysis", "Give each its own `id`.")
+
+
+def reference_faults(content: Content, kinds: Mapping[str, Vocabulary]) -> Faults:
     """All that can be told without reading the data."""
+    claims = entries(content, "hypotheses", "id")
+    ids = [(path, claim.get("id")) for path, claim in claims]
+    known: Known = {"hypothesis": names_in([name for _, name in ids])}
     if measures := names_in(mapping(content.get("measures"))):
-        yield from _measure_faults(content, measures)
+        known["measure"] = measures
         yield from data_faults(content, measures)
+    for path, claim in claims:
+        if len(measures) > 1 and not claim.get("measure"):
+            yield path, f"`measure` is missing, and there are several. {suggestion('', measures)}"
 
     algorithms = entries(content, "algorithms", "name")
     names = [(path, entry.get("name")) for path, entry in algorithms]
@@ -60,18 +87,8 @@ def reference_faults(content: Content) -> Faults:
     yield from repeats(names, "algorithm", "Give each its own name and label.")
     yield from repeats(labels, "algorithm", "Give each its own name and label.")
     if algorithms:
-        yield from algorithm_faults(content, names_in([name for _, name in names]))
+        known["algorithm"] = names_in([name for _, name in names])
 
-    hypotheses = [(path, entry.get("id")) for path, entry in entries(content, "hypotheses", "id")]
-    yield from repeats(hypotheses, "hypothesis", "Give each its own `id`.")
-    claims = names_in([name for _, name in hypotheses])
-    earlier: list[tuple[KeyPath, Any]] = []
-    for path, analysis in entries(content, "analyses", "kind"):
-        yield from unknown(path, analysis, "hypotheses", "hypothesis", claims)
-        yield from unknown(
-            path, analysis, "of", "earlier analysis", names_in([n for _, n in earlier])
-        )
-        for key in ("of", "hypotheses", "algorithms", "datasets", "measures"):
-            yield from repeats([((*path, key), analysis.get(key))], f"{key}:", "Name it once.")
-        earlier.append((path, analysis.get("id") or analysis.get("kind")))
-    yield from repeats(earlier, "analysis", "Give each its own `id`.")
+    yield from repeats(ids, "hypothesis", "Give each its own `id`.")
+    yield from unknown_names(content, kinds, known)
+    yield from _analysis_faults(content, kinds)

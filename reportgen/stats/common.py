@@ -47,13 +47,14 @@ def fits_exactly(spread: float, values: Array) -> bool:
         return True
     if np.nanmax(np.abs(differing)) < 1e-140:
         raise Unsuitable(
-            "the values that differ are too near 0 to have a variance. "
-            "Use `transform: log`, or `friedman`."
+            "the values that differ are too near 0 to have a variance",
+            "Use `transform: log`, or `friedman`.",
         )
     if not is_noise(spread / 100, differing):
         raise Unsuitable(
             f"values as large as {np.nanmax(np.abs(values)):g} drown the differences on the other "
-            "instances in rounding error. Use `transform: log`, or `friedman`."
+            "instances in rounding error",
+            "Use `transform: log`, or `friedman`.",
         )
     return True
 

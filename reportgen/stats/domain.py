@@ -129,7 +129,8 @@ def fit_domain(blocks: list[Array]) -> DomainFit:
     if fits_exactly(residual**0.5, np.vstack(blocks)):
         raise Unsuitable(
             "the differences between the algorithms are the same on every instance of a data "
-            "set, so there is no error to test against. Use `summary` or `friedman`."
+            "set, so there is no error to test against",
+            "Use `summary` or `friedman`.",
         )
     # The fit squares variances, which overflows unless it works in units of the residual.
     unit = float(residual) ** 0.5

@@ -174,7 +174,8 @@ def fit_mixed(values: Array) -> MixedFit:
         if np.linalg.eigvalsh(within)[1] < 1e-8:
             raise Unsuitable(
                 "the algorithms fall into groups that share no instance, so they cannot be "
-                "compared. Run them on common instances, or name one group under `algorithms`."
+                "compared",
+                "Run them on common instances, or name one group under `algorithms`.",
             )
     df = int(sizes.sum()) - n - k + 1
     require(df, 1, "residual degree of freedom", "Run more algorithms on common instances")

@@ -70,8 +70,8 @@ def sample_size(p0: float, p1: float, case: int, alpha: float, beta: float) -> S
     z_beta = float(special.ndtri(1 - beta))
     spread = z_alpha * (p0 * (1 - p0)) ** 0.5 + z_beta * (p1 * (1 - p1)) ** 0.5
     refusal = Unsuitable(
-        f"telling p1 = {p1} from p0 = {p0} needs more than {limits.SAMPLE_SIZE:,} instances. "
-        "Move p1 away from p0, or allow a larger alpha or beta."
+        f"telling p1 = {p1} from p0 = {p0} needs more than {limits.SAMPLE_SIZE:,} instances",
+        "Move p1 away from p0, or allow a larger alpha or beta.",
     )
     if abs(spread) > abs(p1 - p0) * limits.SAMPLE_SIZE**0.5:
         raise refusal

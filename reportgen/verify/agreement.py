@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import is_dataclass
 from typing import Any
 
-from reportgen.engine.results_file import as_json, stored_fields
+from reportgen.engine.results import fields_of
+from reportgen.engine.results_file import as_json
 
 RELATIVE_TOLERANCE = 1e-6
 # Differences of nearly equal numbers, such as a mean gain of 0, agree only to this.
@@ -75,7 +76,7 @@ def adopt_rounding(computed: Any, stated: Any) -> Any:
     ):
         return type(computed)(map(adopt_rounding, computed, stated))
     if is_dataclass(computed) and isinstance(stated, dict) and as_json(computed) != stated:
-        for key, name in stored_fields(computed):
+        for key, name in ((one.key, one.attribute) for one in fields_of(computed)):
             object.__setattr__(
                 computed, name, adopt_rounding(getattr(computed, name), stated.get(key))
             )

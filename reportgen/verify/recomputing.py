@@ -1,24 +1,26 @@
 """Recomputing a report from what it carries."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from reportgen.analyses.registry import KINDS
 from reportgen.data.summary import Provenance
 from reportgen.document.formats import counted
-from reportgen.document.prose import Templates
+from reportgen.document.templates import Templates
 from reportgen.engine.environment import FILE_KEYS, Environment
 from reportgen.engine.results_file import as_json, computed
 from reportgen.engine.running import Evaluation, evaluate, located
 from reportgen.errors import ReportgenError, fault
 from reportgen.ingest.load import load
-from reportgen.layout.full import compose
+from reportgen.layout.registry import compose
 from reportgen.readers.files import Memory
+from reportgen.spec.whole import as_content
 from reportgen.spec.yaml_file import Positions
-from reportgen.spec_file import Spec, as_content, parse_spec
+from reportgen.spec_file import Spec, parse_spec
 from reportgen.verify import agreement
 from reportgen.verify.opening import OpenedReport
 from reportgen.writers import embedding
@@ -146,7 +148,7 @@ def verify(report: OpenedReport) -> Verification:
         stated, provenance, environment = _stated(report)
         with located(positions):
             loaded = load(spec, Memory(report.files))
-            evaluation = evaluate(spec, replace(loaded, provenance=provenance))
+            evaluation = evaluate(spec, loaded.data, provenance, KINDS)
     except ReportgenError as error:
         found.differences.append(f"the results cannot be recomputed: {error}")
         return found

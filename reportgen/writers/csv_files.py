@@ -28,4 +28,8 @@ def to_csv(columns: Sequence[tuple[str, Sequence[Any]]]) -> bytes:
 
 
 def table_files(document: Document) -> dict[str, bytes]:
-    return {f"{table.label}.csv": to_csv(table.grid.raw_columns()) for table in document.tables}
+    files: dict[str, bytes] = {}
+    for table in document.all_tables:
+        content = to_csv(table.grid.raw_columns())
+        files |= {f"{label}.csv": content for label in (table.label, *table.aliases)}
+    return files

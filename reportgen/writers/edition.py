@@ -1,25 +1,23 @@
-"""From results to the bytes of every file that the requested formats need."""
+"""All that the writers of one build share."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from reportgen import limits
-from reportgen.document.prose import Templates
+from reportgen.document.overrides import idle_overrides
+from reportgen.document.templates import Templates
 from reportgen.document.tree import Document
 from reportgen.engine.environment import Environment
 from reportgen.engine.results_file import dump, results_content
 from reportgen.engine.running import Evaluation, Progress
 from reportgen.errors import SpecError
-from reportgen.layout.full import compose
+from reportgen.layout.front_page import FrontPage, front_page
+from reportgen.layout.registry import compose
+from reportgen.layout.wording import Wording
 from reportgen.writers import embedding, fonts, pictures
 from reportgen.writers.csv_files import table_files
 from reportgen.writers.html import HtmlWriter
-from reportgen.writers.latex import LatexWriter
-from reportgen.writers.markdown import write_markdown
-from reportgen.writers.number_keys import number_keys
-from reportgen.writers.pdf import write_pdf
 from reportgen.writers.visible_text import document_text
 
 
@@ -30,7 +28,7 @@ class Edition:
     evaluation: Evaluation
     environment: Environment
     folder: Path
-    formats: list[str]
+    wants_data: bool  # whether a format that was asked for can carry it
     progress: Progress
     warnings: list[str] = field(default_factory=list)
 
@@ -40,20 +38,27 @@ class Edition:
         if own and not (self.folder / own).is_dir():
             message = f"there is no folder {own!r}. Paths are relative to the spec."
             raise SpecError((("templates",), message))
-        return Templates((self.folder / own).resolve() if own else None)
+        templates = Templates((self.folder / own).resolve() if own else None)
+        self.warnings += idle_overrides(templates)
+        return templates
 
     @cached_property
-    def content(self) -> dict[str, Any]:
-        return results_content(self.evaluation, self.environment)
+    def wording(self) -> Wording:
+        """Without the sections, for the console and the short formats."""
+        return Wording(self.evaluation, self.templates)
+
+    @cached_property
+    def front(self) -> FrontPage:
+        return front_page(self.wording)
 
     @cached_property
     def results(self) -> bytes:
-        return dump(self.content)
+        return dump(results_content(self.evaluation, self.environment))
 
     @cached_property
     def inputs(self) -> dict[str, bytes] | None:
         spec = self.evaluation.spec
-        if not (spec.embed_data and {"html", "pdf", "latex"} & set(self.formats)):
+        if not (spec.embed_data and self.wants_data):
             return None
         files = embedding.inputs(spec, self.evaluation.study.data)
         if files is None:
@@ -90,7 +95,7 @@ class Edition:
     def drawings(self) -> pictures.Pictures:
         return pictures.draw_all(self.document, self.typefaces.fallback_files, self.progress)
 
-    def _page(self, for_screen: bool) -> tuple[str, dict[str, bytes]]:
+    def page(self, for_screen: bool) -> tuple[str, dict[str, bytes]]:
         """The HTML, and the files that it or its PDF carries."""
         files = self.carried
         if files:
@@ -101,29 +106,3 @@ class Edition:
         downloads = files if for_screen else {}
         parts = (self.drawings, self.typefaces.faces, downloads)
         return HtmlWriter(self.document, self.templates, for_screen, *parts).write(), files
-
-    def _latex(self) -> dict[str, bytes]:
-        writer = LatexWriter(self.document, self.templates)
-        files, warnings = writer.write(
-            number_keys(self.content), self.typefaces.fallback_files, self.progress
-        )
-        self.warnings += warnings
-        return {f"latex/{name}": content for name, content in files.items()}
-
-    def files(self) -> dict[str, bytes]:
-        files: dict[str, bytes] = {}
-        if "html" in self.formats:
-            files["report.html"] = self._page(for_screen=True)[0].encode()
-        if "pdf" in self.formats:
-            page = self._page(for_screen=False)
-            self.progress("setting the PDF")
-            files["report.pdf"] = write_pdf(*page)
-        if "json" in self.formats:
-            files["results.json"] = self.results
-        if "markdown" in self.formats:
-            files["summary.md"] = write_markdown(self.document)
-        if "latex" in self.formats:
-            files |= self._latex()
-        if {"html", "pdf", "latex"} & set(self.formats):
-            files |= {f"tables/{name}": content for name, content in self.tables.items()}
-        return files

@@ -10,8 +10,8 @@ from reportgen.data.export import fact_columns, run_columns
 from reportgen.data.observations import Observations
 from reportgen.engine.environment import shareable_content
 from reportgen.resources import PACKAGE, TEMPLATES
+from reportgen.spec.whole import WholeSpec
 from reportgen.spec.yaml_file import write_yaml
-from reportgen.spec_file import Spec
 from reportgen.writers.csv_files import to_csv
 
 FORMAT = 1
@@ -49,7 +49,7 @@ def file_keys(has_facts: bool) -> dict[str, Any]:
     return {"results": [{"path": DATA, "format": "embedded"}]} | facts
 
 
-def inputs(spec: Spec, data: Observations) -> dict[str, bytes] | None:
+def inputs(spec: WholeSpec, data: Observations) -> dict[str, bytes] | None:
     """A spec and data that build the same results; None if they are too large to carry."""
     if len(data.runs.cell) * 8 > limits.EMBEDDED_BYTES:
         return None
@@ -59,7 +59,7 @@ def inputs(spec: Spec, data: Observations) -> dict[str, bytes] | None:
     if sum(map(len, files.values())) > limits.EMBEDDED_BYTES:
         return None
     content = shareable_content(spec) | file_keys(FACTS in files)
-    ordered = {key: content[key] for key in Spec.model_fields if key in content}
+    ordered = {key: content[key] for key in type(spec).model_fields if key in content}
     return {SPEC: write_yaml(ordered).encode()} | files
 
 

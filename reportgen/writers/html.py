@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from reportgen.document import tree
 from reportgen.document.bibliography import works
-from reportgen.document.prose import Templates
 from reportgen.document.symbols import symbols
 from reportgen.document.tables import Printed, text_width
+from reportgen.document.templates import Templates
 from reportgen.writers.fonts import FALLBACK, SERIF, Face
 from reportgen.writers.pictures import Pictures
 

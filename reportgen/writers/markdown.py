@@ -3,7 +3,8 @@
 import re
 
 from reportgen.document.plain import without_references
-from reportgen.document.tree import Document, Paragraph
+from reportgen.document.tree import Paragraph
+from reportgen.layout.front_page import FrontPage
 
 MOST_CHARACTERS = 6_000
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#$~&@]|(?<=\w):(?=[\w/])|(?<=www)\.|^[-+=]")
@@ -19,10 +20,10 @@ def _item(paragraph: Paragraph) -> str:
     return "- " + re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
 
 
-def write_markdown(document: Document) -> bytes:
-    lines = [f"## {_escape(document.title)}", "", *map(_item, document.findings)]
-    if document.caveats:
-        lines += ["", "**Caveats**", "", *map(_item, document.caveats)]
+def write_markdown(title: str, front: FrontPage) -> bytes:
+    lines = [f"## {_escape(title)}", "", *map(_item, front.findings)]
+    if front.caveats:
+        lines += ["", "**Caveats**", "", *map(_item, front.caveats)]
     kept: list[str] = []
     length = 0
     for line in lines:

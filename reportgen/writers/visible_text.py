@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 from itertools import accumulate
 
 from reportgen.document.formats import counted
-from reportgen.document.prose import Templates
+from reportgen.document.templates import Templates
 from reportgen.document.tree import Document
 from reportgen.writers.html import HtmlWriter
 

@@ -217,7 +217,7 @@ def test_many_data_sets_read_as_one_overview(project):
     report = project.build(spec("[mixed_model, consensus]"), data)
     assert len(report.findings) == 2
     assert "A is unbeaten on all 12 data sets" in report.findings[0]
-    assert len(report._document.figures) == 1
+    assert len(report._edition.document.figures) == 1
 
 
 def test_a_finding_says_when_it_covers_only_some_algorithms_or_data_sets(project):

@@ -226,7 +226,9 @@ Quoted: \reportgennumber{binomial-test/first-wins/successes} successes.
 
 def test_figures_for_latex_are_files_without_type_3_fonts(awkward):
     paths = list((awkward.folder / "latex" / "figures").glob("*.pdf"))
-    assert {path.stem for path in paths} == {figure.label for figure in awkward._document.figures}
+    assert {path.stem for path in paths} == {
+        figure.label for figure in awkward._edition.document.figures
+    }
     for path in paths:
         fonts = pypdf.PdfReader(path).pages[0]["/Resources"]["/Font"].values()
         assert {font["/Subtype"] for font in fonts} == {"/Type0"}

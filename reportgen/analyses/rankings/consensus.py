@@ -1,6 +1,6 @@
 """One order from the rankings of several data sets and measures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -9,19 +9,39 @@ import numpy as np
 from pydantic import Field
 
 from reportgen.analyses import arrangement
-from reportgen.analyses.rankings.overview import rank_grid
-from reportgen.analyses.rankings.ranking import named_pairs, ranked, selected, sources
+from reportgen.analyses.rankings.exhibits import rank_grid
+from reportgen.analyses.rankings.ranking import (
+    default_ranking,
+    named_pairs,
+    ranked,
+    selected,
+    sources,
+)
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
-from reportgen.engine.analysis import Kind, Ordering, Outcome, Result, Study, unstored
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import Ordering, Result, unstored
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
 from reportgen.figures import grids, relations
-from reportgen.spec.fields import Model, Name, Some
+from reportgen.spec.fields import Model, Some
+from reportgen.spec.markers import (
+    AnalysisId,
+    DatasetName,
+    MeasureName,
+)
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array
 from reportgen.stats.consensus import Family, borda_ranks, distance, kemeny_median
+from reportgen.stats.quantities import (
+    Key,
+    Parameter,
+    Quantity,
+    TwoDecimals,
+)
 
 _MOST_COLUMNS = 30
 
@@ -29,9 +49,9 @@ Weight = Annotated[float, Field(ge=0, le=1e6)]
 
 
 class Weights(Model):
-    measures: dict[Name, Weight] = {}
+    measures: dict[MeasureName, Weight] = {}
     """Default: 1 for each."""
-    datasets: dict[Name, Weight] = {}
+    datasets: dict[DatasetName, Weight] = {}
     """Default: 1 for each. Multiplies the measure's weight."""
 
 
@@ -39,7 +59,7 @@ class ConsensusOptions(MeasuresOptions):
     """Finds the order that lies closest to earlier rankings, each at its own alpha."""
 
     kind: Literal["consensus"] = "consensus"
-    of: Some[Name] | None = None
+    of: Some[AnalysisId] | None = None
     """The ids of earlier `mixed_model` or `friedman` analyses. Default: the nearest."""
     family: Family = "weak"
     """`weak` allows ties, `linear` does not, and `partial` may leave pairs unordered."""
@@ -70,26 +90,30 @@ class ConsensusResult(Result):
     """`order`, `ranks` and the distances are those of the first of `optima`."""
 
     dataset: None = None
-    measure: str | None
+    measure: Key | None
     measures: list[str]
     family: Family
     compared: list[str]
-    distance: float
+    distance: Parameter
     optimal: bool
     unique: bool | None
     order: list[list[str]]
     ranks: dict[str, int]
-    optima: list[Optimum]
+    optima: Annotated[list[Optimum], Quantity.UNQUOTED]
     all_listed: bool
     shared: Optimum
     unbeaten: list[str]  # by any pair that all optima share
-    borda: dict[str, float]
-    relations: list[Source]
+    borda: dict[str, TwoDecimals]
+    relations: Annotated[list[Source], Quantity.UNQUOTED]
     beats: Array = unstored()
 
     @property
     def pooled(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(source.dataset for source in self.relations if source.dataset))
+
+    @property
+    def covered(self) -> list[str]:
+        return self.compared
 
     def ordering(self) -> Ordering:
         pairs = frozenset(named_pairs(self.beats, self.compared))
@@ -122,17 +146,21 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
             result.compared != names and not options.algorithms
         ):
             raise Unsuitable(
-                "its rankings differ in their algorithms. Name common ones in `algorithms`."
+                "its rankings differ in their algorithms",
+                "Name common ones in `algorithms`.",
             )
         columns = [result.compared.index(name) for name in names]
         strict.append(result.beats[np.ix_(columns, columns)])
     by_measure, by_dataset = options.weights.measures, options.weights.datasets
     weights = np.array(
-        [by_measure.get(r.measure, 1.0) * by_dataset.get(r.dataset, 1.0) for _, r in given]
+        [by_measure.get(r.measure, 1.0) * by_dataset.get(r.dataset or "", 1.0) for _, r in given]
     )
     require(int(np.count_nonzero(weights)), 1, "ranking with a weight above 0", "Raise a weight")
     if weights.max() > 1e6 * weights[weights > 0].min():
-        raise Unsuitable("its weights differ more than a millionfold. Bring them closer, or use 0.")
+        raise Unsuitable(
+            "its weights differ more than a millionfold",
+            "Bring them closer, or use 0.",
+        )
 
     stack = np.array(strict)
     median = kemeny_median(stack, weights, options.family)
@@ -148,7 +176,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
         Source(
             analysis=name,
             kind=study.outcomes[name].kind,
-            transform=getattr(result, "transform", "none"),
+            transform=result.fitted_scale,
             dataset=result.dataset,
             measure=result.measure,
             weight=float(weight),
@@ -157,7 +185,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
         )
         for (name, result), weight, beats in zip(given, weights, stack, strict=True)
     ]
-    result = ConsensusResult(
+    consensus = ConsensusResult(
         measure=measures[0] if len(measures) == 1 else None,
         measures=measures,
         family=options.family,
@@ -175,7 +203,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
         relations=inputs,
         beats=median.shared,
     )
-    return [result]
+    return [consensus]
 
 
 def _distances(result: ConsensusResult, study: Study) -> list[Column]:
@@ -213,9 +241,9 @@ def _subject(result: ConsensusResult) -> tuple:
 def _beside(result: ConsensusResult, names: list[str], study: Study) -> Callable[[Any], None]:
     """The rankings, below every consensus of them; one panel for each measure if they fit."""
     alike = {
-        name: outcome.results[0]
-        for name, outcome in study.outcomes.items()
-        if outcome.kind == "consensus" and _subject(outcome.results[0]) == _subject(result)
+        outcome.name: outcome.results[0]
+        for outcome in study.outcomes_of(ConsensusResult)
+        if _subject(outcome.results[0]) == _subject(result)
     }
     top = [f"consensus “{name}”" for name in alike] if len(alike) > 1 else ["consensus"]
     by_measure = {m: [s for s in result.relations if s.measure == m] for m in result.measures}
@@ -239,11 +267,19 @@ def _beside(result: ConsensusResult, names: list[str], study: Study) -> Callable
     )
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(
+    outcome: Outcome[ConsensusOptions, ConsensusResult], study: Study
+) -> Iterator[Finding]:
+    (result,) = outcome.results
+    yield Finding(Statement("finding", result), Priority.DESCRIPTION, (), tuple(result.measures))
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[ConsensusOptions, ConsensusResult], study: Study
+) -> None:
     (result,) = outcome.results
     names = [name for tier in result.order for name in tier]
     drawn_in = section.first_to_show(_subject(result))
-    section.finding("finding", result)
     section.say("results", result, outcome.options.weights, drawn_in)
     table = [
         arrangement.algorithm_column(names, study),
@@ -261,4 +297,23 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
     section.appendix().table("distances", _distances(result, study), result)
 
 
-KIND = Kind(ConsensusOptions, run, present)
+def _suggest(study: Study) -> Iterator[ConsensusOptions]:
+    ranking = default_ranking(study)
+    if ranking and len(study.data.datasets) > 1:
+        for measure in study.spec.measures:
+            name = f"consensus-{measure}" if len(study.spec.measures) > 1 else "consensus"
+            yield ConsensusOptions(id=name, of=[ranking.name], measures=[measure])
+    elif ranking and len(ranking.results) > 1:
+        yield ConsensusOptions(of=[ranking.name])
+
+
+ANALYSIS = Analysis(
+    options=ConsensusOptions,
+    result=ConsensusResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("ranks",), others=("beside", "shared", "distances")),
+    present=present,
+    default=Default(53, _suggest),
+    writes_orders=True,
+)

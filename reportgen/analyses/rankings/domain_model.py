@@ -1,17 +1,27 @@
 """All data sets in one model: the interaction, and the ranking to expect on a new data set."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from reportgen.analyses import arrangement
 from reportgen.analyses.rankings import exhibits
-from reportgen.analyses.rankings.ranking import Ranking, tukey_ranking
+from reportgen.analyses.rankings.consensus import ConsensusResult
+from reportgen.analyses.rankings.ranking import (
+    Ranking,
+    tukey_ranking,
+    uncensored_measures,
+)
 from reportgen.analyses.rankings.transforms import Transform, scale_label, transformed
-from reportgen.document.builder import SectionBuilder
-from reportgen.engine.analysis import Kind, Ordering, Outcome, Scope, Study
+from reportgen.document.builder import Exhibits, SectionBuilder
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority
+from reportgen.engine.results import Ordering
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
 from reportgen.figures import grids
 from reportgen.spec.options import MeasuresOptions
@@ -66,7 +76,10 @@ def _result(options: DomainOptions, measure: str, study: Study) -> DomainResult:
     require(len(used), 2, "data sets with a complete instance")
     if len(used) < len(every):
         empty = next(scope.dataset for scope, scale in every if not len(scale.values))
-        raise Unsuitable(f"needs at least 1 complete instance in {empty!r}. Narrow `datasets`.")
+        raise Unsuitable(
+            f"needs at least 1 complete instance in {empty!r}",
+            "Narrow `datasets`.",
+        )
     blocks = [scale.values for _, scale in used]
     require(max(map(len, blocks)), 2, "complete instances in a data set")
     fit, scope = fit_domain(blocks), used[0][0]
@@ -98,21 +111,25 @@ def run(options: DomainOptions, study: Study) -> list[DomainResult]:
     return [_result(options, measure, study) for measure in options.measures or study.spec.measures]
 
 
-def _consensus(result: DomainResult, study: Study) -> Any:
+def _consensus(result: DomainResult, study: Study) -> ConsensusResult | None:
     """The first consensus of the same measure, algorithms and data sets."""
-    for other in study.results_of("consensus"):
+    for other in study.results_of(ConsensusResult):
         scope = other.measure, other.compared, set(other.pooled)
         if scope == (result.measure, result.compared, set(result.cell_means)):
             return other
     return None
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(outcome: Outcome[DomainOptions, DomainResult], study: Study) -> Iterator[Finding]:
+    return (arrangement.finding_on(result, Priority.TEST) for result in outcome.results)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[DomainOptions, DomainResult], study: Study
+) -> None:
     for part, result in arrangement.parts(section, outcome.results, study):
         label = scale_label(result.measure, result.transform, study)
         consensus = _consensus(result, study)
-        part.finding("finding", result)
-        part.caveat("caveats", result)
         part.say("results", result, consensus)
         table = exhibits.means_table(result, study)
         if consensus:
@@ -130,4 +147,20 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         exhibits.show_contrasts(part, result, study, label)
 
 
-KIND = Kind(DomainOptions, run, present)
+def _suggest(study: Study) -> Iterator[DomainOptions]:
+    if len(study.data.datasets) > 2 and (measures := uncensored_measures(study)):
+        yield DomainOptions(measures=measures)
+
+
+ANALYSIS = Analysis(
+    options=DomainOptions,
+    result=DomainResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(
+        main=("ranks",), others=("interaction", "pairs", "matrix", "intervals", "hasse")
+    ),
+    present=present,
+    default=Default(55, _suggest),
+    writes_orders=True,
+)

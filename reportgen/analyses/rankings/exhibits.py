@@ -11,11 +11,16 @@ from reportgen.analyses.rankings.ranking import Ranking, TukeyPair
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.tables import Column, Grid, intervals, numeric, p_values
-from reportgen.engine.analysis import Study
+from reportgen.engine.study import Study
 from reportgen.figures import relations
 from reportgen.stats import orders
+from reportgen.stats.common import Array
 
 _MOST_INTERVALS = 8  # algorithms; with more, a matrix replaces the intervals
+
+
+def rank_grid(results: Sequence[Any], names: list[str]) -> Array:
+    return np.array([[result.ranks[name] for name in names] for result in results], dtype=float)
 
 
 def rank_table(result: Ranking, estimates: Column, study: Study) -> list[Column]:

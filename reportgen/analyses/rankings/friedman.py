@@ -9,17 +9,27 @@ import numpy as np
 
 from reportgen.analyses import arrangement
 from reportgen.analyses.rankings import exhibits
-from reportgen.analyses.rankings.overview import show_overview
-from reportgen.analyses.rankings.ranking import Pair, RankingOfInstances, ranked, winners
+from reportgen.analyses.rankings.overview import ranking_findings, show_overview
+from reportgen.analyses.rankings.ranking import (
+    Pair,
+    RankingOfInstances,
+    ranked,
+    winners,
+)
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, p_values
-from reportgen.engine.analysis import Kind, Outcome, Scope, Study
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import require
 from reportgen.figures import relations
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array, holm, midranks, rejects
+from reportgen.stats.quantities import (
+    TwoDecimals,
+)
 from reportgen.stats.rank_tests import FriedmanTest, friedman_test, signed_rank_test
 from reportgen.stats.studentized_range import range_quantile, range_tail
 from reportgen.stats.tukey import differences
@@ -36,8 +46,8 @@ class FriedmanOptions(MeasuresOptions):
 @dataclass(frozen=True, kw_only=True)
 class FriedmanResult(FriedmanTest, RankingOfInstances):
     posthoc: str
-    mean_ranks: dict[str, float]
-    critical_difference: float | None
+    mean_ranks: dict[str, TwoDecimals]
+    critical_difference: TwoDecimals | None
     valueless_cells: int
 
 
@@ -109,25 +119,40 @@ def _tests(results: list[FriedmanResult]) -> list[Column]:
     ]
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def present(
+    section: SectionBuilder, outcome: Outcome[FriedmanOptions, FriedmanResult], study: Study
+) -> None:
     if arrangement.is_overview(outcome):
         show_overview(section, outcome, study, _tests, _ranks)
         return
     for part, result in arrangement.parts(section, outcome.results, study):
-        part.finding("finding", result)
-        part.caveat("caveats", result)
         part.say("results", result)
         part.table("ranks", _ranks(result, study), result)
         relation = exhibits.sorted_relation(result, study)
         places = np.array([result.mean_ranks[name] for name in result.best_first])
         if relations.bars_say_it(relation["beats"], places):
-            extra = {"mean_ranks": places, "difference": result.critical_difference}
-            part.figure(
-                "groups", partial(relations.critical_difference, **relation, **extra), result
+            draw = partial(
+                relations.critical_difference,
+                **relation,
+                mean_ranks=places,
+                difference=result.critical_difference,
             )
+            part.figure("groups", draw, result)
         else:
             part.figure("matrix", partial(relations.matrix, **relation), result)
         part.table("pairs", Grid(exhibits.pair_table(result, study), keys=2), result)
 
 
-KIND = Kind(FriedmanOptions, run, present)
+ANALYSIS = Analysis(
+    options=FriedmanOptions,
+    result=FriedmanResult,
+    run=run,
+    findings=ranking_findings,
+    exhibits=Exhibits(
+        main=("groups", "matrix", "orders"),
+        others=("ranks", "pairs", "rank_grid", "all_ranks", "all_pairs"),
+    ),
+    present=present,
+    default=Default(52, lambda study: [FriedmanOptions()]),
+    writes_orders=True,
+)

@@ -1,5 +1,6 @@
 """Ranks from a linear mixed model with Tukey's contrasts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Annotated, Any, Literal
@@ -10,26 +11,33 @@ from scipy import special
 
 from reportgen.analyses import arrangement
 from reportgen.analyses.rankings import exhibits
-from reportgen.analyses.rankings.overview import show_overview
+from reportgen.analyses.rankings.overview import ranking_findings, show_overview
 from reportgen.analyses.rankings.ranking import (
     RankingOfInstances,
     TukeyPair,
     named_pairs,
     ranked,
     tukey_ranking,
+    uncensored_measures,
     winners,
     within_margin,
 )
 from reportgen.analyses.rankings.transforms import Transform, scale_label, transformed
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, p_values
-from reportgen.engine.analysis import Kind, Outcome, Scope, Study, unstored
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.results import unstored
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing, require
 from reportgen.figures import distributions
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array, is_noise, rejects
 from reportgen.stats.mixed import MixedFit, fit_mixed
+from reportgen.stats.quantities import (
+    PValue,
+)
 from reportgen.stats.residuals import ResidualChecks, check_residuals, paired_holm
 from reportgen.stats.studentized_range import range_quantile, range_tail
 from reportgen.stats.tukey import differences, half_widths, tukey
@@ -65,7 +73,7 @@ class MixedResult(RankingOfInstances):
     relative_to_best: int
     f: float | None
     df: tuple[int, float]
-    p_value: float | None
+    p_value: PValue | None
     variance: Variance
     instance_variance_estimate: float
     means: dict[str, float]
@@ -73,6 +81,15 @@ class MixedResult(RankingOfInstances):
     unconfirmed: list[tuple[str, str]]
     values: Array = unstored()
     residuals: Array = unstored()
+
+    @property
+    def fitted_scale(self) -> str:
+        return self.transform
+
+    @property
+    def is_sound(self) -> bool:
+        """With gaps, refitting the model for each resample would take a hundred times as long."""
+        return bool(self.checks and not self.checks.failed and not self.empty_cells)
 
 
 @cache
@@ -128,7 +145,8 @@ def _result(options: MixedOptions, study: Study, scope: Scope) -> MixedResult:
         name for name, has in scope.by_name(np.isfinite(values).any(axis=0)).items() if not has
     ]:
         raise Unsuitable(
-            f"there is no value of {listing(absent)}. Narrow `algorithms` or `datasets`."
+            f"there is no value of {listing(absent)}",
+            "Narrow `algorithms` or `datasets`.",
         )
     fit = fit_mixed(values)
     ranking = _ranking(fit, scope, options)
@@ -181,13 +199,13 @@ def _tests(results: list[MixedResult]) -> list[Column]:
     ]
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def present(
+    section: SectionBuilder, outcome: Outcome[MixedOptions, MixedResult], study: Study
+) -> None:
     if arrangement.is_overview(outcome):
         show_overview(section, outcome, study, _tests, exhibits.means_table)
         return
     for part, result in arrangement.parts(section, outcome.results, study):
-        part.finding("finding", result)
-        part.caveat("caveats", result)
         part.say("results", result)
         part.table("ranks", exhibits.means_table(result, study), result)
         if result.method != "exact":
@@ -202,4 +220,30 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
             part.figure("residuals", draw, result)
 
 
-KIND = Kind(MixedOptions, run, present)
+def _suggest(study: Study) -> Iterator[MixedOptions]:
+    if measures := uncensored_measures(study):
+        yield MixedOptions(measures=measures)
+
+
+ANALYSIS = Analysis(
+    options=MixedOptions,
+    result=MixedResult,
+    run=run,
+    findings=ranking_findings,
+    exhibits=Exhibits(
+        main=("ranks", "orders"),
+        others=(
+            "pairs",
+            "matrix",
+            "intervals",
+            "hasse",
+            "residuals",
+            "rank_grid",
+            "all_ranks",
+            "all_pairs",
+        ),
+    ),
+    present=present,
+    default=Default(51, _suggest),
+    writes_orders=True,
+)

@@ -1,33 +1,30 @@
 """Many rankings as one table of orders and one figure, with the numbers in the appendix."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from reportgen.analyses import arrangement
-from reportgen.analyses.rankings.exhibits import pair_table
+from reportgen.analyses.rankings.consensus import ConsensusResult
+from reportgen.analyses.rankings.exhibits import pair_table, rank_grid
+from reportgen.analyses.rankings.ranking import Ranking
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.tables import Column, Grid
-from reportgen.engine.analysis import Outcome, Study
+from reportgen.engine.analysis import Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.study import Study
 from reportgen.figures import grids
 from reportgen.stats import orders
-from reportgen.stats.common import Array
 
 RankTable = Callable[[Any, Study], list[Column]]
 
 
-def rank_grid(results: Sequence[Any], names: list[str]) -> Array:
-    return np.array([[result.ranks[name] for name in names] for result in results], dtype=float)
-
-
-def _is_in_a_consensus(outcome: Outcome, results: list[Any], study: Study) -> bool:
+def _is_in_a_consensus(outcome: Outcome[Any, Any], results: list[Any], study: Study) -> bool:
     """A consensus draws the ranks beside its own."""
     drawn = {
         (source.analysis, source.dataset, source.measure)
-        for other in study.results_of("consensus")
+        for other in study.results_of(ConsensusResult)
         for source in other.relations
     }
     return all((outcome.options.name, r.dataset, r.measure) in drawn for r in results)
@@ -49,21 +46,38 @@ def _estimates(results: list[Any], names: list[str], study: Study, ranks: RankTa
     return Grid([arrangement.scope_column(results, study), *columns], raw=raw)
 
 
+def _best_first(results: Sequence[Ranking]) -> list[str]:
+    places = rank_grid(results, results[0].compared).mean(axis=0)
+    return [results[0].compared[index] for index in orders.best_first(places)]
+
+
+def ranking_findings(outcome: Outcome[Any, Any], study: Study) -> Iterator[Finding]:
+    if not arrangement.is_overview(outcome):
+        yield from (arrangement.finding_on(result, Priority.TEST) for result in outcome.results)
+        return
+    for keys, results in arrangement.grouped(outcome.results):
+        leads = Counter(name for result in results for name in result.unbeaten)
+        counts = ((name, leads[name]) for name in _best_first(results) if leads[name])
+        tally = sorted(counts, key=lambda count: -count[1])
+        yield Finding(
+            Statement("overview_finding", results, tally, outcome.options),
+            Priority.TEST,
+            keys,
+            arrangement.measures_of(results),
+            all_caveats=Statement("overview_caveats", results, outcome.options),
+        )
+
+
 def show_overview(
     section: SectionBuilder,
-    outcome: Outcome,
+    outcome: Outcome[Any, Any],
     study: Study,
     tests: Callable[[list[Any]], list[Column]],
     ranks: RankTable,
 ) -> None:
     for part, results in arrangement.groups(section, outcome, study):
-        leads = Counter(name for result in results for name in result.unbeaten)
-        places = rank_grid(results, results[0].compared).mean(axis=0)
-        names = [results[0].compared[index] for index in orders.best_first(places)]
-        tally = sorted(((name, leads[name]) for name in names if leads[name]), key=lambda t: -t[1])
+        names = _best_first(results)
         has_figure = not _is_in_a_consensus(outcome, results, study)
-        part.finding("overview_finding", results, tally, outcome.options)
-        part.caveat("overview_caveats", results, outcome.options)
         part.say("overview", results, outcome.options, has_figure)
         table = [
             arrangement.scope_column(results, study),

@@ -1,22 +1,38 @@
 """Repeated runs on each instance, tested against a control."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
 from reportgen.analyses import arrangement
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, p_values
-from reportgen.engine.analysis import Kind, Outcome, Scope, Scoped, Study
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import Scoped
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
-from reportgen.spec.fields import Name
+from reportgen.spec.markers import (
+    AlgorithmName,
+)
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats.common import Array, holm, rank_bounds, rejects
+from reportgen.stats.quantities import (
+    Key,
+    Parameter,
+    PValue,
+    Quantity,
+    QuotedName,
+)
 from reportgen.stats.rank_tests import rank_sum_test, signed_rank_test, vargha_delaney
 
+_LEAST_RUNS_UNASKED = 5
+_MOST_CELLS_UNASKED = 5_000  # beyond this it would take longer than all other analyses together
 _SIGNS = {"win": "+", "tie": "=", "loss": "−", None: ""}
 
 
@@ -24,7 +40,7 @@ class PerInstanceOptions(MeasuresOptions):
     """Compares the runs of each algorithm with a control's, instance by instance."""
 
     kind: Literal["per_instance"] = "per_instance"
-    control: Name | None = None
+    control: AlgorithmName | None = None
     """Default: the first algorithm."""
     paired_runs: bool = False
     """Whether runs of the same name share a seed, so that signed ranks apply."""
@@ -39,8 +55,8 @@ class Cell:
     median: float | None
     iqr: float | None
     best: bool
-    p_value: float | None = None
-    p_holm: float | None = None
+    p_value: PValue | None = None
+    p_holm: PValue | None = None
     effect: float | None = None
     outcome: str | None = None
 
@@ -53,7 +69,7 @@ class InstanceRow:
 
 @dataclass(frozen=True, kw_only=True)
 class Tally:
-    algorithm: str
+    algorithm: Key
     wins: int
     ties: int
     losses: int
@@ -61,14 +77,17 @@ class Tally:
 
 @dataclass(frozen=True, kw_only=True)
 class PerInstanceResult(Scoped):
-    alpha: float
-    control: str
+    alpha: Parameter
+    control: QuotedName
     paired_runs: bool
     n: int
     dropped: int
     can_reject: bool  # whether so few runs could give a significant result at all
     algorithms: list[Tally]
-    instances: list[InstanceRow]
+    instances: Annotated[list[InstanceRow], Quantity.UNQUOTED]
+
+    def marks(self, quantity: Quantity) -> tuple[float, ...]:
+        return {Quantity.P_VALUE: (self.alpha,)}.get(quantity, ())
 
 
 Sample = tuple[Array, Array]  # the runs' names as codes, and their losses
@@ -129,7 +148,10 @@ def _result(options: PerInstanceOptions, scope: Scope) -> PerInstanceResult:
     require(len(names), 2, "algorithms")
     control = options.control or names[0]
     if control not in names:
-        raise Unsuitable(f"the control {control!r} is not among its `algorithms`. Add it.")
+        raise Unsuitable(
+            f"the control {control!r} is not among its `algorithms`",
+            "Add it.",
+        )
     samples = _samples(scope)
     require(len(samples), 1, "instance that every algorithm ran")
     by_algorithm = dict(zip(names, map(list, zip(*samples.values(), strict=True)), strict=True))
@@ -231,17 +253,26 @@ def _show_tables(section: SectionBuilder, result: PerInstanceResult, study: Stud
     section.table("effects", effects, result)
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(
+    outcome: Outcome[PerInstanceOptions, PerInstanceResult], study: Study
+) -> Iterator[Finding]:
+    singly = ((result.keys, [result]) for result in outcome.results)
+    is_overview = arrangement.is_overview(outcome)
+    for keys, results in arrangement.grouped(outcome.results) if is_overview else singly:
+        statement, measures = Statement("finding", results), arrangement.measures_of(results)
+        together = Statement("caveats", results)
+        yield Finding(statement, Priority.TEST, keys, measures, all_caveats=together)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[PerInstanceOptions, PerInstanceResult], study: Study
+) -> None:
     if not arrangement.is_overview(outcome):
         for part, result in arrangement.parts(section, outcome.results, study):
-            part.finding("finding", [result])
-            part.caveat("caveats", [result])
             part.say("results", result)
             _show_tables(part, result, study)
         return
     for part, results in arrangement.groups(section, outcome, study):
-        part.finding("finding", results)
-        part.caveat("caveats", results)
         part.say("overview", results)
         tallies = [
             Column(study.label(rows[0].algorithm), list(map(_tally_text, rows)), str)
@@ -252,4 +283,18 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
             _show_tables(section, result, study)
 
 
-KIND = Kind(PerInstanceOptions, run, present)
+def _suggest(study: Study) -> Iterator[PerInstanceOptions]:
+    counts = study.data.run_counts
+    if counts.size <= _MOST_CELLS_UNASKED and np.median(counts) >= _LEAST_RUNS_UNASKED:
+        yield PerInstanceOptions()
+
+
+ANALYSIS = Analysis(
+    options=PerInstanceOptions,
+    result=PerInstanceResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("medians", "tallies"), others=("effects",)),
+    present=present,
+    default=Default(56, _suggest),
+)

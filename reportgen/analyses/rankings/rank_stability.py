@@ -1,8 +1,9 @@
 """How often each algorithm takes each rank when the instances are resampled."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -10,26 +11,43 @@ from pydantic import Field
 from reportgen import limits
 from reportgen.analyses import arrangement
 from reportgen.analyses.rankings import mixed_model
-from reportgen.analyses.rankings.ranking import RankingOfInstances, selected, sources
+from reportgen.analyses.rankings.ranking import (
+    RankingOfInstances,
+    default_ranking,
+    selected,
+    sources,
+)
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid
-from reportgen.engine.analysis import Kind, Outcome, Scoped, Study
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import Scoped
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
 from reportgen.figures import grids
-from reportgen.spec.fields import Name, Some
+from reportgen.spec.fields import Some
+from reportgen.spec.markers import (
+    AnalysisId,
+)
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
-from reportgen.stats.common import Interval
+from reportgen.stats.quantities import (
+    Key,
+    Parameter,
+    Share,
+    TwoDecimals,
+)
 
 LEAST_INSTANCES = 5
+_MOST_VALUES_UNASKED = 20_000  # beyond this it would take longer than all other analyses together
 
 
 class StabilityOptions(MeasuresOptions):
     """Repeats a ranking on resampled instances."""
 
     kind: Literal["rank_stability"] = "rank_stability"
-    of: Some[Name] | None = None
+    of: Some[AnalysisId] | None = None
     """One earlier `mixed_model` or `friedman`. Default: the nearest, else a new `mixed_model`."""
     resamples: Annotated[int, Field(ge=10, le=limits.RESAMPLES)] = 1000
     """How many samples of the instances are drawn."""
@@ -39,11 +57,11 @@ class StabilityOptions(MeasuresOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class RankCounts:
-    algorithm: str
+    algorithm: Key
     rank: int
     frequencies: list[float]  # of rank 1, 2, …
-    same_rank: float
-    first_rank: float
+    same_rank: Share
+    first_rank: Share
     range: tuple[int, int]
 
 
@@ -53,31 +71,38 @@ class StabilityResult(Scoped):
     method: str
     transform: str
     compared: list[str]
-    alpha: float
+    alpha: Parameter
     n: int
     resamples: int
     seed: int
-    unchanged: float
-    tau_mean: float | None
-    tau_interval: Interval | None
+    unchanged: Share
+    tau_mean: TwoDecimals | None
+    tau_interval: tuple[TwoDecimals, TwoDecimals] | None
     tau_undefined: int
     algorithms: list[RankCounts]
 
+    @property
+    def covered(self) -> list[str]:
+        return self.compared
 
-def _rankings(options: StabilityOptions, study: Study) -> tuple[str | None, Outcome]:
+
+def _rankings(options: StabilityOptions, study: Study) -> tuple[str | None, Outcome[Any, Any]]:
     found = sources(options.of, study)
     if len(found) > 1:
-        raise Unsuitable("resamples one ranking. Add an analysis for each id in `of`.")
+        raise Unsuitable(
+            "resamples one ranking",
+            "Add an analysis for each id in `of`.",
+        )
     own = options.model_dump(
         include={"alpha", "algorithms", "datasets", "measures"}, exclude_unset=True
     )
     if not found:
         model = mixed_model.MixedOptions(**own)
-        return None, Outcome(mixed_model.KIND, model, mixed_model.run(model, study))
+        return None, mixed_model.ANALYSIS.outcome(model, study)
     ((name, outcome),) = found.items()
     if "alpha" in own or "algorithms" in own:
         changed = outcome.options.model_copy(update=own)
-        return None, Outcome(outcome.analysis, changed, outcome.analysis.run(changed, study))
+        return None, outcome.analysis.outcome(changed, study)
     results = selected(outcome, options)
     require(len(results), 1, f"result of {name!r} for its data sets and measures", "Widen them")
     return name, replace(outcome, results=results)
@@ -116,7 +141,7 @@ def _result(
         measure=ranking.measure,
         of=of,
         method=method,
-        transform=getattr(ranking, "transform", "none"),
+        transform=ranking.fitted_scale,
         compared=ranking.compared,
         alpha=ranking.alpha,
         n=n,
@@ -146,10 +171,23 @@ def _table(result: StabilityResult, study: Study) -> list[Column]:
     ]
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(
+    outcome: Outcome[StabilityOptions, StabilityResult], study: Study
+) -> Iterator[Finding]:
+    if not arrangement.is_overview(outcome):
+        for result in outcome.results:
+            yield arrangement.finding_on(result, Priority.DESCRIPTION, has_caveats=False)
+        return
+    for keys, results in arrangement.grouped(outcome.results):
+        statement = Statement("overview_finding", results)
+        yield Finding(statement, Priority.DESCRIPTION, keys, arrangement.measures_of(results))
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[StabilityOptions, StabilityResult], study: Study
+) -> None:
     if arrangement.is_overview(outcome):
         for part, results in arrangement.groups(section, outcome, study):
-            part.finding("overview_finding", results)
             part.say("overview", results)
             table = [
                 arrangement.scope_column(results, study),
@@ -164,7 +202,6 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
             part.appendix().table("ranks", Grid(every, keys=2), results)
         return
     for part, result in arrangement.parts(section, outcome.results, study):
-        part.finding("finding", result)
         part.say("results", result)
         part.table("ranks", _table(result, study), [result])
         draw = partial(
@@ -175,4 +212,19 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         part.figure("frequencies", draw, result)
 
 
-KIND = Kind(StabilityOptions, run, present)
+def _suggest(study: Study) -> Iterator[StabilityOptions]:
+    ranking = default_ranking(study)
+    is_small = study.data.run_counts.size <= _MOST_VALUES_UNASKED
+    if ranking and is_small and not arrangement.is_overview(ranking):
+        yield StabilityOptions(of=[ranking.name])
+
+
+ANALYSIS = Analysis(
+    options=StabilityOptions,
+    result=StabilityResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("ranks", "stability"), others=("frequencies",)),
+    present=present,
+    default=Default(54, _suggest),
+)

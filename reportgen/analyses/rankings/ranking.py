@@ -7,20 +7,28 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.engine.analysis import Ordering, Outcome, Scoped, Study, unstored
+from reportgen.engine.analysis import Outcome
+from reportgen.engine.results import Ordering, Scoped, unstored
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array, Interval, rejects
+from reportgen.stats.quantities import (
+    Key,
+    Parameter,
+    PValue,
+    Quantity,
+)
 from reportgen.stats.tukey import Contrasts
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pair:
-    a: str
-    b: str
+    a: Key
+    b: Key
     estimate: float
-    p_value: float | None
+    p_value: PValue | None
     better: str | None
 
     @property
@@ -38,7 +46,7 @@ class TukeyPair(Pair):
 
 @dataclass(frozen=True, kw_only=True)
 class Ranking(Scoped):
-    alpha: float
+    alpha: Parameter
     n: int
     dropped: int
     compared: list[str]
@@ -57,6 +65,23 @@ class Ranking(Scoped):
     @property
     def significant(self) -> int:
         return int(self.beats.sum())
+
+    @property
+    def covered(self) -> list[str]:
+        return self.compared
+
+    @property
+    def fitted_scale(self) -> str:
+        """The transform of the values that were ranked."""
+        return "none"
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether its assumptions hold, and resampling it is quick."""
+        return True
+
+    def marks(self, quantity: Quantity) -> tuple[float, ...]:
+        return {Quantity.P_VALUE: (self.alpha,)}.get(quantity, ())
 
     def ordering(self) -> Ordering:
         pairs = named_pairs(self.beats, self.compared)
@@ -126,22 +151,36 @@ def tukey_ranking(
     return ranked(names, beats, losses) | {"pairs": pairs, "alpha": alpha}
 
 
-def sources(of: list[str] | None, study: Study) -> dict[str, Outcome]:
+def sources(of: list[str] | None, study: Study) -> dict[str, Outcome[Any, RankingOfInstances]]:
     """The earlier analyses that `of` names; by default the nearest ranking."""
-    known = {
-        name: outcome
-        for name, outcome in study.outcomes.items()
-        if isinstance(outcome.results[0], RankingOfInstances)
-    }
+    known = {outcome.name: outcome for outcome in study.outcomes_of(RankingOfInstances)}
     if others := [name for name in of or [] if name not in known]:
-        raise Unsuitable(f"`of` names {listing(others)}. Name a `mixed_model` or a `friedman`.")
+        raise Unsuitable(
+            f"`of` names {listing(others)}",
+            "Name a `mixed_model` or a `friedman`.",
+        )
     return {name: known[name] for name in of or list(known)[-1:]}
 
 
-def selected(outcome: Outcome, options: MeasuresOptions) -> list[Any]:
+def selected(
+    outcome: Outcome[Any, RankingOfInstances], options: MeasuresOptions
+) -> list[RankingOfInstances]:
     return [
         result
         for result in outcome.results
         if result.measure in (options.measures or [result.measure])
-        and result.dataset in (options.datasets or [result.dataset])
+        and (not options.datasets or result.dataset in options.datasets)
     ]
+
+
+def uncensored_measures(study: Study) -> list[str]:
+    return [name for name in study.spec.measures if name != study.spec.limited_measure]
+
+
+def default_ranking(study: Study) -> Outcome[Any, RankingOfInstances] | None:
+    """What other default analyses build on: the first that is sound for every measure."""
+    for outcome in study.outcomes_of(RankingOfInstances):
+        covers_all = {result.measure for result in outcome.results} == set(study.spec.measures)
+        if covers_all and all(result.is_sound for result in outcome.results):
+            return outcome
+    return None

@@ -1,5 +1,6 @@
 """Descriptive statistics, simple orders and the benchmark experiment plot."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -7,15 +8,23 @@ from typing import Literal
 import numpy as np
 
 from reportgen.analyses import arrangement
-from reportgen.analyses.rankings.ranking import ranked
-from reportgen.document.builder import SectionBuilder
+from reportgen.analyses.rankings.ranking import ranked, uncensored_measures
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, intervals, numeric
-from reportgen.engine.analysis import Kind, Ordering, Outcome, Scope, Scoped, Study, unstored
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import Ordering, Scoped, unstored
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import require
 from reportgen.figures import distributions
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats.common import Array
 from reportgen.stats.descriptive import Description, describe, place_counts, simple_orders
+from reportgen.stats.quantities import (
+    Key,
+    Parameter,
+)
 
 _PANELS_IN_A_FIGURE = 24
 
@@ -30,13 +39,13 @@ class SummaryOptions(MeasuresOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class AlgorithmSummary(Description):
-    algorithm: str
+    algorithm: Key
     places: list[float]
 
 
 @dataclass(frozen=True, kw_only=True)
 class SummaryResult(Scoped):
-    alpha: float
+    alpha: Parameter
     n: int
     dropped: int
     n_placed: int
@@ -50,6 +59,10 @@ class SummaryResult(Scoped):
     @property
     def compared(self) -> list[str]:
         return [row.algorithm for row in self.algorithms]
+
+    @property
+    def covered(self) -> list[str]:
+        return self.compared
 
     def ordering(self) -> Ordering:
         tiers = self.orders["mean"]
@@ -113,8 +126,6 @@ def _table(result: SummaryResult, study: Study) -> list[Column]:
 
 
 def _overview(section: SectionBuilder, results: list[SummaryResult], study: Study) -> None:
-    section.finding("overview_finding", results)
-    section.caveat("overview_caveats", results)
     section.say("overview", results)
     leaders = [
         Column(f"Best {header}", [", ".join(study.labels(r.orders[name][0])) for r in results])
@@ -138,14 +149,29 @@ def _overview(section: SectionBuilder, results: list[SummaryResult], study: Stud
     section.appendix().table("statistics", Grid(every, keys=2), results)
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(outcome: Outcome[SummaryOptions, SummaryResult], study: Study) -> Iterator[Finding]:
+    if not arrangement.is_overview(outcome):
+        yield from (
+            arrangement.finding_on(result, Priority.DESCRIPTION) for result in outcome.results
+        )
+        return
+    for keys, results in arrangement.grouped(outcome.results):
+        statement, measures = (
+            Statement("overview_finding", results),
+            arrangement.measures_of(results),
+        )
+        together = Statement("overview_caveats", results)
+        yield Finding(statement, Priority.DESCRIPTION, keys, measures, all_caveats=together)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[SummaryOptions, SummaryResult], study: Study
+) -> None:
     if arrangement.is_overview(outcome):
         for part, results in arrangement.groups(section, outcome, study):
             _overview(part, results, study)
         return
     for part, result in arrangement.parts(section, outcome.results, study):
-        part.finding("finding", result)
-        part.caveat("caveats", result)
         part.say("results", result)
         part.table("statistics", _table(result, study), [result])
         series, label = study.series(result.compared), study.with_unit(result.measure)
@@ -164,4 +190,17 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
             part.figure("podium", draw, result, outcome.options.lines)
 
 
-KIND = Kind(SummaryOptions, run, present)
+def _suggest(study: Study) -> Iterator[SummaryOptions]:
+    if measures := uncensored_measures(study):
+        yield SummaryOptions(measures=measures)
+
+
+ANALYSIS = Analysis(
+    options=SummaryOptions,
+    result=SummaryResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("statistics", "leaders"), others=("spreads", "podium", "boxes")),
+    present=present,
+    default=Default(50, _suggest),
+)

@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.engine.analysis import Scope, Study
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
@@ -32,13 +33,17 @@ def _relative(scope: Scope, values: Array) -> Transformed:
     optimum, owners = scope.data.facts.optimum[scope.rows], optimum_measures(scope.data.spec)
     known = np.isfinite(optimum) & (scope.measure in owners)
     if known.any() and len(owners) > 1:
-        raise Unsuitable(f"the optimum could be that of {listing(owners)}. Add `optimum_of: NAME`.")
+        raise Unsuitable(
+            f"the optimum could be that of {listing(owners)}",
+            "Add `optimum_of: NAME`.",
+        )
     reference = np.where(known, optimum, best)
     if (zero := (reference == 0) & np.isfinite(best)).any():
         row = int(zero.argmax())
         raise Unsuitable(
             f"`transform: relative` divides by the {'optimum' if known[row] else 'best value'}, "
-            f"which is 0 on instance {scope.instance(row)!r}. Use `transform: none`, or `friedman`."
+            f"which is 0 on instance {scope.instance(row)!r}",
+            "Use `transform: none`, or `friedman`.",
         )
     reference = np.where(reference == 0, np.nan, reference)[:, None]
     return Transformed(
@@ -62,7 +67,8 @@ def transformed(scope: Scope, transform: Transform, complete_only: bool) -> Tran
             raise Unsuitable(
                 f"`transform: log` needs values above 0, but {scope.algorithms[index]!r} has "
                 f"{values[row, index]:g} on instance {scope.instance(row)!r} "
-                f"({np.sum(values <= 0)} such values in all). Use `transform: none`, or `friedman`."
+                f"({np.sum(values <= 0)} such values in all)",
+                "Use `transform: none`, or `friedman`.",
             )
         result = Transformed(np.log(values))
     return result if used.all() else Transformed(result.values[used], result.relative_to_best)

@@ -1,3 +1,5 @@
 """Gates and histories of releases. Private."""
 
 __all__: list[str] = []
+
+MODULES = ("release_gate",)

@@ -1,21 +1,24 @@
 """The findings, tables and figures of a release gate."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from reportgen.analyses import arrangement
+from reportgen.analyses.releases.gate_model import GateOptions, GateResult
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.tables import Column, Grid
-from reportgen.engine.analysis import Outcome, Study
+from reportgen.engine.analysis import Outcome
+from reportgen.engine.findings import Finding, Place, Priority, Statement
+from reportgen.engine.study import Study
 from reportgen.figures import solvers
 
 _MOST_DRAWN = 20  # releases
 
 
-def _changes_table(result: Any, study: Study) -> list[Column]:
+def _changes_table(result: GateResult, study: Study) -> list[Column]:
     pair, lost = result.pair, len(result.newly_unsolved)
     places = np.searchsorted(pair.rows, np.concatenate([pair.lost, pair.gained]))
     times = np.where(pair.solved[places], pair.times[places], np.nan)
@@ -27,7 +30,7 @@ def _changes_table(result: Any, study: Study) -> list[Column]:
     ]
 
 
-def _show_history(section: SectionBuilder, result: Any, study: Study) -> None:
+def _show_history(section: SectionBuilder, result: GateResult, study: Study) -> None:
     bound = 1 + result.max_slowdown
 
     def ratio(value: float | None) -> str:
@@ -61,7 +64,7 @@ def _show_history(section: SectionBuilder, result: Any, study: Study) -> None:
     section.figure("drift", draw, result, _MOST_DRAWN)
 
 
-def _show_evidence(section: SectionBuilder, result: Any, study: Study) -> None:
+def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) -> None:
     labels = study.label(result.baseline), study.label(result.candidate)
     draw = partial(
         solvers.old_against_new,
@@ -83,25 +86,50 @@ def _show_evidence(section: SectionBuilder, result: Any, study: Study) -> None:
         section.table("changes", Grid(_changes_table(result, study)), result)
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
-    gates = study.results_of(outcome.kind)
-    if len(gates) > 1:
-        section.decision("overall", gates)
+def _comparison(result: GateResult) -> tuple[object, ...]:
+    """Gates that differ only in their thresholds share their tables and figures."""
+    return result.dataset, result.baseline, result.candidate, result.min_time, result.alpha
+
+
+def _lineage(result: GateResult) -> tuple[object, ...]:
+    """The same two releases can end different histories."""
+    return *_comparison(result), result.first, *(release.algorithm for release in result.history)
+
+
+def _first_place(
+    result: GateResult, subject: Callable[[GateResult], object], study: Study
+) -> Place:
+    return next(
+        Place(outcome.name, other.keys)
+        for outcome in study.outcomes_of(GateResult)
+        for other in outcome.results
+        if subject(other) == subject(result)
+    )
+
+
+def findings(outcome: Outcome[GateOptions, GateResult], study: Study) -> Iterator[Finding]:
+    gates = study.results_of(GateResult)
+    if len(gates) > 1 and gates[0] is outcome.results[0]:
+        yield Finding(Statement("overall", gates), Priority.DECISION)
+    for result in outcome.results:
+        here, history_in = Place(outcome.name, result.keys), _first_place(result, _lineage, study)
+        decision = partial(Finding, priority=Priority.DECISION, keys=result.keys)
+        verdict = Statement("verdict", result, outcome.options, len(gates) == 1)
+        yield decision(verdict, all_caveats=Statement("caveats", result))
+        if _first_place(result, _comparison, study) == here:
+            yield decision(Statement("changes", result))
+        if result.history and (history_in == here or result.history[-1].against_first.reasons):
+            yield decision(Statement("drift", result, outcome.options, history_in))
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[GateOptions, GateResult], study: Study
+) -> None:
     for part, result in arrangement.parts(section, outcome.results, study):
-        # Gates that differ only in their thresholds share their tables and figures.
-        key = (result.dataset, result.baseline, result.candidate, result.min_time, result.alpha)
-        shown = part.first_to_show(("gate", *key))
+        shown = part.first_to_show(("gate", *_comparison(result)))
         is_first = shown == part.label
-        # The same two releases can end different histories.
-        releases = (result.first, *(release.algorithm for release in result.history))
-        history_in = part.first_to_show(("history", *key, releases))
+        history_in = part.first_to_show(("history", *_lineage(result)))
         has_history = bool(result.history) and history_in == part.label
-        part.decision("verdict", result, outcome.options, len(gates) == 1)
-        if is_first:
-            part.decision("changes", result)
-        if has_history or (result.history and result.history[-1].against_first.reasons):
-            part.decision("drift", result, outcome.options, history_in)
-        part.caveat("caveats", result)
         part.say("results", result, outcome.options, None if is_first else shown)
         if has_history:
             part.say("history", result)

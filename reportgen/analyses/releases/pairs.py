@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.data.timings import Timings
-from reportgen.engine.analysis import Scope
+from reportgen.engine.scope import Scope
 from reportgen.stats.common import Array
 from reportgen.stats.timing import smallest_positive
 

@@ -1,115 +1,31 @@
 """Whether a release passes against its baseline, and how the releases have drifted."""
 
 import itertools
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import ceil
-from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
 
-from reportgen.analyses.releases.exhibits import present
+from reportgen.analyses.releases.exhibits import findings, present
+from reportgen.analyses.releases.gate_model import Change, GateOptions, GateResult, Release, Step
 from reportgen.analyses.releases.pairs import (
     AnswerCheck,
     ReleasePair,
-    WrongAnswer,
     check_answers,
     pair_up,
 )
-from reportgen.analyses.solvers.running_times import DEFAULT_SHIFT, all_timings, timed_measure
-from reportgen.engine.analysis import Kind, Scope, Scoped, Study, unstored
+from reportgen.analyses.solvers.running_times import all_timings, timed_measure
+from reportgen.document.builder import Exhibits
+from reportgen.engine.analysis import Analysis, Default
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing, require
-from reportgen.names import are_releases
-from reportgen.spec.fields import Amount, Name
-from reportgen.spec.options import TimeOptions
+from reportgen.names import are_releases, naturally
 from reportgen.stats import timing
 
 _MOST_SLOWED = 10
-
-
-class GateOptions(TimeOptions):
-    """Passes or fails a release against its baseline."""
-
-    kind: Literal["release_gate"] = "release_gate"
-    baseline: Name = "previous"
-    """A name, or `previous`: the release before the candidate."""
-    candidate: Name = "latest"
-    """A name, `latest`, or `previous`: the release before the latest."""
-    max_slowdown: Amount = 0.05
-    """The slowdown that is allowed; 0.05 is 5%."""
-    max_newly_unsolved: Annotated[int, Field(ge=0)] | None = None
-    """Fail if more instances than this are newly unsolved."""
-    min_time: Annotated[float, Field(gt=0)] | None = None
-    """Shorter times are raised to this. Default: the smallest positive time."""
-    shift: Amount = DEFAULT_SHIFT
-    """Of the shifted geometric means, which decide nothing."""
-    objective: Name | None = None
-    """The measure whose values are checked against the optimum, or else the baseline's."""
-    tolerance: Amount = 1e-4
-    """For the objective, relative to max(1, |optimum|)."""
-    on_inconclusive: Literal["pass", "fail"] = "pass"
-    """With `fail`, an inconclusive verdict exits with status 3 too."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Change:
-    instance: str
-    baseline_time: float
-    candidate_time: float
-    ratio: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Step(timing.SpeedRatio):
-    newly_unsolved: int
-    newly_solved: int
-    reasons: list[str]  # on which a gate between the two would fail
-
-
-@dataclass(frozen=True)
-class Release:
-    algorithm: str
-    against_previous: Step
-    against_first: Step
-
-
-@dataclass(frozen=True, kw_only=True)
-class GateResult(timing.SpeedRatio, Scoped):
-    baseline: str
-    candidate: str
-    alpha: float
-    max_slowdown: float
-    min_time: float
-    raised_times: int
-    baseline_charged_runs: int
-    candidate_charged_runs: int
-    verdict: timing.GateVerdict
-    reasons: list[str]
-    exits_with_failure: bool
-    n: int
-    baseline_solved: int
-    candidate_solved: int
-    sgm_ratio: float | None
-    newly_unsolved: list[str]
-    newly_solved: list[str]
-    unsolved_p_value: float
-    not_run: list[str]
-    only_candidate: list[str]
-    most_slowed: list[Change]
-    wrong: list[str]
-    wrong_answers: list[WrongAnswer]
-    answers_checked: int
-    answers_unchecked: int
-    instances_needed: int | None
-    first: str | None
-    history: list[Release]
-    pair: ReleasePair = unstored()
-
-    @property
-    def fails(self) -> bool:
-        return self.exits_with_failure
 
 
 def _resolve(options: GateOptions, names: list[str], study: Study) -> tuple[str, str, bool]:
@@ -117,11 +33,15 @@ def _resolve(options: GateOptions, names: list[str], study: Study) -> tuple[str,
     require(len(names), 2, "releases", "Add the next release's results")
     relative = {"previous", "latest"} & {options.baseline, options.candidate}
     if clash := relative & set(names):
-        raise Unsuitable(f"{listing(sorted(clash))} is both a keyword and an algorithm. Rename it.")
+        raise Unsuitable(
+            f"{listing(sorted(clash))} is both a keyword and an algorithm",
+            "Rename it.",
+        )
     if relative and not (options.algorithms or study.spec.algorithms or are_releases(names)):
         raise Unsuitable(
             f"cannot tell which of {listing(names)} is the latest: they are not versions or dates "
-            "(year first). Name `baseline` and `candidate`, or list `algorithms`, oldest first."
+            "(year first)",
+            "Name `baseline` and `candidate`, or list `algorithms`, oldest first.",
         )
     candidate = {"latest": names[-1], "previous": names[-2]}.get(
         options.candidate, options.candidate
@@ -132,7 +52,8 @@ def _resolve(options: GateOptions, names: list[str], study: Study) -> tuple[str,
     if baseline == candidate or not {baseline, candidate} <= set(names):
         raise Unsuitable(
             f"needs two different releases among {listing(names)}, and has {baseline!r} and "
-            f"{candidate!r}. Correct `baseline` or `candidate`."
+            f"{candidate!r}",
+            "Correct `baseline` or `candidate`.",
         )
     return baseline, candidate, bool(relative) or are_releases(names)
 
@@ -264,4 +185,20 @@ def run(options: GateOptions, study: Study) -> list[GateResult]:
     return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
 
 
-KIND = Kind(GateOptions, run, present)
+def _suggest(study: Study) -> Iterator[GateOptions]:
+    names = study.data.algorithms
+    # Plain numbers may be settings as well as releases, and a gate can fail a build.
+    are_versions = are_releases(names) and all(re.search(r"\d[.-]\d", name) for name in names)
+    if study.spec.limited_measure and len(names) > 1 and are_versions and names == naturally(names):
+        yield GateOptions()
+
+
+ANALYSIS = Analysis(
+    options=GateOptions,
+    result=GateResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("times",), others=("wrong", "slowed", "changes", "history", "drift")),
+    present=present,
+    default=Default(30, _suggest),
+)

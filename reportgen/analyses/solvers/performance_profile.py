@@ -1,5 +1,6 @@
 """Dolan and Moré's performance profile."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -9,14 +10,22 @@ import numpy as np
 from reportgen.analyses import arrangement
 from reportgen.analyses.solvers.running_times import DEFAULT_SHIFT, leaders, race, timed_measure
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
-from reportgen.engine.analysis import Kind, Outcome, Scope, Scoped, Study, unstored
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import Scoped, unstored
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import require
 from reportgen.figures import solvers
 from reportgen.spec.fields import Amount
 from reportgen.spec.options import TimeOptions
 from reportgen.stats.common import Array
+from reportgen.stats.quantities import (
+    Key,
+    Share,
+)
 from reportgen.stats.timing import performance_ratios, smallest_positive
 
 
@@ -30,10 +39,10 @@ class ProfileOptions(TimeOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    algorithm: str
-    best_share: float
-    within_2: float
-    solved_share: float
+    algorithm: Key
+    best_share: Share
+    within_2: Share
+    solved_share: Share
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,10 +84,20 @@ def run(options: ProfileOptions, study: Study) -> list[ProfileResult]:
     return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(outcome: Outcome[ProfileOptions, ProfileResult], study: Study) -> Iterator[Finding]:
+    if arrangement.is_overview(outcome):
+        statement = Statement("overview_finding", outcome.results)
+        yield Finding(statement, Priority.DESCRIPTION, (), arrangement.measures_of(outcome.results))
+        return
+    for result in outcome.results:
+        yield arrangement.finding_on(result, Priority.DESCRIPTION, has_caveats=False)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[ProfileOptions, ProfileResult], study: Study
+) -> None:
     results = list(outcome.results)
     if arrangement.is_overview(outcome):
-        section.finding("overview_finding", results)
         section.say("overview", results)
         fastest = [", ".join(study.labels(result.most_often_fastest)) for result in results]
         table = [
@@ -89,8 +108,6 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         section = section.appendix()
     for part, result in arrangement.parts(section, results, study):
         rows, names = result.algorithms, [row.algorithm for row in result.algorithms]
-        if not arrangement.is_overview(outcome):
-            part.finding("finding", result)
         part.say("results", result)
         table = [
             arrangement.algorithm_column(names, study),
@@ -103,4 +120,17 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         part.figure("profile", draw, result)
 
 
-KIND = Kind(ProfileOptions, run, present)
+def _suggest(study: Study) -> Iterator[ProfileOptions]:
+    if study.spec.limited_measure:
+        yield ProfileOptions()
+
+
+ANALYSIS = Analysis(
+    options=ProfileOptions,
+    result=ProfileResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("profile", "fastest"), others=("shares",)),
+    present=present,
+    default=Default(41, _suggest),
+)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.data.timings import Timings, timings
-from reportgen.engine.analysis import Scope, Study
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
 from reportgen.spec.options import TimeOptions
 from reportgen.stats.common import Array, rank_bounds
@@ -18,8 +19,8 @@ def timed_measure(options: TimeOptions, study: Study) -> list[str]:
     if limited is None or (options.measure or limited) != limited:
         name = options.measure or next(iter(study.spec.measures))
         raise Unsuitable(
-            "needs a measure with a time limit. Add one, as in "
-            f"`{name}: {{direction: minimize, limit: 3600}}`, or `limit: column`."
+            "needs a measure with a time limit",
+            f"Add one, as in `{name}: {{direction: minimize, limit: 3600}}`, or `limit: column`.",
         )
     return [limited]
 

@@ -1,8 +1,9 @@
 """Solved counts and mean times, under each of the usual conventions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -16,12 +17,21 @@ from reportgen.analyses.solvers.running_times import (
 )
 from reportgen.data.summary import count_words
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, numeric
-from reportgen.engine.analysis import Kind, Ordering, Outcome, Scope, Scoped, Study, unstored
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import Ordering, Scoped, unstored
+from reportgen.engine.scope import Scope
+from reportgen.engine.study import Study
 from reportgen.figures import solvers
 from reportgen.spec.fields import Amount
 from reportgen.spec.options import TimeOptions
+from reportgen.stats.quantities import (
+    Key,
+    Parameter,
+    Quantity,
+)
 from reportgen.stats.timing import penalised_mean, shifted_geometric_mean
 
 BRACKETS = (0, 1, 10, 100, 1000)
@@ -38,7 +48,7 @@ class RuntimeOptions(TimeOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class SolverTimes:
-    algorithm: str
+    algorithm: Key
     solved: int
     unsolved_runs: dict[str, int]
     sgm: float
@@ -48,7 +58,7 @@ class SolverTimes:
 
 @dataclass(frozen=True, kw_only=True)
 class Bracket:
-    start: float
+    start: Annotated[float, Quantity.KEY]
     n: int
     sgm: dict[str, float]
 
@@ -58,7 +68,7 @@ class RuntimeResult(Scoped):
     n: int
     dropped: int
     not_run: dict[str, int]
-    shift: float
+    shift: Parameter
     virtual_best: float
     virtual_best_solved: int
     algorithms: list[SolverTimes]
@@ -70,6 +80,10 @@ class RuntimeResult(Scoped):
     @property
     def compared(self) -> list[str]:
         return [row.algorithm for row in self.algorithms]
+
+    @property
+    def covered(self) -> list[str]:
+        return self.compared
 
     def ordering(self) -> Ordering:
         rows = self.algorithms
@@ -160,10 +174,20 @@ def _brackets(result: RuntimeResult, study: Study) -> list[Column]:
     ]
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(outcome: Outcome[RuntimeOptions, RuntimeResult], study: Study) -> Iterator[Finding]:
+    if arrangement.is_overview(outcome):
+        statement = Statement("overview_finding", outcome.results)
+        yield Finding(statement, Priority.DESCRIPTION, (), arrangement.measures_of(outcome.results))
+        return
+    for result in outcome.results:
+        yield arrangement.finding_on(result, Priority.DESCRIPTION, has_caveats=False)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[RuntimeOptions, RuntimeResult], study: Study
+) -> None:
     results = list(outcome.results)
     if arrangement.is_overview(outcome):
-        section.finding("overview_finding", results)
         section.say("overview", results)
         best = [
             Column(header, _leaders(results, key, study)) for key, header in _CONVENTIONS.items()
@@ -171,8 +195,6 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         section.table("leaders", [arrangement.scope_column(results, study), *best], results)
         section = section.appendix()
     for part, result in arrangement.parts(section, results, study):
-        if not arrangement.is_overview(outcome):
-            part.finding("finding", result)
         part.say("results", result)
         part.table("times", Grid(_table(result, study)), result)
         if len(result.algorithms) > 1:
@@ -192,4 +214,17 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         part.figure("cactus", draw, result)
 
 
-KIND = Kind(RuntimeOptions, run, present)
+def _suggest(study: Study) -> Iterator[RuntimeOptions]:
+    if study.spec.limited_measure:
+        yield RuntimeOptions()
+
+
+ANALYSIS = Analysis(
+    options=RuntimeOptions,
+    result=RuntimeResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("times", "leaders"), others=("conventions", "brackets", "cactus")),
+    present=present,
+    default=Default(40, _suggest),
+)

@@ -1,13 +1,15 @@
 """The exact binomial test of each hypothesis, and how sensitive its verdict is."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from reportgen.analyses.arrangement import column
+from reportgen.analyses.win_rates.columns import interval_column, verdict_column
 from reportgen.analyses.win_rates.gains import (
     AboutHypothesis,
     Gains,
@@ -15,12 +17,17 @@ from reportgen.analyses.win_rates.gains import (
     derive,
     described,
     gains_of,
+    gamma_columns,
     reach,
 )
+from reportgen.analyses.win_rates.size_anova import SizeResult
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
-from reportgen.engine.analysis import Kind, Outcome, Study, unstored
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import unstored
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.figures import win_rates
 from reportgen.spec.hypotheses import Hypothesis
@@ -29,6 +36,11 @@ from reportgen.stats import sensitivity
 from reportgen.stats.binomial import BinomialTest, Verdict, binomial_test, decide
 from reportgen.stats.common import PairedT, holm, paired_t
 from reportgen.stats.power import critical_values
+from reportgen.stats.quantities import (
+    Key,
+    PValue,
+    Quantity,
+)
 
 PANELS_IN_A_FIGURE = 9
 
@@ -41,17 +53,17 @@ class BinomialOptions(HypothesisOptions):
 
 @dataclass(frozen=True)
 class TieOutcome:
-    rule: str
+    rule: Key
     n: int
     successes: int
-    verdict: Verdict | None
+    verdict: Annotated[Verdict | None, Quantity.WORD]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sensitivity:
     fewest_changes: int | None
     changed_verdict: Verdict | None
-    by_gamma0: list[sensitivity.Stretch]
+    by_gamma0: Annotated[list[sensitivity.Stretch], Quantity.UNQUOTED]
     by_tie_rule: list[TieOutcome]
     bands: list[sensitivity.Band] = unstored()
 
@@ -64,8 +76,8 @@ class BinomialResult(BinomialTest, Reach, AboutHypothesis):
     infinite: int
     beyond_optimum: int
     paired_t: PairedT | None
-    p_holm: float | None
-    p_established_holm: float | None
+    p_holm: PValue | None
+    p_established_holm: PValue | None
     holm_decides: bool
     other_verdict: Verdict | None  # with Holm's correction if it does not decide, else without
     critical_low: int | None
@@ -149,7 +161,7 @@ def _result(
 
 def _family(options: BinomialOptions, study: Study) -> list[Hypothesis]:
     """Every hypothesis that the report tests: splitting them over analyses must not evade Holm."""
-    named = [one for one in getattr(study.spec, "analyses", None) or [] if one.kind == options.kind]
+    named = [one for one in study.spec.analyses or [] if isinstance(one, BinomialOptions)]
     return list({c.id: c for one in [options, *named] for c in study.hypotheses(one)}.values())
 
 
@@ -164,15 +176,6 @@ def run(options: BinomialOptions, study: Study) -> list[BinomialResult]:
         )
         for claim in study.hypotheses(options)
     ]
-
-
-def verdict_column(rows: list) -> Column:
-    return Column("Verdict", [row.verdict.replace("_", " ") for row in rows])
-
-
-def interval_column(header: str, rows: list, marks: list[float]) -> Column:
-    each = [formats.bracketed(partial(lambda p0, end: formats.percent(end, p0), p)) for p in marks]
-    return Column(header, [row.interval for row in rows], each[0], row_formats=each)
 
 
 def _tests_table(results: list[BinomialResult]) -> list[Column]:
@@ -208,18 +211,25 @@ def _curve(result: BinomialResult) -> win_rates.ThresholdCurve:
     )
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
-    results = list(outcome.results)
-    checks = study.results_of("size_anova")
+def findings(outcome: Outcome[BinomialOptions, BinomialResult], study: Study) -> Iterator[Finding]:
+    checks = study.results_of(SizeResult)
     by_size = {one.hypothesis: one.classes_from for one in checks if one.size_matters}
+    for result in outcome.results:
+        statement = Statement("finding", result, by_size.get(result.hypothesis))
+        together = Statement("caveats", result)
+        yield Finding(statement, Priority.HYPOTHESIS, result.keys, all_caveats=together)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[BinomialOptions, BinomialResult], study: Study
+) -> None:
+    results = list(outcome.results)
     section.say("overview", results)
     section.table("tests", _tests_table(results), results)
     rows = [(r.hypothesis, r.share, r.interval, r.p0) for r in results]
     section.figure("shares", partial(win_rates.shares, rows=rows), results)
     for result in results:
         part = section.part(section.words("part_title", result), result.hypothesis)
-        part.finding("finding", result, by_size.get(result.hypothesis))
-        part.caveat("caveats", result)
         pair = (result.algorithm, result.against, result.measure, str(result.datasets))
         part.say("results", result, part.first_to_show(pair) == part.label)
         tested, success = result.gains.outcomes()
@@ -243,4 +253,18 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         )
 
 
-KIND = Kind(BinomialOptions, run, present)
+def _suggest(study: Study) -> Iterator[BinomialOptions]:
+    if study.spec.hypotheses:
+        yield BinomialOptions()
+
+
+ANALYSIS = Analysis(
+    options=BinomialOptions,
+    result=BinomialResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("tests",), others=("shares", "evidence", "thresholds")),
+    present=present,
+    default=Default(20, _suggest, is_required=True),
+    instance_columns=gamma_columns,
+)

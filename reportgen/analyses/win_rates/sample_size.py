@@ -1,5 +1,6 @@
 """How many instances each hypothesis needs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any, Literal
@@ -7,19 +8,22 @@ from typing import Any, Literal
 import numpy as np
 
 from reportgen.analyses.arrangement import column
-from reportgen.analyses.win_rates.binomial_test import PANELS_IN_A_FIGURE
+from reportgen.analyses.win_rates.binomial_test import PANELS_IN_A_FIGURE, BinomialResult
 from reportgen.analyses.win_rates.gains import (
     AboutHypothesis,
     Reach,
     derive,
     described,
     gains_of,
+    gamma_columns,
     reach,
 )
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
-from reportgen.engine.analysis import Kind, Outcome, Study
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.figures import style, win_rates
 from reportgen.spec.hypotheses import Hypothesis
@@ -45,7 +49,7 @@ def _result(claim: Hypothesis, study: Study) -> SampleSizeResult:
     try:
         size = derive(claim, study)
     except Unsuitable as error:
-        raise Unsuitable(f"in hypothesis {claim.id!r}, {error}") from None
+        raise error.within(f"in hypothesis {claim.id!r}, ") from None
     derived: dict[str, Any] = (
         vars(size) if size else {f.name: None for f in fields(power.SampleSize)}
     )
@@ -75,11 +79,19 @@ def _draw(figure: Any, results: list[SampleSizeResult]) -> None:
     win_rates.sawtooth(figure, curves)
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
-    tested = {result.hypothesis for result in study.results_of("binomial_test")}
+def findings(
+    outcome: Outcome[SampleSizeOptions, SampleSizeResult], study: Study
+) -> Iterator[Finding]:
+    tested = {result.hypothesis for result in study.results_of(BinomialResult)}
     for result in outcome.results:
         if result.hypothesis not in tested:
-            section.finding("finding", result)
+            yield Finding(Statement("finding", result), Priority.HYPOTHESIS, result.keys)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[SampleSizeOptions, SampleSizeResult], study: Study
+) -> None:
+    for result in outcome.results:
         section.say("results", result)
     derived = [result for result in outcome.results if result.p1 is not None]
     if not derived:
@@ -102,4 +114,18 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         section.figure("power", partial(_draw, results=derived[start : start + PANELS_IN_A_FIGURE]))
 
 
-KIND = Kind(SampleSizeOptions, run, present)
+def _suggest(study: Study) -> Iterator[SampleSizeOptions]:
+    if study.spec.hypotheses:
+        yield SampleSizeOptions()
+
+
+ANALYSIS = Analysis(
+    options=SampleSizeOptions,
+    result=SampleSizeResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("sizes",), others=("power",)),
+    present=present,
+    default=Default(22, _suggest),
+    instance_columns=gamma_columns,
+)

@@ -1,5 +1,6 @@
 """Whether a hypothesis's outcome depends on the size of the instance."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -9,12 +10,15 @@ import numpy as np
 from pydantic import field_validator
 
 from reportgen.analyses.arrangement import column
-from reportgen.analyses.win_rates.binomial_test import interval_column, verdict_column
-from reportgen.analyses.win_rates.gains import AboutHypothesis, described, gains_of
+from reportgen.analyses.win_rates.columns import interval_column, verdict_column
+from reportgen.analyses.win_rates.gains import AboutHypothesis, described, gains_of, gamma_columns
 from reportgen.document import formats
-from reportgen.document.builder import SectionBuilder
+from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, p_values
-from reportgen.engine.analysis import Kind, Outcome, Study, unstored
+from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import unstored
+from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.figures import win_rates
 from reportgen.names import naturally
@@ -24,6 +28,9 @@ from reportgen.spec.options import HypothesisOptions
 from reportgen.stats.binomial import BinomialTest, binomial_test
 from reportgen.stats.common import Array, Interval
 from reportgen.stats.oneway import ClassEffect, class_effect
+from reportgen.stats.quantities import (
+    Key,
+)
 
 _MOST_SIZES = 5
 _MOST_CLASSES = 60
@@ -47,7 +54,7 @@ class SizeOptions(HypothesisOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class SizeClass(BinomialTest):
-    class_: str
+    class_: Key
     sizes: Interval | None
     mean: float | None
     gamma: Array = unstored()
@@ -79,14 +86,17 @@ def _classify(
     names: Array, sizes: Array, breaks: list[float] | None
 ) -> tuple[str, list[float], dict[str, Array]]:
     if len(set(names)) > _MOST_CLASSES:
-        raise Unsuitable(f"there are over {_MOST_CLASSES} classes. Check the column `class`.")
+        raise Unsuitable(
+            f"there are over {_MOST_CLASSES} classes",
+            "Check the column `class`.",
+        )
     if (names != "").any():
         return "class", [], _named_classes(names, sizes)
     known = np.isfinite(sizes)
     if not known.any():
         raise Unsuitable(
-            "needs the instances' sizes or classes. Add a column `size` or `class`, or give "
-            "`instances` a file or a `name` pattern."
+            "needs the instances' sizes or classes",
+            "Add a column `size` or `class`, or give `instances` a file or a `name` pattern.",
         )
     distinct = np.unique(sizes[known])
     if not breaks and len(distinct) <= _MOST_SIZES:
@@ -162,7 +172,16 @@ def _table(result: SizeResult) -> list[Column]:
     ]
 
 
-def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
+def findings(outcome: Outcome[SizeOptions, SizeResult], study: Study) -> Iterator[Finding]:
+    for result in outcome.results:
+        together = Statement("caveats", result)
+        statement = Statement("finding", result)
+        yield Finding(statement, Priority.HYPOTHESIS, result.keys, all_caveats=together)
+
+
+def present(
+    section: SectionBuilder, outcome: Outcome[SizeOptions, SizeResult], study: Study
+) -> None:
     for result in outcome.results:
         several = len(outcome.results) > 1
         part = (
@@ -170,8 +189,6 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
             if several
             else section
         )
-        part.finding("finding", result)
-        part.caveat("caveats", result)
         part.say("results", result)
         part.table("classes", _table(result), result)
         draw = partial(
@@ -183,4 +200,20 @@ def present(section: SectionBuilder, outcome: Outcome, study: Study) -> None:
         part.figure("gamma", draw, result)
 
 
-KIND = Kind(SizeOptions, run, present)
+def _suggest(study: Study) -> Iterator[SizeOptions]:
+    facts = study.data.facts
+    sizes = np.unique(facts.size[np.isfinite(facts.size)])
+    if study.spec.hypotheses and (len(sizes) > 1 or len(set(facts.classes) - {""}) > 1):
+        yield SizeOptions()
+
+
+ANALYSIS = Analysis(
+    options=SizeOptions,
+    result=SizeResult,
+    run=run,
+    findings=findings,
+    exhibits=Exhibits(main=("classes",), others=("gamma",)),
+    present=present,
+    default=Default(21, _suggest),
+    instance_columns=gamma_columns,
+)

@@ -1,0 +1,14 @@
+"""What a CI system shows as passed or failed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.engine.findings import Statement
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    name: str
+    verdict: Literal["pass", "fail", "inconclusive"]
+    fails: bool  # whether it makes the command exit with status 3
+    statement: Statement

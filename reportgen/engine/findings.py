@@ -1,0 +1,57 @@
+"""What an analysis concludes, as records that are worded later."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Priority(IntEnum):
+    """The order on page one, and the claim to a place there."""
+
+    DECISION = 1  # someone must act on it: a gate, or an open regression
+    HYPOTHESIS = 2
+    LEAD = 3  # who leads in a measure, and by how much
+    CONTRADICTION = 4  # goes against a lead
+    TEST = 5  # another test's view
+    DESCRIPTION = 6
+
+
+@dataclass(frozen=True)
+class Place:
+    """As an argument of a macro, the label of an analysis's section or of a part of it."""
+
+    analysis: str
+    keys: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Mention:
+    """As an argument of a macro, an analysis's `label`, and the `words` that name it."""
+
+    analysis: str
+
+
+class Statement:
+    """A macro and its arguments. The macro is in the template of the analysis that states it."""
+
+    def __init__(self, macro: str, *arguments: object, place: Place | None = None) -> None:
+        """With `place`, the macro and its references are those of another analysis."""
+        self.macro, self.arguments, self.place = macro, arguments, place
+
+
+@dataclass(frozen=True)
+class Finding:
+    statement: Statement
+    priority: Priority
+    keys: tuple[str, ...] = ()
+    """Those of the part that holds its evidence; without such a part, the analysis's section."""
+    measures: tuple[str, ...] = ()
+    caveats: Sequence[Statement] = ()
+    all_caveats: Statement | None = None
+    """An empty macro. An author's version of it is printed in place of `caveats`."""
+    analysis: str | None = None
+    """Set by the engine. None for a finding about several analyses."""
+
+    @property
+    def id(self) -> str:
+        return "/".join([self.analysis or "", *self.keys, self.statement.macro])

@@ -1,0 +1,29 @@
+"""The section that says what was read."""
+
+from collections import defaultdict
+
+from reportgen.data.summary import Provenance
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.tree import Bullets
+from reportgen.engine.running import Evaluation
+
+
+def _notes(provenance: Provenance) -> dict[str, list[str]]:
+    """Each guess and warning once, with the files that it concerns."""
+    notes = defaultdict(list)
+    for file in provenance.files:
+        for text in (*file.guesses, *file.warnings):
+            notes[text].append(file.name)
+    return notes | {text: [] for text in provenance.warnings}
+
+
+def show_overview(section: SectionBuilder, evaluation: Evaluation) -> None:
+    """`reportgen check` prints this too."""
+    section.say("overview", evaluation.study.provenance)
+
+
+def show_data(section: SectionBuilder, evaluation: Evaluation) -> None:
+    show_overview(section, evaluation)
+    if notes := _notes(evaluation.study.provenance):
+        section.say("reading")
+        section.blocks.append(Bullets([section.render("note", *note) for note in notes.items()]))

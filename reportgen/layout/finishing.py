@@ -1,0 +1,84 @@
+"""From the sections that a layout built to a document with no empty part or dead reference."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from reportgen.document.markup import from_author
+from reportgen.document.references import without_absent
+from reportgen.document.tree import (
+    Block,
+    Bullets,
+    Document,
+    Figure,
+    Paragraph,
+    Section,
+    Stated,
+    Table,
+    walk,
+)
+from reportgen.engine.environment import Environment
+from reportgen.errors import fault
+from reportgen.layout.wording import Wording
+
+
+def _filled(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if not isinstance(block, Section):
+            yield block
+        elif inner := list(_filled(block.blocks)):
+            yield replace(block, blocks=inner)
+
+
+def _resolved(blocks: Sequence[Block], is_absent: Callable[[str], bool]) -> Iterator[Block]:
+    for block in blocks:
+        match block:
+            case Section():
+                yield replace(block, blocks=list(_resolved(block.blocks, is_absent)))
+            case Bullets():
+                items = (list(_resolved(item, is_absent)) for item in block.items)
+                yield replace(block, items=list(filter(None, items)))
+            case Table() | Figure():
+                yield replace(block, caption=without_absent(block.caption, is_absent))
+            case Paragraph():
+                instead = "the full results" if isinstance(block, Stated) else None
+                if content := without_absent(block.content, is_absent, instead):
+                    yield replace(block, content=content)
+            case _:
+                yield block
+
+
+def finish(
+    wording: Wording, environment: Environment, body: Sequence[Block], appendix: Sequence[Block]
+) -> Document:
+    spec, draft = wording.evaluation.spec, wording.draft
+    parts = [list(_filled(body)), list(_filled(appendix))]
+
+    def is_absent(label: str) -> bool:
+        if label in draft.labels:
+            return label not in printed
+        cause = f"a template refers to {label!r}, which is not in this document."
+        if own := wording.prose.templates.own:
+            raise fault(str(own), None, f"{cause} Correct it.")
+        raise KeyError(cause)  # a bug in the bundled templates
+
+    # Taking a sentence out can empty a section, to which another sentence refers.
+    before = None
+    while before != (printed := _labels_in([*parts[0], *parts[1]])):
+        parts = [list(_filled(list(_resolved(part, is_absent)))) for part in parts]
+        before = printed
+    unprinted = _resolved(draft.unprinted, is_absent)
+    return Document(
+        title=spec.title,
+        authors=[] if spec.anonymous else spec.authors,
+        date=environment.date,
+        paper=spec.paper,
+        layout=spec.layout,
+        abstract=from_author(spec.abstract),
+        body=[section for section in parts[0] if isinstance(section, Section)],
+        appendix=[section for section in parts[1] if isinstance(section, Section)],
+        unprinted=[exhibit for exhibit in unprinted if isinstance(exhibit, Table | Figure)],
+    )
+
+
+def _labels_in(blocks: Sequence[Block]) -> set[str]:
+    return {one.label for one in walk(blocks) if isinstance(one, Section | Table | Figure)}

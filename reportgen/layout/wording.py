@@ -1,0 +1,122 @@
+"""Putting findings and caveats into words, with or without a document around them."""
+
+from collections import Counter
+from functools import cached_property
+
+from reportgen.document import formats
+from reportgen.document.builder import Draft, SectionBuilder
+from reportgen.document.dialect import Filters
+from reportgen.document.prose import Prose
+from reportgen.document.templates import Templates
+from reportgen.document.tree import Paragraph, Stated
+from reportgen.engine.findings import Mention, Place, Statement
+from reportgen.engine.results import fields_of, records_in
+from reportgen.engine.results_file import computed
+from reportgen.engine.running import Evaluation
+from reportgen.engine.study import Study
+from reportgen.names import slug
+
+DOCUMENT = "document.md.j2"
+
+
+def template_of(kind: str) -> str:
+    return f"analyses/{kind}.md.j2"
+
+
+def _filters(study: Study) -> Filters:
+    def algorithms(names: list[str], word: str = "and") -> str:
+        return formats.series(study.labels(names), word=word)
+
+    def pairs(named: list[tuple[str, str]], most: int = 6) -> str:
+        return formats.series((formats.order([[study.label(n)] for n in p]) for p in named), most)
+
+    def in_unit(text: str, measure: str) -> str:
+        unit = study.spec.measures[measure].unit
+        return text + (f"\xa0{unit}" if unit else "")
+
+    return {
+        "alg": study.label,
+        "algs": algorithms,
+        "pairs": pairs,
+        "order": lambda tiers: formats.order([study.labels(tier) for tier in tiers]),
+        "measure": study.measure_label,
+        "with_unit": study.with_unit,
+        "amount": lambda value, measure, *digits: in_unit(formats.number(value, *digits), measure),
+        "exact_amount": lambda value, measure: in_unit(formats.exact(value), measure),
+    }
+
+
+class Wording:
+    """References resolve to the sections that have been built in `draft`."""
+
+    def __init__(self, evaluation: Evaluation, templates: Templates) -> None:
+        self.evaluation, self.outcomes = evaluation, evaluation.study.outcomes
+        names: dict[str, object] = {"spec": evaluation.spec, "data": evaluation.summary}
+        self.prose = Prose(templates, _filters(evaluation.study), names)
+        self.draft = Draft(self.prose)
+        self.root = SectionBuilder(self.draft, DOCUMENT)
+
+    def template(self, analysis: str | None) -> str:
+        return template_of(self.outcomes[analysis].kind) if analysis else DOCUMENT
+
+    def section_of(self, place: Place) -> SectionBuilder | None:
+        evidence = self.draft.evidence
+        return evidence.get((place.analysis, *place.keys)) or evidence.get((place.analysis,))
+
+    def _label(self, place: Place) -> str:
+        section = self.section_of(place)
+        return section.label if section else slug(place.analysis)
+
+    @cached_property
+    def _repeats(self) -> Counter[str]:
+        return Counter(outcome.kind for outcome in self.outcomes.values())
+
+    def _suffix(self, name: str) -> str:
+        kind = self.outcomes[name].kind
+        return f" “{name}”" if self._repeats[kind] > 1 and name != kind else ""
+
+    def title(self, name: str) -> str:
+        options = self.outcomes[name].options
+        words = self.prose.words(self.template(name), "title", options)
+        return options.title or words + self._suffix(name)
+
+    def _mention(self, name: str) -> str:
+        outcome = self.outcomes[name]
+        words = self.prose.words(self.template(name), "mention", outcome.options)
+        if self._repeats[outcome.kind] == 1 or name != outcome.kind:
+            return words + self._suffix(name)
+        first = next(one for one in self.outcomes.values() if one.kind == outcome.kind)
+        return f"first {words}" if first is outcome else f"{words} “{name}”"
+
+    def _argument(self, value: object) -> object:
+        if isinstance(value, Mention):
+            label = self._label(Place(value.analysis))
+            return {"label": label, "words": self._mention(value.analysis)}
+        return self._label(value) if isinstance(value, Place) else value
+
+    @cached_property
+    def _record_paths(self) -> dict[int, str]:
+        return {id(record): path for path, record in records_in(computed(self.evaluation))}
+
+    def _paths_read(self) -> tuple[str, ...]:
+        reads = {(id(record), name): record for record, name in self.prose.reads}
+        return tuple(
+            f"{self._record_paths[identity]}/{one.key}"
+            for (identity, name), record in reads.items()
+            if identity in self._record_paths
+            for one in fields_of(record)
+            if one.attribute == name
+        )
+
+    def state(self, statement: Statement, place: Place | None = None) -> list[Stated]:
+        """One for each paragraph that the macro gives. Without a place, it is the document's."""
+        place = statement.place or place
+        template = self.template(place.analysis if place else None)
+        arguments = list(map(self._argument, statement.arguments))
+        label = self._label(place) if place else ""
+        blocks = self.prose.blocks(template, statement.macro, label, *arguments)
+        paths = self._paths_read()
+        name = "/".join(
+            [place.analysis, *place.keys, statement.macro] if place else [statement.macro]
+        )
+        return [Stated(one.content, name, paths) for one in blocks if isinstance(one, Paragraph)]

@@ -1,0 +1,60 @@
+"""Every output format. Each loads its libraries only once it is asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reportgen.writers.edition import Edition
+
+Files = dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Writer:
+    write: Callable[["Edition"], Files]
+    is_default: bool = False
+    is_document: bool = False  # the whole document, with its tables as CSV files beside it
+
+
+def _html(edition: "Edition") -> Files:
+    return {"report.html": edition.page(for_screen=True)[0].encode()}
+
+
+def _pdf(edition: "Edition") -> Files:
+    from reportgen.writers.pdf import write_pdf
+
+    page = edition.page(for_screen=False)
+    edition.progress("setting the PDF")
+    return {"report.pdf": write_pdf(*page)}
+
+
+def _json(edition: "Edition") -> Files:
+    return {"results.json": edition.results}
+
+
+def _latex(edition: "Edition") -> Files:
+    from reportgen.writers.latex import LatexWriter
+    from reportgen.writers.number_keys import number_keys
+
+    files, warnings = LatexWriter(edition.document, edition.templates).write(
+        number_keys(edition.evaluation), edition.typefaces.fallback_files, edition.progress
+    )
+    edition.warnings += warnings
+    return {f"latex/{name}": content for name, content in files.items()}
+
+
+def _markdown(edition: "Edition") -> Files:
+    from reportgen.writers.markdown import write_markdown
+
+    return {"summary.md": write_markdown(edition.evaluation.spec.title, edition.front)}
+
+
+WRITERS = {
+    "html": Writer(_html, is_default=True, is_document=True),
+    "pdf": Writer(_pdf, is_default=True, is_document=True),
+    "json": Writer(_json, is_default=True),
+    "latex": Writer(_latex, is_document=True),
+    "markdown": Writer(_markdown),
+}
+DEFAULT_FORMATS = [name for name, writer in WRITERS.items() if writer.is_default]
