@@ -4,7 +4,7 @@ import re
 
 from reportgen.document.plain import without_references
 from reportgen.document.tree import Paragraph
-from reportgen.layout.front_page import FrontPage
+from reportgen.writers.edition import Edition
 
 MOST_CHARACTERS = 6_000
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#$~&@]|(?<=\w):(?=[\w/])|(?<=www)\.|^[-+=]")
@@ -20,7 +20,8 @@ def _item(paragraph: Paragraph) -> str:
     return "- " + re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
 
 
-def write_markdown(title: str, front: FrontPage) -> bytes:
+def write_markdown(edition: Edition) -> bytes:
+    title, front = edition.evaluation.spec.title, edition.front
     lines = [f"## {_escape(title)}", "", *map(_item, front.findings)]
     if front.caveats:
         lines += ["", "**Caveats**", "", *map(_item, front.caveats)]

@@ -47,7 +47,19 @@ def _latex(edition: "Edition") -> Files:
 def _markdown(edition: "Edition") -> Files:
     from reportgen.writers.markdown import write_markdown
 
-    return {"summary.md": write_markdown(edition.evaluation.spec.title, edition.front)}
+    return {"summary.md": write_markdown(edition)}
+
+
+def _docx(edition: "Edition") -> Files:
+    from reportgen.writers.docx import write_docx
+
+    return {"report.docx": write_docx(edition)}
+
+
+def _junit(edition: "Edition") -> Files:
+    from reportgen.writers.junit import write_junit
+
+    return {"junit.xml": write_junit(edition)}
 
 
 WRITERS = {
@@ -56,5 +68,7 @@ WRITERS = {
     "json": Writer(_json, is_default=True),
     "latex": Writer(_latex, is_document=True),
     "markdown": Writer(_markdown),
+    "docx": Writer(_docx, is_document=True),
+    "junit": Writer(_junit),
 }
 DEFAULT_FORMATS = [name for name, writer in WRITERS.items() if writer.is_default]
