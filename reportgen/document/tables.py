@@ -1,32 +1,17 @@
 """Tables as columns of raw values, formatted only for the rows that are printed."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from reportgen.document import formats
+from reportgen.document.measuring import PAGE_WIDTH, Printed, split, text_width
+
+__all__ = ["PAGE_WIDTH", "Printed", "text_width"]
 
 MOST_ROWS = 200  # a thousand cost 7 s and 200 MB in the PDF
 EXTREME_ROWS = 15
-# In digits of the tables' type. Columns beyond the page's edge would vanish silently.
-PAGE_WIDTH = 104
-COLUMN_GAP = 2.2
-_NARROWEST_TEXT = 16
-
-
-def text_width(text: str) -> float:
-    """In digits, roughly, in a Times-like face."""
-
-    def width(character: str) -> float:
-        if character in " \xa0.,:;/()[]-ijltfr":
-            return 0.62
-        if character in "mwMW%@&" or character > "\u2e80":
-            return 1.9
-        return 1.4 if character.isupper() or character in "<>=+−≤≥×" else 1
-
-    return sum(map(width, text))
 
 
 @dataclass(frozen=True)
@@ -38,6 +23,12 @@ class Column:
     format: Callable[[Any], str] | None = None
     bold: Sequence[bool] | None = None
     row_formats: Sequence[Callable[[Any], str] | None] | None = None  # where rows differ in scale
+    group: str | None = None  # a header above this column and its neighbours of the same group
+    is_p_value: bool = False  # a split table keeps it with the columns that lead up to it
+
+    @property
+    def full_header(self) -> str:
+        return f"{self.group}: {self.header}" if self.group else self.header
 
     def cell(self, row: int) -> str:
         value = self.values[row]
@@ -62,28 +53,7 @@ def intervals(header: str, pairs: Any, resolution: float | None = None) -> Colum
 
 
 def p_values(header: str, values: Any, alpha: float) -> Column:
-    return Column(header, values, lambda value: formats.p_value(value, alpha))
-
-
-@dataclass(frozen=True)
-class Printed:
-    """A column as it is set. `None` among the cells marks the rows left out."""
-
-    header: str
-    cells: list[str | None]
-    bold: list[bool]
-    is_text: bool
-
-    @cached_property
-    def widest(self) -> int:
-        """The header may wrap between words; the cells do not."""
-        words = [min(text_width(word), _NARROWEST_TEXT) for word in self.header.split(" ")]
-        cells = (text_width(cell or "") for cell in self.cells)
-        return math.ceil(max(*words, min(text_width(self.header) / 3, 20), *cells))
-
-    @property
-    def narrowest(self) -> int:
-        return min(self.widest, _NARROWEST_TEXT) if self.is_text else self.widest
+    return Column(header, values, lambda value: formats.p_value(value, alpha), is_p_value=True)
 
 
 @dataclass(frozen=True)
@@ -92,47 +62,59 @@ class Grid:
     keys: int = 1  # leading columns, repeated where a wide table is split
     sort_key: Any = None  # which rows are the extremes of a long table; default: the ends
     raw: list[Column] | None = None  # for the CSV, where printed cells hold several numbers
+    summary_rows: int = 0  # the last rows, such as averages: under a rule, and never left out
+    rules: Sequence[int] = ()  # further rows with a rule above them
+    most_rows: int = MOST_ROWS  # with more, only the extremes are printed
+    is_read_whole: bool = False  # its rows are the point, so the PDF prints up to `most_rows`
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
     @property
     def is_cut(self) -> bool:
-        return len(self) > MOST_ROWS
+        return len(self) - self.summary_rows > max(self.most_rows, 2 * EXTREME_ROWS)
+
+    @property
+    def whole(self) -> "Grid":
+        """The same table with no row left out."""
+        return replace(self, most_rows=len(self)) if self.is_cut else self
+
+    @cached_property
+    def _rows(self) -> list[int | None]:
+        if not self.is_cut:
+            return list(range(len(self)))
+        count, key = len(self) - self.summary_rows, self.sort_key
+        order = range(count) if key is None else key[:count].argsort(kind="stable")
+        return [*order[:EXTREME_ROWS], None, *order[-EXTREME_ROWS:], *range(count, len(self))]
+
+    @cached_property
+    def ruled(self) -> set[int]:
+        """The places, among the printed rows, of those with a rule above them."""
+        first_summary = len(self) - self.summary_rows
+        rules = {row for row in self.rules if row > first_summary or not self.is_cut}
+        rules.add(first_summary)
+        return {place for place, row in enumerate(self._rows) if place and row in rules}
 
     @cached_property
     def printed(self) -> list[Printed]:
-        rows: list[int | None] = list(range(min(len(self), MOST_ROWS)))
-        if self.is_cut:
-            order = (
-                range(len(self)) if self.sort_key is None else self.sort_key.argsort(kind="stable")
-            )
-            rows = [*order[:EXTREME_ROWS], None, *order[-EXTREME_ROWS:]]
         return [
             Printed(
                 column.header,
-                [None if row is None else column.cell(row) for row in rows],
-                [row is not None and column.bold is not None and column.bold[row] for row in rows],
+                [None if row is None else column.cell(row) for row in self._rows],
+                [
+                    row is not None and column.bold is not None and bool(column.bold[row])
+                    for row in self._rows
+                ],
                 column.format is None,
+                column.group,
+                column.is_p_value,
             )
             for column in self.columns
         ]
 
     def parts(self) -> Iterator[list[Printed]]:
-        """Groups of columns that each fit the page, about equally wide."""
-        keys, rest = self.printed[: self.keys], self.printed[self.keys :]
-        room = PAGE_WIDTH - sum(column.narrowest + COLUMN_GAP for column in keys)
-        total = sum(column.narrowest + COLUMN_GAP for column in rest)
-        even = total / -(-total // max(room, 1)) if rest else 0
-        part: list[Printed] = []
-        used = 0.0
-        for column in rest:
-            if part and (used >= even or used + column.narrowest + COLUMN_GAP > room):
-                yield [*keys, *part]
-                part, used = [], 0
-            part.append(column)
-            used += column.narrowest + COLUMN_GAP
-        yield [*keys, *part]
+        """Groups of columns that each fit the page."""
+        return split(self.printed, self.keys)
 
     def raw_columns(self) -> list[tuple[str, list[Any]]]:
         """At full precision, with each interval as two columns."""
@@ -142,7 +124,8 @@ class Grid:
             values = source.tolist() if hasattr(source, "tolist") else list(source)
             if isinstance(next((value for value in values if value is not None), None), tuple):
                 for end, word in enumerate(("low", "high")):
-                    found.append((f"{column.header} ({word})", [v and v[end] for v in values]))
+                    ends = [pair and pair[end] for pair in values]
+                    found.append((f"{column.full_header} ({word})", ends))
             else:
-                found.append((column.header, values))
+                found.append((column.full_header, values))
         return found

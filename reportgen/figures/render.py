@@ -1,12 +1,21 @@
-"""Drawings to SVG or PDF: the same bytes each time, whatever the user's matplotlibrc says."""
+"""Drawings to files: the same bytes each time, whatever the user's matplotlibrc says."""
+
+from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from reportgen.figures.style import WIDTH
+from reportgen.figures.legibility import flaws
+from reportgen.figures.style import WIDTH, TooNarrow
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Drawing = Callable[["Figure"], None]
 
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8.5,
@@ -32,20 +41,24 @@ _SETTINGS: dict[Any, Any] = {
 _NO_METADATA = {
     "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    "png": {"Software": None},
 }
+_DOTS_PER_INCH = {"svg": 200, "pdf": 200, "png": 300}
+_TALLEST_NARROW = 6.3  # inches, which leave a small page room for the caption
 
 
-def draw(drawing: Callable[[Any], None]) -> Any:
+def draw(drawing: Drawing, width: float = WIDTH) -> Figure:
     from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(WIDTH, 2.6), layout="constrained", dpi=72)
+    figure = Figure(figsize=(width, 2.6), layout="constrained", dpi=72)
     FigureCanvasSVG(figure)  # measures text as it will be set, without hinting
     drawing(figure)
     return figure
 
 
-def styled(fallbacks: Sequence[Path] = ()) -> Any:
+@contextmanager
+def styled(fallbacks: Sequence[Path] = ()) -> Iterator[None]:
     """A context in which figures are drawn and saved."""
     import matplotlib
     from matplotlib import font_manager
@@ -56,17 +69,41 @@ def styled(fallbacks: Sequence[Path] = ()) -> Any:
         families.append(font_manager.get_font(path).family_name)
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     settings: dict[Any, Any] = defaults | _SETTINGS | {"font.family": families}
-    return matplotlib.rc_context(settings)
-
-
-def render(drawing: Callable[[Any], None], kind: str, fallbacks: Sequence[Path] = ()) -> bytes:
-    with styled(fallbacks), warnings.catch_warnings():
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # reported once for the document
-        target = io.BytesIO()
-        figure = draw(drawing)
-        # Left to itself, savefig would draw everything twice to find the layout.
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
-        figure.set_layout_engine(None)
-        figure.savefig(target, format=kind, dpi=200, metadata=_NO_METADATA[kind])
+        yield
+
+
+def laid_out(drawing: Drawing, width: float = WIDTH) -> Figure:
+    """Left to itself, savefig would draw everything twice to find the layout."""
+    figure = draw(drawing, width)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
+    return figure
+
+
+def saved(figure: Figure, kind: str) -> bytes:
+    target = io.BytesIO()
+    figure.savefig(target, format=kind, dpi=_DOTS_PER_INCH[kind], metadata=_NO_METADATA[kind])
     return target.getvalue()
+
+
+def render(drawing: Drawing, kind: str, fallbacks: Sequence[Path] = ()) -> bytes:
+    with styled(fallbacks):
+        return saved(laid_out(drawing), kind)
+
+
+def render_narrow(
+    drawing: Drawing, kind: str, fallbacks: Sequence[Path], width: float
+) -> bytes | None:
+    """None if the drawing cannot be read at this width."""
+    with styled(fallbacks):
+        warnings.filterwarnings("ignore", "constrained_layout not applied")  # `flaws` finds it
+        try:
+            figure = laid_out(drawing, width)
+        except TooNarrow:
+            return None
+        if figure.get_figheight() > _TALLEST_NARROW or any(flaws(figure)):
+            return None
+        return saved(figure, kind)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-WIDTH = 6.3  # inches: the text block
+# In inches: our own text block, that of a small page such as llncs's, and one column of two.
+WIDTH, SMALL_PAGE, COLUMN = 6.3, 4.75, 3.3
 TALLEST = 8.0
+SMALLEST_TYPE = 7  # points
 MOST_VECTOR_POINTS = 500
 MOST_POINTS = 2_000
 
@@ -24,7 +26,8 @@ MOST_POINTS = 2_000
 BLUE, VERMILION, GREEN, GREY, PALE = "#0072B2", "#D55E00", "#009E73", "#666666", "#E6E6E6"
 _COLOURS = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "os^DvPX<>*"
-_LEGEND_KEY = 4.2  # em: a handle, and the gaps on either side of it
+_LEGEND_KEY = 3.3  # em: a handle, and the gaps on either side of it
+_LONGEST_WORD = 40  # letters; a longer one would leave the data no room
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -48,9 +51,35 @@ class Series:
         return self.point | {"linestyle": _DASHES[self.index % len(_DASHES)]}
 
 
+class TooNarrow(Exception):
+    """A drawing cannot be made at the width that it was given."""
+
+
+def width(figure: Figure) -> float:
+    """In inches. A drawing is given its width, and chooses its height with `resize`."""
+    return float(figure.get_figwidth())
+
+
+def in_column(figure: Figure) -> bool:
+    return width(figure) < SMALL_PAGE
+
+
+def needs(figure: Figure, least: float) -> None:
+    """Gives up a figure narrower than this many inches, so that a wider one is set instead."""
+    if width(figure) < min(least, WIDTH):
+        raise TooNarrow
+
+
+def letters(figure: Figure, at_full_width: int) -> int:
+    """The length of a line of text, for `literal`, in proportion to the figure's width."""
+    return round(at_full_width * width(figure) / WIDTH)
+
+
 def literal(text: str, width: int = 70) -> str:
     """A user's text, wrapped, and safe from matplotlib's mathematics."""
-    lines = textwrap.wrap(text, max(width, len(text) // 4 + 1))
+    width = max(width, len(text) // 4 + 1)
+    fits = all(len(word) <= max(width, _LONGEST_WORD) for word in text.split(" "))
+    lines = textwrap.wrap(text, width, break_long_words=not fits, break_on_hyphens=not fits)
     return "\n".join(lines).replace("$", r"\$")
 
 
@@ -69,19 +98,23 @@ def line_count(labels: Sequence[str]) -> int:
 
 
 def resize(figure: Figure, height: float) -> None:
-    figure.set_size_inches(WIDTH, min(height, TALLEST))
+    figure.set_size_inches(width(figure), min(height, TALLEST))
 
 
-def row_label(name: str) -> str:
-    return literal(name, 38)
+def _figure_of(axes: Axes) -> Figure:
+    return cast("Figure", axes.get_figure(root=True))
+
+
+def row_label(name: str, figure: Figure | None = None) -> str:
+    return literal(name, max(24, letters(figure, 38)) if figure else 38)
 
 
 def name_rows(axes: Axes, names: Sequence[str], pitch: float = 0.24) -> float:
     """Labels one row for each name, from the top; returns the inches that they need."""
-    labels = [row_label(name) for name in names]
+    labels = [row_label(name, _figure_of(axes)) for name in names]
     height = len(names) * max(pitch, 0.06 + 0.125 * line_count(labels))
     room = TALLEST - 1.2
-    size = min(8, 56 * room / len(names) / line_count(labels))
+    size = min(8, 66 * room / len(names) / line_count(labels))
     axes.set_yticks(range(len(names)), labels, fontsize=size, linespacing=0.95)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
@@ -94,21 +127,32 @@ def name_columns(axes: Axes, names: Sequence[str], across: float) -> float:
         axes.set_xticks(range(len(names)), [literal(name) for name in names])
         return 0.2
     pitch = 72 * across / len(names)
-    labels = [literal(name, 32) for name in names]
-    size = min(8, 0.85 * pitch / line_count(labels))
+    for length in (32, 64):
+        labels = [literal(name, length) for name in names]
+        size = min(8, 0.9 * pitch / line_count(labels))
+        if size >= SMALLEST_TYPE:
+            break
     axes.set_xticks(range(len(names)), labels, rotation=90, fontsize=size, linespacing=0.95)
     return 0.15 + max(inches(label, size) for label in labels)
 
 
+def _legend_columns(widths: Array, room: float) -> int:
+    """As few as give the fewest rows that fit."""
+    for rows in range(1, len(widths)):
+        count = -(-len(widths) // rows)
+        if sum(column.max() for column in np.array_split(widths, count)) < room:
+            return count
+    return 1
+
+
 def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> float:
     """Below the axes, where it hides nothing; returns the inches that it needs."""
-    labels = [literal(name) for name in names]
+    labels, room = [literal(name) for name in names], width(figure) - 0.1
     widths = np.array([inches(label, 1) + _LEGEND_KEY / 72 for label in labels])
-    for size in (8, 7, 6, 5, 4):
-        columns = len(names) if size * widths.sum() < WIDTH else int(WIDTH / (size * widths.max()))
-        columns = min(max(columns, 1), 7)
-        height = 0.12 + -(-len(names) // columns) * line_count(labels) * size * 0.019
-        if height < (1.3 if size > 6 else 3):
+    for size in (8, SMALLEST_TYPE):
+        columns = _legend_columns(size * widths, room)
+        height = 0.12 + -(-len(names) // columns) * line_count(labels) * size * 0.018
+        if height < 0.7:
             break
     box = figure.legend(
         handles,
@@ -117,7 +161,9 @@ def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> floa
         ncols=columns,
         fontsize=size,
         labelspacing=0.3,
-        columnspacing=1.2,
+        columnspacing=1.0,
+        handlelength=1.8,
+        handletextpad=0.5,
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set_text(label)
@@ -168,7 +214,8 @@ def value_axis(axes: Axes, which: str, values: Array, label: str) -> None:
     if is_wide(values):
         log_axis(axes, which, low / 1.3, high * 1.3)
         label += " (log scale)"
-    axes.set(**{f"{which}label": literal(label, 70 if which == "x" else 36)})
+    length = letters(_figure_of(axes), 70) if which == "x" else 36
+    axes.set(**{f"{which}label": literal(label, length)})
 
 
 def is_wide(values: Array) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from reportgen.document import tree
 from reportgen.document.bibliography import Work, works
 from reportgen.document.formats import series
-from reportgen.document.tables import COLUMN_GAP, PAGE_WIDTH, Printed, text_width
+from reportgen.document.measuring import COLUMN_GAP, PAGE_WIDTH, Printed, text_width
 from reportgen.document.templates import Templates
 from reportgen.errors import listing
 from reportgen.figures.render import render
