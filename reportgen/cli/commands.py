@@ -84,7 +84,7 @@ def _design(arguments: Namespace) -> Design:
 def plan(arguments: Namespace) -> int:
     design = _design(arguments)
     assert design.p1 is not None
-    size = sample_size(design.p0, design.p1, design.case, design.alpha, design.beta)
+    size = sample_size(design.p0, design.p1, design.planned_case, design.alpha, design.beta)
     prose = Prose(Templates(None), {}, {})
     _say_paragraphs(prose.blocks("plan.md.j2", "plan", "", design, size))
     return 0

@@ -108,14 +108,21 @@ class SectionBuilder:
         *arguments: object,
         caption: str | None = None,
         formerly: tuple[str, ...] = (),
+        when_cut: tuple[object, ...] | None = None,
     ) -> None:
-        """Captioned by the macro NAME_table, unless `caption` names another."""
+        """Captioned by the macro NAME_table, unless `caption` names another.
+
+        `when_cut` are the macro's arguments where only the extreme rows are printed.
+        """
         grid = content if isinstance(content, Grid) else Grid(content)
         label, aliases = self._labels(name, formerly)
-        words = self._caption(caption or f"{name}_table", arguments)
-        if grid.is_cut:
-            words += [Text(" "), *self._caption("cut_table", (len(grid), EXTREME_ROWS))]
-        self._add(name, Table(label, words, grid, aliases))
+        macro = caption or f"{name}_table"
+        whole, cut = self._caption(macro, arguments), None
+        if len(grid) > 2 * EXTREME_ROWS + 1:
+            opening = self._caption(macro, when_cut) if when_cut else whole
+            cut = [*opening, Text(" "), *self._caption("cut_table", (len(grid), EXTREME_ROWS))]
+        words = cut if cut and grid.is_cut else whole
+        self._add(name, Table(label, words, grid, aliases, whole, cut))
 
     def figure(
         self,

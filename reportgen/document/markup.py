@@ -30,6 +30,9 @@ BREAK = "\ue002"
 _SEALED = re.compile(f"{_OPEN}(.)([0-9a-f]*){_CLOSE}")
 _MATH = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$", re.DOTALL)
 _CITATION = re.compile(r"\s*\[(@[\w-]+(?:; @[\w-]+)*)\]")
+_BEFORE_PUNCTUATION = re.compile(
+    f"[ \\n]+(?=[.,;:)](?:\\W|$)|{_OPEN}t(?:2c|2e|3a|3b)(?:20|{_CLOSE}))"
+)
 _EQUATION = re.compile(f"{_OPEN}e([0-9a-f]*){_CLOSE}")
 
 
@@ -131,6 +134,7 @@ def from_template(text: str) -> list[Block]:
     text = _CITATION.sub(lambda match: "\xa0" + seal(match[1], "c"), _MATH.sub(mathematics, text))
     text = re.sub(" +", " ", re.sub(r"[ \n]*\n[ \n]*", "\n", text))
     # Lets a template end a sentence on a line of its own, or after a phrase that may be empty.
-    text = re.sub(r"[ \n]+(?=[.,;:)](?:\W|$))", "", text)
+    text = _BEFORE_PUNCTUATION.sub("", text.replace(seal(""), ""))
+    text = re.sub(r"[ \n]{2,}", lambda gap: "\n" if "\n" in gap[0] else " ", text)
     text = "\n\n".join(paragraph.strip(" \n") for paragraph in text.split(BREAK))
     return list(_blocks(SyntaxTreeNode(_parser().parse(text)), sealed=True))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from reportgen.data.failures import upper_losses
 from reportgen.data.observations import Observations
 from reportgen.data.summary import Provenance
 from reportgen.engine.results import Result
@@ -14,6 +15,7 @@ from reportgen.figures.style import Series
 from reportgen.spec.hypotheses import Hypothesis
 from reportgen.spec.options import HypothesisOptions, SelectionOptions
 from reportgen.spec.whole import WholeSpec
+from reportgen.stats.common import Array
 
 if TYPE_CHECKING:
     from reportgen.engine.analysis import Outcome
@@ -42,6 +44,10 @@ class Study:
 
     def results_of(self, cls: type[_Result]) -> list[_Result]:
         return [result for one in self.outcomes_of(cls) for result in one.results]
+
+    def upper_losses(self, measure: str) -> Array:
+        """+∞ wherever a failed run took a value away or charged it."""
+        return self.once(("upper", measure), lambda: upper_losses(self.data, measure))
 
     def hypotheses(self, options: HypothesisOptions) -> list[Hypothesis]:
         known = {claim.id: claim for claim in self.spec.hypotheses}

@@ -22,6 +22,11 @@ _VERDICT_LOOKS: dict[str, dict[str, Any]] = {
     "established": {"facecolor": "#8FBFDD", "edgecolor": GREY},  # darker, so as to read in grey
     "not_refuted": {"facecolor": "white", "edgecolor": GREY},
 }
+_OUTCOME_LOOKS: dict[str, dict[str, Any]] = {
+    "success": {"color": BLUE},
+    "no success": {"color": VERMILION, "marker": "X", "markersize": 4},
+    "undetermined": {"color": GREY, "marker": "s"},
+}
 _TIE_MARKERS = {"success": "^", "failure": "v", "drop": "D"}
 
 
@@ -31,18 +36,17 @@ def _percent_range(gamma: Array, gamma0: float) -> tuple[float, float]:
     return finite.min() - margin, finite.max() + margin
 
 
-def _sorted_gamma(axes: Axes, gamma: Array, success: Array, gamma0: float) -> list[Any]:
-    order = np.lexsort((success, gamma))
+def _sorted_gamma(axes: Axes, gamma: Array, outcome: Array, gamma0: float) -> list[Any]:
+    """`outcome` indexes the looks."""
+    order = np.lexsort((outcome, gamma))
     places = style.thinned(len(order))
-    gamma, success = gamma[order][places], success[order][places]
+    gamma, outcome = gamma[order][places], outcome[order][places]
     low, high = _percent_range(gamma, gamma0)
     shown = np.clip(100 * gamma, low, high)
     handles = [
         style.dots(axes, places[mask] + 1, shown[mask], len(places), clip_on=False, **look)
-        for mask, look in (
-            (success, {"color": BLUE}),
-            (~success, {"color": VERMILION, "marker": "X", "markersize": 4}),
-        )
+        for index, look in enumerate(_OUTCOME_LOOKS.values())
+        for mask in [outcome == index]
     ]
     handles.append(axes.axhline(100 * gamma0, color="black", linewidth=0.7, linestyle="--"))
     axes.set(xlabel="instances, sorted by γ", ylabel="γ (%)", ylim=(low, high))
@@ -51,7 +55,7 @@ def _sorted_gamma(axes: Axes, gamma: Array, success: Array, gamma0: float) -> li
 
 
 def _null_distribution(
-    axes: Axes, x: int, n: int, p0: float, critical: tuple[int | None, int | None]
+    axes: Axes, seen: Interval, n: int, p0: float, critical: tuple[int | None, int | None]
 ) -> list[Any]:
     from matplotlib.patches import Patch
 
@@ -59,7 +63,7 @@ def _null_distribution(
     start, end = max(0, int(n * p0 - reach)), min(n, int(n * p0 + reach))
     counts = start + style.thinned(end - start + 1, 300)
     mass = at_most(counts, n, p0) - at_most(counts - 1, n, p0)
-    left, right = min(start, x) - 0.8, max(end, x) + 0.8
+    left, right = min(start, *seen) - 0.8, max(end, *seen) + 0.8
     for bound, span in zip(critical, ((left, 0.5), (right, -0.5)), strict=True):
         if bound is not None:
             axes.axvspan(span[0], bound + span[1], color=_REFUTED, linewidth=0)
@@ -67,7 +71,7 @@ def _null_distribution(
         axes.fill_between(counts, mass, step="mid", color=GREY, linewidth=0)
     else:
         axes.bar(counts, mass, 0.7, color=GREY)
-    observed = axes.axvline(x, color="black")
+    observed, *_ = (axes.axvline(count, color="black") for count in dict.fromkeys(seen))
     axes.set(xlabel="successes", ylabel="probability under $p_0$", xlim=(left, right))
     style.whole_numbers(axes.xaxis, 5)
     return [Patch(color=_REFUTED), observed]
@@ -77,15 +81,21 @@ def evidence(
     figure: Figure,
     gamma: Array,
     success: Array,
+    undetermined: Array,
     gamma0: float,
     p0: float,
     critical: tuple[int | None, int | None],
 ) -> None:
     left, right = figure.subplots(1, 2)
-    handles = _sorted_gamma(left, gamma, success, gamma0)
-    handles += _null_distribution(right, int(success.sum()), len(success), p0, critical)
-    names = ["success", "no success", "γ₀", "rejection region", "observed"]
-    style.resize(figure, 1.9 + style.legend(figure, handles, names))
+    handles = _sorted_gamma(left, gamma, np.where(undetermined, 2, ~success), gamma0)
+    counts = success.sum(), success.sum() + undetermined.sum()
+    handles += _null_distribution(right, counts, len(success), p0, critical)
+    entries = dict(
+        zip([*_OUTCOME_LOOKS, "γ₀", "rejection region", "observed"], handles, strict=True)
+    )
+    if not undetermined.any():
+        del entries["undetermined"]
+    style.resize(figure, 1.9 + style.legend(figure, list(entries.values()), list(entries)))
 
 
 def shares(figure: Figure, rows: list[tuple[str, float, Interval, float]]) -> None:
@@ -113,11 +123,20 @@ def _panels(figure: Figure, count: int, extra: float) -> list[Axes]:
 @dataclass(frozen=True)
 class ThresholdCurve:
     name: str
-    gamma: Array
+    gamma: Array  # at its least favourable
+    at_best: Array
     gamma0: float
     rises: bool  # whether a larger γ0 gives more successes
     bands: list[tuple[str, float, float]]  # a verdict, and the shares that give it
     tie_shares: dict[str, float]
+
+
+def _share_curve(axes: Axes, gamma: Array, span: Interval, rises: bool, dashes: str) -> None:
+    ordered = 100 * np.sort(gamma)
+    inside = ordered[(span[0] < ordered) & (ordered < span[1])]
+    steps = np.concatenate([span[:1], inside[style.thinned(len(inside), 400)], span[1:]])
+    below = 100 * np.searchsorted(ordered, steps, side="right") / len(ordered)
+    axes.step(steps, below if rises else 100 - below, dashes, where="post", color="black")
 
 
 def sensitivity(figure: Figure, curves: list[ThresholdCurve]) -> None:
@@ -128,15 +147,13 @@ def sensitivity(figure: Figure, curves: list[ThresholdCurve]) -> None:
         low, high = _percent_range(
             np.append(curve.gamma, [0] * bool(curve.tie_shares)), curve.gamma0
         )
-        ordered = 100 * np.sort(curve.gamma)
-        finite = ordered[np.isfinite(ordered)]
-        steps = np.concatenate([[low], finite[style.thinned(len(finite), 400)], [high]])
-        below = 100 * np.searchsorted(ordered, steps, side="right") / len(ordered)
         for verdict, start, end in curve.bands:
             look = _VERDICT_LOOKS[verdict]
             axes.axhspan(100 * start, 100 * end, linewidth=0, **look)
             handles[verdict.replace("_", " ")] = Patch(linewidth=0.5, **look)
-        axes.step(steps, below if curve.rises else 100 - below, where="post", color="black")
+        _share_curve(axes, curve.gamma, (low, high), curve.rises, "-")
+        if (curve.at_best != curve.gamma).any():
+            _share_curve(axes, curve.at_best, (low, high), curve.rises, ":")
         handles["stated γ₀"] = axes.axvline(100 * curve.gamma0, color=GREY, linestyle="--")
         for rule, share in curve.tie_shares.items():
             (handles[f"ties: {rule}"],) = axes.plot(

@@ -137,6 +137,7 @@ def show_values(section: SectionBuilder, evaluation: Evaluation) -> None:
         if derived:
             sort_key = np.nan_to_num(derived[-1].values)
         grid = Grid([*keys, *columns, *derived], keys=len(keys), sort_key=sort_key)
-        section.about(measure).table(
-            "values", grid, measure, bool(derived), grid.is_cut, bool(spoilt.any())
+        whole, cut = (
+            (measure, bool(derived), is_cut, bool(spoilt.any())) for is_cut in (False, True)
         )
+        section.about(measure).table("values", grid, *whole, when_cut=cut)

@@ -20,17 +20,23 @@ class Design(Model):
     beta: ErrorRate = 0.2
     """The chance of missing a true share of p1. Also written β."""
     p1: Share | None = None
-    """The share that the test should detect."""
+    """A true share to plan for: on the claim's side to establish it, else to refute it."""
+
+    @property
+    def goal(self) -> Literal["refute", "establish"]:
+        """What the test is planned to do."""
+        p1 = self.p0 if self.p1 is None else self.p1
+        return "establish" if {1: p1 > self.p0, 2: p1 < self.p0}.get(self.case) else "refute"
+
+    @property
+    def planned_case(self) -> int:
+        """To establish a claim is to refute its opposite."""
+        return 3 - self.case if self.goal == "establish" else self.case
 
     @model_validator(mode="after")
-    def _p1_contradicts_the_claim(self) -> Self:
-        p0, p1 = self.p0, self.p1
-        if p1 is not None and not {1: p1 < p0, 2: p1 > p0, 3: p1 != p0}[self.case]:
-            side = {1: "below", 2: "above", 3: "away from"}[self.case]
-            raise ValueError(
-                f"p1 is a share at which the claim is false, so in case {self.case} it must lie "
-                f"{side} p0 = {p0}"
-            )
+    def _p1_differs(self) -> Self:
+        if self.p1 == self.p0:
+            raise ValueError(f"no test can tell p1 from p0 if both are {self.p0}. Move p1 away")
         return self
 
 

@@ -19,13 +19,23 @@ Verdict = Literal["refuted", "established", "not_refuted"]
 @dataclass(frozen=True, kw_only=True)
 class BinomialTest:
     n: int
+    """The instances that are tested."""
     successes: int
+    """Those that are certain."""
+    undetermined: int
+    """The instances on which a charged time leaves the outcome open."""
     share: Share
+    """Of certain successes."""
     p_value: PValue
+    """Of the test that would refute the claim."""
     p_established: PValue | None
+    """Of the opposite test; null in case 3."""
     verdict: Annotated[Verdict, Quantity.WORD]
+    """`refuted`, `established` or `not_refuted`."""
     interval: tuple[Share, Share]
+    """Clopper and Pearson's, from the certain successes to the possible ones."""
     level: Share
+    """Of the interval."""
 
 
 def at_least(x: Any, n: Any, p: float) -> Array:
@@ -39,9 +49,11 @@ def at_most(x: Any, n: Any, p: float) -> Array:
     return at_least(n - x, n, 1 - p)
 
 
-def p_values(x: Any, n: int, p0: float, case: int) -> tuple[Array, Array | None]:
-    """The p-values that would refute and establish the claim."""
-    low, high = at_most(x, n, p0), at_least(x, n, p0)
+def p_values(
+    x: Any, n: int, p0: float, case: int, undetermined: int = 0
+) -> tuple[Array, Array | None]:
+    """The p-values that would refute and establish the claim. An open outcome helps neither."""
+    low, high = at_most(x + undetermined, n, p0), at_least(x, n, p0)
     if case == 3:
         return np.minimum(1, 2 * np.minimum(low, high)), None
     return (low, high) if case == 1 else (high, low)
@@ -59,20 +71,23 @@ def tail_alpha(alpha: float, case: int) -> float:
     return alpha / 2 if case == 3 else alpha
 
 
-def binomial_test(x: int, n: int, p0: float, case: int, alpha: float) -> BinomialTest:
-    refuting, establishing = p_values(x, n, p0, case)
+def binomial_test(
+    x: int, n: int, p0: float, case: int, alpha: float, undetermined: int = 0
+) -> BinomialTest:
+    refuting, establishing = p_values(x, n, p0, case, undetermined)
     p_established = None if establishing is None else float(establishing)
-    tail = tail_alpha(alpha, case)
+    tail, most = tail_alpha(alpha, case), x + undetermined
     return BinomialTest(
         n=n,
         successes=x,
+        undetermined=undetermined,
         share=x / n,
         p_value=float(refuting),
         p_established=p_established,
         verdict=decide(float(refuting), p_established, alpha),
         interval=(
             float(special.betaincinv(x, n - x + 1, tail)) if x else 0.0,
-            float(special.betaincinv(x + 1, n - x, 1 - tail)) if x < n else 1.0,
+            float(special.betaincinv(most + 1, n - most, 1 - tail)) if most < n else 1.0,
         ),
         level=1 - 2 * tail,
     )

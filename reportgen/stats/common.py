@@ -115,10 +115,15 @@ class PairedT:
     """`t` and `p_value` are None where the differences do not vary."""
 
     n: int
+    """The instances where both have a value."""
     mean: float
+    """Of the differences."""
     sd: float
+    """Their standard deviation."""
     t: float | None
+    """The statistic."""
     p_value: PValue | None
+    """Two-sided."""
 
 
 def paired_t(a: Array, b: Array) -> PairedT | None:

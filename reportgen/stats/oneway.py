@@ -16,20 +16,35 @@ class ClassEffect:
     """A test that is undefined on these data is None."""
 
     f: float | None
+    """The classical F."""
     df: tuple[int, int] | None
+    """Its degrees of freedom."""
     p_value: PValue | None
+    """Of the classical F."""
     eta_squared: float | None
+    """The share of the variance that lies between classes."""
     welch_f: float | None
+    """Welch's statistic."""
     welch_p_value: PValue | None
+    """Of Welch's test."""
     kruskal_h: float | None
+    """Kruskal and Wallis's statistic."""
     kruskal_p_value: PValue | None
+    """Of their test."""
     success_chi_squared: float | None
+    """Pearson's χ² of success against class."""
     success_p_value: PValue | None
+    """Of that χ²."""
     smallest_expected: float | None
+    """The least expected count in its table."""
     means_differ: bool
+    """Whether Welch's test, or else F, rejects."""
     shares_differ: bool
+    """Whether the χ² test rejects."""
     size_matters: bool
-    rests_on_means: bool  # no test that is safe from skewed values confirms it
+    """Whether either does."""
+    rests_on_means: bool
+    """Whether no test that is safe from skewed values confirms the effect."""
 
 
 def _varies(values: Array) -> bool:
@@ -37,18 +52,25 @@ def _varies(values: Array) -> bool:
     return bool(np.ptp(values) > TIE_TOLERANCE * max(1, np.abs(values).max()))
 
 
-def _anova(groups: list[Array], use_var: str) -> tuple[float, float]:
-    from statsmodels.stats.oneway import anova_generic
-
+def _anova(groups: list[Array], is_welch: bool) -> tuple[float, float]:
+    """statsmodels' version takes longer to import than a whole report takes to compute."""
     # γ is vast against a result near 0. In this unit no variance overflows, and none underflows.
     unit = max(np.abs(group).max() for group in groups) ** 0.5
     groups = [group / unit for group in groups]
     means = np.array([group.mean() for group in groups])
     variances = np.array([group.var(ddof=1) if len(group) > 1 else 0 for group in groups])
-    sizes = np.array([len(group) for group in groups], dtype=float)
-    with np.errstate(all="ignore"):  # in by-products that are not used here
-        result = anova_generic(means, variances, sizes, use_var=use_var)
-    return min(float(result.statistic), 1e300), float(result.pvalue)
+    sizes, k = np.array([len(group) for group in groups], dtype=float), len(groups)
+    with np.errstate(over="ignore"):
+        weights = sizes / variances if is_welch else sizes
+        shares = weights / weights.sum()
+        between = np.sum(weights * (means - shares @ means) ** 2) / (k - 1)
+        if is_welch:
+            spread = np.sum((1 - shares) ** 2 / (sizes - 1)) / (k * k - 1)
+            f, df = between / (1 + 2 * (k - 2) * spread), 1 / (3 * spread)
+        else:
+            df = sizes.sum() - k
+            f = between / ((sizes - 1) @ variances / df)
+    return min(float(f), 1e300), float(special.fdtrc(k - 1, df, min(f, 1e300)))
 
 
 def _kruskal(groups: list[Array]) -> tuple[float, float]:
@@ -76,10 +98,10 @@ def class_effect(values: list[Array], successes: list[Array], alpha: float) -> C
         h, kruskal_p = _kruskal(groups)
         if any(map(_varies, groups)):
             df = (len(groups) - 1, sum(map(len, groups)) - len(groups))
-            f, p_value = _anova(groups, "equal")
+            f, p_value = _anova(groups, is_welch=False)
             eta_squared = f * df[0] / (f * df[0] + df[1])
         if all(map(_varies, groups)):
-            welch_f, welch_p = _anova(groups, "unequal")
+            welch_f, welch_p = _anova(groups, is_welch=True)
 
     won, sizes = np.array([s.sum() for s in successes]), np.array([len(s) for s in successes])
     chi_squared = success_p = smallest = None

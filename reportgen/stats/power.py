@@ -15,15 +15,25 @@ from reportgen.stats.common import Array, rejects
 @dataclass(frozen=True, kw_only=True)
 class SampleSize:
     z_alpha: float
+    """The normal quantile for α."""
     z_beta: float
+    """The normal quantile for β."""
     n_normal: float
+    """The normal approximation of the instances needed."""
     n_required: int
+    """The fewest instances whose exact power is 1 − β."""
     n_stable: int
+    """From here on the power never falls short."""
     n_searched: int
+    """How far that was searched."""
     critical_low: int | None
+    """At `n_required`, the test rejects at this many successes or fewer."""
     critical_high: int | None
+    """At `n_required`, the test rejects at this many successes or more."""
     alpha_actual: float
+    """The chance of rejecting under p0, at `n_required`."""
     beta_actual: float
+    """The chance of not rejecting under p1, at `n_required`."""
 
 
 def _lower_critical(n: Array, p0: float, tail: float) -> Array:

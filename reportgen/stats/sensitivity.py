@@ -23,8 +23,11 @@ class Stretch:
     """The thresholds that give one verdict; None is unbounded."""
 
     verdict: Verdict
+    """At these thresholds."""
     start: float | None
+    """The lower end."""
     end: float | None
+    """The upper end."""
 
 
 def holm_level(others: list[float], alpha: float) -> float:
@@ -52,28 +55,50 @@ def bands(n: int, p0: float, case: int, refuting: float, establishing: float) ->
     return [band for band in found if band.fewest <= band.most]
 
 
-def verdict_at(x: int, found: list[Band]) -> Verdict:
-    return next(band.verdict for band in found if band.fewest <= x <= band.most)
+def _middle(found: list[Band]) -> Band:
+    """The two tails never meet, since α is below a half."""
+    return next(band for band in found if band.verdict == "not_refuted")
 
 
-def fewest_changes(x: int, found: list[Band]) -> tuple[int | None, Verdict | None]:
+def _changes_to(band: Band, middle: Band, x: int, undetermined: int) -> int:
+    """A lower tail counts the open outcomes as successes, and an upper tail as failures."""
+    if band is middle:
+        return max(0, band.fewest - x - undetermined, x - band.most)
+    return max(0, x + undetermined - band.most if band.most < middle.fewest else band.fewest - x)
+
+
+def verdict_at(x: int, found: list[Band], undetermined: int = 0) -> Verdict:
+    return next(b.verdict for b in found if not _changes_to(b, _middle(found), x, undetermined))
+
+
+def fewest_changes(
+    x: int, found: list[Band], undetermined: int = 0
+) -> tuple[int | None, Verdict | None]:
     """The fewest instances that must change sides to alter the verdict, and what it becomes."""
-    others = [
-        (max(band.fewest - x, x - band.most), band.verdict)
-        for band in found
-        if not band.fewest <= x <= band.most
-    ]
-    return min(others) if others else (None, None)
+    changes = ((_changes_to(b, _middle(found), x, undetermined), b.verdict) for b in found)
+    return min((one for one in changes if one[0]), default=(None, None))
 
 
-def stretches(gamma: Array, found: list[Band], success_below: bool) -> list[Stretch]:
-    """The verdict at every γ0, in rising order. An end belongs to the side with more successes."""
+def stretches(
+    gamma: Array, found: list[Band], success_below: bool, at_best: Array | None = None
+) -> list[Stretch]:
+    """The verdict at every γ0, in rising order. An end belongs to the side with more successes.
+
+    Where outcomes are open, `gamma` holds the least favourable values, and `at_best` the most.
+    """
     sign = 1 if success_below else -1
-    edges = np.concatenate([[-np.inf], np.sort(sign * gamma), [np.inf]])
+    certain, possible = (
+        np.concatenate([[-np.inf], np.sort(sign * values), [np.inf]])
+        for values in (gamma, gamma if at_best is None else at_best)
+    )
+
+    def edge(count: int) -> float:
+        return float(sign * (possible if count <= _middle(found).fewest else certain)[count])
+
     spans = []
     for band in found[::sign]:
-        start, end = sorted([sign * edges[band.fewest], sign * edges[band.most + 1]])
+        start, end = sorted([edge(band.fewest), edge(band.most + 1)])
         if start < end:
-            ends = (float(edge) + 0.0 if np.isfinite(edge) else None for edge in (start, end))
+            ends = (value + 0.0 if np.isfinite(value) else None for value in (start, end))
             spans.append(Stretch(band.verdict, *ends))
     return spans

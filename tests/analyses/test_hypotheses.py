@@ -24,8 +24,9 @@ def test_the_papers_example_is_not_refuted_and_says_what_that_is_worth(project):
     assert report.findings == [
         "A was at least as good as B on 8 of 10 instances (80%; 90% interval 49% to 96%). "
         "The claim that this holds on at least 80% of instances is not refuted (exact binomial "
-        "test, p = 0.62), but it is not established either. With 10 instances the test would "
-        "notice a true share of 60% only 37% of the time; 47 are needed for a power of 90%."
+        "test, p = 0.62), but it is not established either. Its mean loss is 3.75% (95% "
+        "interval −8.77% to 16.3%). With 10 instances the test would notice"
+        " a true share of 60% only 37% of the time; 47 are needed for a power of 90%."
     ]
     assert "mean 16.80 and standard deviation 174.2 (paired t = 0.305" in prose(report)
     assert "rule out a share below 49% or above 96%" in prose(report)
@@ -146,11 +147,9 @@ def test_when_size_matters_the_pooled_verdict_is_marked(project):
     report = project.build(
         claims("against: B, p0: 0.5", analyses="[size_anova, binomial_test]"), data
     )
-    assert (
-        "refuted for size 10 with 0 of 20; established for size 500 with 20 of 20"
-        in report.findings[0]
-    )
-    assert report.findings[1].endswith("should not be generalised.")
+    finding = next(one for one in report.findings if "The claim that" in one)
+    assert "should not be generalised" in finding
+    assert "refuted for size 10 with 0 of 20; established for size 500 with 20 of 20" in finding
 
 
 def test_no_size_effect_is_never_called_the_absence_of_one(project):
@@ -194,3 +193,104 @@ def test_the_optimum_of_one_measure_is_not_set_against_another(project):
     spec = claims("against: optimum, measure: time, p0: 0.5", base=base, more="optimum_of: cost")
     data = "instance,algorithm,cost,time,optimum\nx,A,5,1,5\n"
     assert "which is that of 'cost'" in project.error(spec, data)
+
+
+TIME = "results: [results.csv]\nmeasures: {time: {direction: minimize, limit: 100}}\n"
+
+
+def runs(*pairs, measure="cost"):
+    """A word in place of a value is the status of a failed run."""
+    rows = [
+        (index, name, *(("ok", value) if isinstance(value, int | float) else (value, "")))
+        for index, pair in enumerate(pairs)
+        for name, value in zip("AB", pair, strict=True)
+    ]
+    return dict(
+        zip(["instance", "algorithm", "status", measure], zip(*rows, strict=True), strict=True)
+    )
+
+
+def test_two_crashes_are_no_success_but_are_dropped_with_the_ties(project):
+    data = runs(*[("crash", "crash")] * 8, (1, 2), (1, "crash"))
+    result = project.result(claims("against: B, p0: 0.5, gamma0: -0.01"), data)
+    assert (result.n, result.successes, result.decided_by_failure) == (10, 2, 9)
+    result = project.result(claims("against: B, p0: 0.5, ties: drop"))
+    assert (result.n, result.successes) == (2, 2)
+
+
+def test_a_win_that_rests_on_a_rivals_crash_says_so_and_gives_the_true_margin(project):
+    rows = "".join(f"{i},A,1,ok,20\n{i},B,1,ok,10\n{i},B,2,crash,\n" for i in range(9))
+    data = f"instance,algorithm,run,status,cost\n{rows}"
+    (finding,) = project.build(claims("against: B, p0: 0.5, gamma0: 0.2"), data).findings
+    assert "or B had a failed run, on 9 of 9" in finding
+    assert "A failed on none, B on 9" in finding
+    assert "its mean loss is 50%" in finding
+
+
+@pytest.mark.parametrize("gamma0", [-1, -0.5, -0.1, 0, 0.1, 2])
+def test_a_charged_time_decides_only_what_every_true_time_would(project, gamma0):
+    values = [10, 60, 95, "timeout"]
+    pairs = [(a, b) for a in values for b in values]
+    result = project.result(
+        claims(f"against: B, p0: 0.5, gamma0: {gamma0}", base=TIME), runs(*pairs, measure="time")
+    )
+    true = {value: [100, 104, 150, 1e9] if value == "timeout" else [value] for value in values}
+    outcomes = [{(y - x) / x >= gamma0 for x in true[a] for y in true[b]} for a, b in pairs]
+    x, undetermined = outcomes.count({True}), outcomes.count({True, False})
+    assert (result.successes, result.undetermined, result.decided_by_failure) == (
+        x,
+        undetermined,
+        7,
+    )
+    assert result.p_value == pytest.approx(stats.binom.cdf(x + undetermined, 16, 0.5))
+    assert result.p_established == pytest.approx(stats.binom.sf(x - 1, 16, 0.5))
+    ends = (stats.binomtest(k, 16).proportion_ci(0.9) for k in (x, x + undetermined))
+    assert result.interval == pytest.approx((next(ends).low, next(ends).high))
+    (stretch,) = (
+        one
+        for one in result.sensitivity.by_gamma0
+        if (one.start is None or one.start < gamma0) and (one.end is None or gamma0 <= one.end)
+    )
+    assert stretch.verdict == result.verdict
+
+
+def test_a_timeout_that_the_median_does_not_reach_is_no_bound(project):
+    data = (
+        "instance,algorithm,run,status,time\nx,A,1,ok,5\nx,A,2,ok,6\nx,A,3,timeout,\nx,B,1,ok,9\n"
+    )
+    spec = claims("against: B, p0: 0.5", base=TIME.replace("100", "100, aggregate: median"))
+    result = project.result(spec, data)
+    assert (result.successes, result.undetermined, result.decided_by_failure) == (1, 0, 0)
+
+
+def test_a_p1_on_the_claims_side_plans_to_establish_it(project):
+    spec = claims("against: B, p0: 0.8, p1: 0.9", analyses="[sample_size]")
+    result = project.result(spec, duel(9, 1))
+
+    def power(n):
+        return stats.binom.sf(stats.binom.isf(0.05, n, 0.8), n, 0.9)
+
+    assert (result.goal, result.n_required) == ("establish", 82)
+    assert power(82) >= 0.8 > max(map(power, range(1, 82)))
+    assert project.build().findings[0].startswith("To establish the claim")
+
+
+def test_a_data_set_that_reverses_the_verdict_is_named_with_its_counts(project):
+    data = duel(60, 6, dataset=["easy"] * 60 + ["hard"] * 6)
+    (finding,) = project.build(claims("against: B, p0: 0.7"), data).findings
+    assert "is established" in finding
+    assert "points the other way: hard (0 of 6)" in finding
+
+
+def test_a_size_effect_that_changes_no_verdict_withholds_none(project):
+    b = np.r_[11 + np.arange(20) / 100, 15 + np.arange(20) / 100]
+    data = {"instance": range(40), "size": [10] * 20 + [500] * 20, "A": 10, "B": b}
+    spec = claims("against: B, p0: 0.5", analyses="[binomial_test, size_anova]")
+    finding = project.build(spec, data).findings[0]
+    assert "the verdict is the same in each of the 2 classes" in finding
+    assert "generalised" not in finding
+
+
+def test_too_few_instances_for_a_verdict_are_called_so(project):
+    (finding,) = project.build(claims("against: B, p0: 0.5"), duel(4)).findings
+    assert "no outcome could have refuted or established it" in finding

@@ -2,95 +2,37 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Annotated, Literal
+from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.arrangement import column
-from reportgen.analyses.win_rates.columns import interval_column, verdict_column
+from reportgen.analyses.win_rates.binomial_exhibits import present
+from reportgen.analyses.win_rates.binomial_result import (
+    BinomialOptions,
+    BinomialResult,
+    DatasetTest,
+    MeanGamma,
+    Sensitivity,
+    TieOutcome,
+)
 from reportgen.analyses.win_rates.gains import (
-    AboutHypothesis,
     Gains,
-    Reach,
-    derive,
     described,
     gains_of,
     gamma_columns,
-    reach,
 )
-from reportgen.analyses.win_rates.size_anova import SizeResult
-from reportgen.document import formats
-from reportgen.document.builder import Exhibits, SectionBuilder
-from reportgen.document.tables import Column
+from reportgen.analyses.win_rates.planning import derive, reach
+from reportgen.analyses.win_rates.size_anova import SizeResult, size_caveats
+from reportgen.document.builder import Exhibits
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Priority, Statement
-from reportgen.engine.results import unstored
+from reportgen.engine.findings import Finding, Place, Priority, Statement
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
-from reportgen.figures import win_rates
 from reportgen.spec.hypotheses import Hypothesis
-from reportgen.spec.options import HypothesisOptions
 from reportgen.stats import sensitivity
-from reportgen.stats.binomial import BinomialTest, Verdict, binomial_test, decide
-from reportgen.stats.common import PairedT, holm, paired_t
+from reportgen.stats.binomial import BinomialTest, decide
+from reportgen.stats.common import holm, paired_t, t_interval, tied
 from reportgen.stats.power import critical_values
-from reportgen.stats.quantities import (
-    Key,
-    PValue,
-    Quantity,
-)
-
-PANELS_IN_A_FIGURE = 9
-
-
-class BinomialOptions(HypothesisOptions):
-    """Tests each hypothesis about a share of instances."""
-
-    kind: Literal["binomial_test"] = "binomial_test"
-
-
-@dataclass(frozen=True)
-class TieOutcome:
-    rule: Key
-    n: int
-    successes: int
-    verdict: Annotated[Verdict | None, Quantity.WORD]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sensitivity:
-    fewest_changes: int | None
-    changed_verdict: Verdict | None
-    by_gamma0: Annotated[list[sensitivity.Stretch], Quantity.UNQUOTED]
-    by_tie_rule: list[TieOutcome]
-    bands: list[sensitivity.Band] = unstored()
-
-
-@dataclass(frozen=True, kw_only=True)
-class BinomialResult(BinomialTest, Reach, AboutHypothesis):
-    ties: int
-    dropped: int
-    valueless: int
-    infinite: int
-    beyond_optimum: int
-    paired_t: PairedT | None
-    p_holm: PValue | None
-    p_established_holm: PValue | None
-    holm_decides: bool
-    other_verdict: Verdict | None  # with Holm's correction if it does not decide, else without
-    critical_low: int | None
-    critical_high: int | None
-    n_required: int | None
-    sensitivity: Sensitivity
-    gains: Gains = unstored()
-
-
-def _test(gains: Gains) -> BinomialTest:
-    tested, success = gains.outcomes()
-    claim = gains.claim
-    return binomial_test(int(success.sum()), int(tested.sum()), claim.p0, claim.case, claim.alpha)
 
 
 def _sensitivity(gains: Gains, test: BinomialTest, levels: list[float]) -> Sensitivity:
@@ -102,19 +44,40 @@ def _sensitivity(gains: Gains, test: BinomialTest, levels: list[float]) -> Sensi
     at_zero = replace(gains, claim=claim.model_copy(update={"gamma0": 0}))
     by_tie_rule = []
     for rule in () if claim.against_optimum else ("success", "failure", "drop"):
-        n, x = (int(mask.sum()) for mask in at_zero.outcomes(rule))
-        by_tie_rule.append(
-            TieOutcome(rule, n, x, sensitivity.verdict_at(x, bands(n)) if n else None)
-        )
-    changes, changed = sensitivity.fewest_changes(test.successes, bands(test.n))
-    everywhere = bands(len(gains.gamma))
+        n, x, undetermined = at_zero.outcomes(rule).counts()
+        verdict = sensitivity.verdict_at(x, bands(n), undetermined) if n else None
+        by_tie_rule.append(TieOutcome(rule=rule, n=n, successes=x, verdict=verdict))
+    at_n, everywhere = bands(test.n), bands(len(gains.gamma))
+    changes, changed = sensitivity.fewest_changes(test.successes, at_n, test.undetermined)
     return Sensitivity(
         fewest_changes=changes,
         changed_verdict=changed,
-        by_gamma0=sensitivity.stretches(gains.gamma, everywhere, claim.against_optimum),
+        by_gamma0=sensitivity.stretches(
+            gains.at_worst, everywhere, claim.against_optimum, gains.at_best
+        ),
         by_tie_rule=by_tie_rule,
         bands=everywhere,
+        at_n=at_n,
     )
+
+
+def _mean_gamma(gains: Gains) -> MeanGamma | None:
+    gamma = gains.finished[np.isfinite(gains.finished)]
+    if not len(gamma):
+        return None
+    varies = not tied(gamma.min(), gamma.max())
+    interval = t_interval(gamma, gains.claim.alpha) if varies else None
+    return MeanGamma(n=len(gamma), mean=float(gamma.mean()), interval=interval)
+
+
+def _by_dataset(gains: Gains, study: Study) -> list[DatasetTest]:
+    outcomes, datasets = gains.outcomes(), study.data.runs.datasets
+    codes = datasets.codes[gains.rows]
+    tested = np.unique(codes[outcomes.tested])
+    return [
+        DatasetTest(**vars(outcomes.test(gains.claim, codes == code)), dataset=datasets.names[code])
+        for code in (tested if len(tested) > 1 else [])
+    ]
 
 
 def _result(
@@ -131,6 +94,7 @@ def _result(
         established = float(holm([test.p_established, *families[1]])[0])
     verdicts = [test.verdict, decide(p_holm, established, claim.alpha)]
     decides = study.spec.correction == "holm" and bool(others)
+    quoted = (p_holm, established) if decides else (test.p_value, test.p_established)
     levels = [sensitivity.holm_level(family if decides else [], claim.alpha) for family in families]
     low, high = critical_values(test.n, claim.p0, claim.case, levels[0])
     size = None
@@ -141,11 +105,15 @@ def _result(
         **described(claim, study),
         **vars(replace(test, verdict=verdicts[decides])),
         **vars(reach(claim, test.n)),
-        ties=int(np.sum(gamma == 0)),
+        ties=int(gains.equal.sum()),
+        decided_by_failure=int(np.sum(gains.a_failed | gains.b_failed)),
+        gamma=_mean_gamma(gains),
+        by_dataset=_by_dataset(gains, study),
+        p_quoted=(quoted[1] or 0.0) if verdicts[decides] == "established" else quoted[0],
         dropped=gains.dropped,
         valueless=int(np.sum(np.isinf(gains.a) | np.isinf(gains.b))),
         infinite=int(np.isinf(gamma).sum()),
-        beyond_optimum=int(np.sum(gamma < 0)) if claim.against_optimum else 0,
+        beyond_optimum=int(np.sum(gains.at_worst < 0)) if claim.against_optimum else 0,
         paired_t=paired_t(sign * gains.a, sign * gains.b),
         p_holm=p_holm if others else None,
         p_established_holm=established if others else None,
@@ -166,7 +134,9 @@ def _family(options: BinomialOptions, study: Study) -> list[Hypothesis]:
 
 
 def run(options: BinomialOptions, study: Study) -> list[BinomialResult]:
-    tests = {claim.id: _test(gains_of(claim, study)) for claim in _family(options, study)}
+    tests = {
+        claim.id: gains_of(claim, study).outcomes().test(claim) for claim in _family(options, study)
+    }
     return [
         _result(
             gains_of(claim, study),
@@ -178,78 +148,36 @@ def run(options: BinomialOptions, study: Study) -> list[BinomialResult]:
     ]
 
 
-def _tests_table(results: list[BinomialResult]) -> list[Column]:
-    each = [partial(formats.p_value, alpha=result.alpha) for result in results]
-    headers = {"p_value": "p to refute", "p_established": "p to establish"}
-    if results[0].p_holm is not None:
-        headers |= {"p_holm": "Holm p to refute", "p_established_holm": "Holm p to establish"}
-    return [
-        Column("Hypothesis", [result.hypothesis for result in results]),
-        column("x", results, "successes"),
-        column("n", results, "n"),
-        interval_column("Interval", results, [result.p0 for result in results]),
-        *(
-            Column(header, [getattr(r, name) for r in results], each[0], row_formats=each)
-            for name, header in headers.items()
-        ),
-        verdict_column(results),
-    ]
-
-
-def _curve(result: BinomialResult) -> win_rates.ThresholdCurve:
-    gamma, found = result.gains.gamma, result.sensitivity
-    n = len(gamma)
-    return win_rates.ThresholdCurve(
-        name=result.hypothesis,
-        gamma=gamma,
-        gamma0=result.gamma0,
-        rises=result.gains.claim.against_optimum,
-        bands=[
-            (b.verdict, max(b.fewest - 0.5, 0) / n, min(b.most + 0.5, n) / n) for b in found.bands
-        ],
-        tie_shares={t.rule: t.successes / t.n for t in found.by_tie_rule if t.n and result.ties},
-    )
+def _caveats(result: BinomialResult) -> Iterator[Statement]:
+    others = [t for t in result.sensitivity.by_tie_rule if t.verdict not in (result.verdict, None)]
+    if result.tie_rule and others:
+        yield Statement("ties_caveat", result, others)
+    if result.other_verdict not in (result.verdict, None):
+        yield Statement("holm_caveat", result)
+    if result.beyond_optimum:
+        yield Statement("optimum_caveat", result)
+    if result.dropped:
+        yield Statement("dropped_caveat", result)
 
 
 def findings(outcome: Outcome[BinomialOptions, BinomialResult], study: Study) -> Iterator[Finding]:
-    checks = study.results_of(SizeResult)
-    by_size = {one.hypothesis: one.classes_from for one in checks if one.size_matters}
+    checks = {
+        check.hypothesis: (check, Place(one.name, check.keys))
+        for one in reversed(study.outcomes_of(SizeResult))
+        for check in one.results
+    }
     for result in outcome.results:
-        statement = Statement("finding", result, by_size.get(result.hypothesis))
-        together = Statement("caveats", result)
-        yield Finding(statement, Priority.HYPOTHESIS, result.keys, all_caveats=together)
-
-
-def present(
-    section: SectionBuilder, outcome: Outcome[BinomialOptions, BinomialResult], study: Study
-) -> None:
-    results = list(outcome.results)
-    section.say("overview", results)
-    section.table("tests", _tests_table(results), results)
-    rows = [(r.hypothesis, r.share, r.interval, r.p0) for r in results]
-    section.figure("shares", partial(win_rates.shares, rows=rows), results)
-    for result in results:
-        part = section.part(section.words("part_title", result), result.hypothesis)
-        pair = (result.algorithm, result.against, result.measure, str(result.datasets))
-        part.say("results", result, part.first_to_show(pair) == part.label)
-        tested, success = result.gains.outcomes()
-        draw = partial(
-            win_rates.evidence,
-            gamma=result.gains.gamma[tested],
-            success=success[tested],
-            gamma0=result.gamma0,
-            p0=result.p0,
-            critical=(result.critical_low, result.critical_high),
-        )
-        part.figure("evidence", draw, result)
-    part = section.part(section.words("sensitivity_title"), "sensitivity")
-    part.say("sensitivity", results)
-    for start in range(0, len(results), PANELS_IN_A_FIGURE):
-        curves = [_curve(result) for result in results[start : start + PANELS_IN_A_FIGURE]]
-        part.figure(
-            "thresholds",
-            partial(win_rates.sensitivity, curves=curves),
-            any(c.tie_shares for c in curves),
+        check, place = checks.get(result.hypothesis, (None, None))
+        depends_on = check.classes_from if check and check.changes(result.verdict) else None
+        yield Finding(
+            Statement("finding", result, depends_on, check, place),
+            Priority.HYPOTHESIS,
+            result.keys,
+            caveats=[
+                *_caveats(result),
+                *(size_caveats(check, place) if check and depends_on else []),
+            ],
+            all_caveats=Statement("caveats", result),
         )
 
 
@@ -263,7 +191,7 @@ ANALYSIS = Analysis(
     result=BinomialResult,
     run=run,
     findings=findings,
-    exhibits=Exhibits(main=("tests",), others=("shares", "evidence", "thresholds")),
+    exhibits=Exhibits(main=("tests",), others=("shares", "evidence", "datasets", "thresholds")),
     present=present,
     default=Default(20, _suggest, is_required=True),
     instance_columns=gamma_columns,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
@@ -13,54 +13,97 @@ from reportgen.engine.results import Result
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.spec.hypotheses import Hypothesis
-from reportgen.stats import power
-from reportgen.stats.binomial import reaches, relative_excess
-from reportgen.stats.common import Array
+from reportgen.stats.binomial import BinomialTest, binomial_test, reaches, relative_excess
+from reportgen.stats.common import Array, tied
 from reportgen.stats.quantities import (
     Key,
     Parameter,
     Quantity,
-    Share,
 )
 
 
 @dataclass(frozen=True)
+class Outcomes:
+    """Masks over the instances of some gains."""
+
+    tested: Array
+    success: Array
+    undetermined: Array
+
+    def counts(self, among: Array | bool = True) -> tuple[int, int, int]:
+        masks = (self.tested, self.success, self.undetermined)
+        n, x, undetermined = (int(np.sum(mask & self.tested & among)) for mask in masks)
+        return n, x, undetermined
+
+    def test(self, claim: Hypothesis, among: Array | bool = True) -> BinomialTest:
+        n, x, undetermined = self.counts(among)
+        return binomial_test(x, n, claim.p0, claim.case, claim.alpha, undetermined)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Gains:
-    """Over the instances with both values. `a` and `b` are losses; `b` may be the optimum."""
+    """Over the instances that both ran. `a` and `b` are losses; `b` may be the optimum."""
 
     claim: Hypothesis
     rows: Array
     a: Array
     b: Array
     gamma: Array
+    at_worst: Array  # γ at its least favourable, since a charged time is only a bound
+    at_best: Array
+    a_failed: Array  # a failed run took the value away, or charged it
+    b_failed: Array
+    finished: Array  # γ of the runs that finished; NaN where there are none, or one was charged
     dropped: int
 
-    def outcomes(self, ties: str | None = None) -> tuple[Array, Array]:
-        """Which instances are tested and which succeed, under this tie rule or the claim's."""
-        claim, gamma = self.claim, self.gamma
-        tested = np.ones(len(gamma), dtype=bool)
-        if claim.against_optimum:
-            return tested, reaches(-gamma, -claim.gamma0)
-        ties = ties or claim.ties
-        if not claim.has_tie_rule or ties == "success":
-            return tested, reaches(gamma, claim.gamma0)
-        return (gamma != 0 if ties == "drop" else tested), gamma > 0
+    @property
+    def equal(self) -> Array:
+        """Ties, and the instances on which both failed alike."""
+        return tied(self.a, self.b)
+
+    def outcomes(self, ties: str | None = None) -> Outcomes:
+        """Under this tie rule, or the claim's."""
+        claim = self.claim
+        rule = (ties or claim.ties) if claim.has_tie_rule else "success"
+
+        def succeeds(gamma: Array) -> Array:
+            if claim.against_optimum:
+                return reaches(-gamma, -claim.gamma0)
+            return reaches(gamma, claim.gamma0) if rule == "success" else gamma > 0
+
+        dropped = (self.equal | (self.a_failed & self.b_failed)) & (rule == "drop")
+        success = succeeds(self.at_worst)
+        return Outcomes(~dropped, success, succeeds(self.at_best) & ~success)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AboutHypothesis(Result):
     hypothesis: Key
+    """Its id."""
     algorithm: str
+    """The algorithm that the claim is about."""
     against: str
+    """Its rival, or `optimum`."""
     measure: str
+    """The measure's name."""
     gamma0: Parameter
+    """The threshold of a success."""
     p0: Parameter
+    """The claimed share."""
     p1: Parameter | None
+    """The true share that was planned for."""
+    goal: Annotated[str, Quantity.WORD]
+    """`refute` or `establish`: what power and sample size are about."""
     case: int
+    """1 for at least p0, 2 for at most, 3 for exactly."""
     alpha: Parameter
+    """The level of the test."""
     beta: Parameter
+    """1 less the planned power."""
     tie_rule: str | None
+    """What a tie counts as, where that matters."""
     datasets: list[str] | None
+    """Those that are pooled, if the claim names them."""
 
     def marks(self, quantity: Quantity) -> tuple[float, ...]:
         return {Quantity.P_VALUE: (self.alpha,), Quantity.SHARE: (self.p0,)}.get(quantity, ())
@@ -69,32 +112,67 @@ class AboutHypothesis(Result):
 _About = TypeVar("_About", bound=AboutHypothesis)
 
 
-def described(claim: Hypothesis, study: Study) -> dict:
+def described(claim: Hypothesis, study: Study) -> dict[str, Any]:
     """The fields of AboutHypothesis."""
     shared = {"algorithm", "against", "gamma0", "p0", "p1", "case", "alpha", "beta", "datasets"}
     return claim.model_dump(include=shared) | {
         "hypothesis": claim.id,
+        "goal": claim.goal,
         "measure": study.spec.measure_of(claim),
         "tie_rule": claim.ties if claim.has_tie_rule else None,
     }
 
 
+def _gamma(claim: Hypothesis, a: Array, b: Array) -> Array:
+    """Without a value of its own the algorithm loses, whatever its rival did."""
+    if claim.against_optimum:
+        return relative_excess(a, b)
+    return np.where(np.isinf(a), -np.inf, relative_excess(b, a))
+
+
+def _sides(claim: Hypothesis, study: Study, losses: Array) -> tuple[Array, Array]:
+    data, sign = study.data, study.spec.measures[study.spec.measure_of(claim)].sign
+    own = losses[:, data.algorithms.index(claim.algorithm)]
+    if claim.against_optimum:
+        return own, sign * data.facts.optimum
+    return own, losses[:, data.algorithms.index(claim.against)]
+
+
+def _bounded(claim: Hypothesis, study: Study, rows: Array, dropped: int) -> Gains:
+    measure = study.spec.measure_of(claim)
+    scores, sign = study.data.scores(measure), study.spec.measures[measure].sign
+    (a, b), (a_most, b_most), kept = (
+        [side[rows] for side in _sides(claim, study, matrix)]
+        for matrix in (scores.losses, study.upper_losses(measure), sign * scores.values)
+    )
+    a_charged, b_charged = a_most > a, b_most > b
+    at_worst = _gamma(claim, a_most, b)
+    if not claim.against_optimum:
+        at_worst[a_charged] = -1  # b/a − 1, however long a would have run
+    return Gains(
+        claim=claim,
+        rows=rows,
+        a=a,
+        b=b,
+        gamma=_gamma(claim, a, b),
+        at_worst=at_worst,
+        at_best=_gamma(claim, a, b_most),
+        a_failed=np.isinf(a_most),
+        b_failed=np.isinf(b_most),
+        finished=np.where(a_charged | b_charged, np.nan, _gamma(claim, *kept)),
+        dropped=dropped,
+    )
+
+
 def _gains_of(claim: Hypothesis, study: Study) -> Gains:
     data, measure = study.data, study.spec.measure_of(claim)
-    losses = data.scores(measure).losses
-    a = losses[:, data.algorithms.index(claim.algorithm)]
-    if claim.against_optimum:
-        if study.spec.optimum_of not in (None, measure):
-            raise Unsuitable(
-                f"hypothesis {claim.id!r} sets {measure!r} against the optimum, which is that of "
-                f"{study.spec.optimum_of!r}",
-                "Correct its `measure`, or `optimum_of`.",
-            )
-        b = study.spec.measures[measure].sign * data.facts.optimum
-        gamma = relative_excess(a, b)
-    else:
-        b = losses[:, data.algorithms.index(claim.against)]
-        gamma = relative_excess(b, a)
+    a, b = _sides(claim, study, data.scores(measure).losses)
+    if claim.against_optimum and study.spec.optimum_of not in (None, measure):
+        raise Unsuitable(
+            f"hypothesis {claim.id!r} sets {measure!r} against the optimum, which is that of "
+            f"{study.spec.optimum_of!r}",
+            "Correct its `measure`, or `optimum_of`.",
+        )
     pooled = data.runs.datasets.where(lambda name: not claim.datasets or name in claim.datasets)
     rows = np.flatnonzero(pooled & ~np.isnan(a) & ~np.isnan(b))
     if not len(rows) and claim.against_optimum:
@@ -108,8 +186,8 @@ def _gains_of(claim: Hypothesis, study: Study) -> Gains:
             f"{claim.algorithm!r} and {claim.against!r}",
             "Name the instances alike in all files; row numbers never pair rows across files.",
         )
-    gains = Gains(claim, rows, a[rows], b[rows], gamma[rows], int(pooled.sum()) - len(rows))
-    if not gains.outcomes()[0].any():
+    gains = _bounded(claim, study, rows, int(pooled.sum()) - len(rows))
+    if not gains.outcomes().tested.any():
         raise Unsuitable(
             f"hypothesis {claim.id!r} drops ties, and all {len(rows)} instances are ties, so "
             "nothing is left to test",
@@ -135,25 +213,3 @@ def gamma_columns(outcome: Outcome[Any, _About], study: Study, measure: str) -> 
         gains = gains_of(claim, study)
         gamma[gains.rows] = gains.gamma
     yield from (Column(header, gamma, formats.relative) for header, gamma in columns.items())
-
-
-def derive(claim: Hypothesis, study: Study) -> power.SampleSize | None:
-    if (p1 := claim.p1) is None:
-        return None
-    design = (claim.p0, p1, claim.case, claim.alpha, claim.beta)
-    return study.once(("sample size", design), lambda: power.sample_size(*design))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reach:
-    """What the available instances can detect."""
-
-    power: Share | None
-    detectable_low: Share | None
-    detectable_high: Share | None
-
-
-def reach(claim: Hypothesis, n: int) -> Reach:
-    low, high = power.detectable(n, claim.p0, claim.case, claim.alpha, claim.beta)
-    chance = claim.p1 and power.power(n, claim.p0, claim.p1, claim.case, claim.alpha)
-    return Reach(power=chance, detectable_low=low, detectable_high=high)

@@ -8,21 +8,21 @@ from typing import Any, Literal
 import numpy as np
 
 from reportgen.analyses.arrangement import column
-from reportgen.analyses.win_rates.binomial_test import PANELS_IN_A_FIGURE, BinomialResult
+from reportgen.analyses.win_rates.binomial_result import BinomialResult
+from reportgen.analyses.win_rates.columns import MOST_IN_FULL, PANELS_IN_A_FIGURE
 from reportgen.analyses.win_rates.gains import (
     AboutHypothesis,
-    Reach,
-    derive,
     described,
     gains_of,
     gamma_columns,
-    reach,
 )
+from reportgen.analyses.win_rates.planning import Reach, derive, reach
 from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
 from reportgen.engine.analysis import Analysis, Default, Outcome
 from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.results import unstored
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.figures import style, win_rates
@@ -41,11 +41,13 @@ class SampleSizeOptions(HypothesisOptions):
 class SampleSizeResult(power.SampleSize, Reach, AboutHypothesis):
     """Without p1, the fields of the derivation are None."""
 
+    planned_case: int = unstored()
     n_available: int
+    """The instances that the test has."""
 
 
 def _result(claim: Hypothesis, study: Study) -> SampleSizeResult:
-    n = int(gains_of(claim, study).outcomes()[0].sum())
+    n = int(gains_of(claim, study).outcomes().tested.sum())
     try:
         size = derive(claim, study)
     except Unsuitable as error:
@@ -54,7 +56,11 @@ def _result(claim: Hypothesis, study: Study) -> SampleSizeResult:
         vars(size) if size else {f.name: None for f in fields(power.SampleSize)}
     )
     return SampleSizeResult(
-        **described(claim, study), **derived, **vars(reach(claim, n)), n_available=n
+        **described(claim, study),
+        **derived,
+        **vars(reach(claim, n)),
+        n_available=n,
+        planned_case=claim.planned_case,
     )
 
 
@@ -73,7 +79,7 @@ def _draw(figure: Any, results: list[SampleSizeResult]) -> None:
         assert r.p1 is not None
         n = 1 + style.thinned(int(1.25 * max(r.n_stable, r.n_normal, r.n_available)) + 2, 600)
         n = np.union1d(n, [r.n_required, r.n_available])
-        chance = power.power_curve(n, r.p0, r.p1, r.case, r.alpha)
+        chance = power.power_curve(n, r.p0, r.p1, r.planned_case, r.alpha)
         marks = (r.n_normal, r.n_required, r.n_available)
         curves.append(win_rates.PowerCurve(r.hypothesis, n, chance, 1 - r.beta, *marks))
     win_rates.sawtooth(figure, curves)
@@ -91,25 +97,29 @@ def findings(
 def present(
     section: SectionBuilder, outcome: Outcome[SampleSizeOptions, SampleSizeResult], study: Study
 ) -> None:
+    is_long = len(outcome.results) > MOST_IN_FULL
     for result in outcome.results:
-        section.say("results", result)
+        if not (is_long and result.p1):
+            section.say("results", result)
     derived = [result for result in outcome.results if result.p1 is not None]
     if not derived:
         return
     section.say("pointer")
+    goals = {result.goal for result in derived}
     rate = partial(formats.number, digits=3)
     table = [
         Column("Hypothesis", [result.hypothesis for result in derived]),
         column("Normal n", derived, "n_normal"),
         column("Exact n", derived, "n_required"),
         column("Stable n", derived, "n_stable"),
-        Column("Refutes at", [_region(result) for result in derived]),
+        Column("Refutes at" if goals == {"refute"} else "Decides at", list(map(_region, derived))),
         column("Attained α", derived, "alpha_actual", rate),
         column("Attained β", derived, "beta_actual", rate),
         column("Available n", derived, "n_available"),
         column("Its power", derived, "power", formats.percent),
     ]
     section.table("sizes", table)
+    section = section.unprinted() if is_long else section
     for start in range(0, len(derived), PANELS_IN_A_FIGURE):
         section.figure("power", partial(_draw, results=derived[start : start + PANELS_IN_A_FIGURE]))
 

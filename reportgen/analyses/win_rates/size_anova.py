@@ -1,6 +1,6 @@
 """Whether a hypothesis's outcome depends on the size of the instance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -10,13 +10,14 @@ import numpy as np
 from pydantic import field_validator
 
 from reportgen.analyses.arrangement import column
-from reportgen.analyses.win_rates.columns import interval_column, verdict_column
+from reportgen.analyses.win_rates.binomial_result import BinomialResult
+from reportgen.analyses.win_rates.columns import MOST_IN_FULL, p_column, subgroup_columns
 from reportgen.analyses.win_rates.gains import AboutHypothesis, described, gains_of, gamma_columns
 from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
-from reportgen.document.tables import Column, p_values
+from reportgen.document.tables import Column
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Priority, Statement
+from reportgen.engine.findings import Finding, Place, Priority, Statement
 from reportgen.engine.results import unstored
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
@@ -25,7 +26,7 @@ from reportgen.names import naturally
 from reportgen.spec.fields import Some
 from reportgen.spec.hypotheses import Hypothesis
 from reportgen.spec.options import HypothesisOptions
-from reportgen.stats.binomial import BinomialTest, binomial_test
+from reportgen.stats.binomial import BinomialTest, Verdict
 from reportgen.stats.common import Array, Interval
 from reportgen.stats.oneway import ClassEffect, class_effect
 from reportgen.stats.quantities import (
@@ -35,6 +36,8 @@ from reportgen.stats.quantities import (
 _MOST_SIZES = 5
 _MOST_CLASSES = 60
 _SIZE_WORDS = ["tiny", "small", "medium", "large", "huge"]
+
+ClassSource = Literal["class", "breaks", "sizes", "tertiles"]
 
 
 class SizeOptions(HypothesisOptions):
@@ -55,18 +58,38 @@ class SizeOptions(HypothesisOptions):
 @dataclass(frozen=True, kw_only=True)
 class SizeClass(BinomialTest):
     class_: Key
+    """Its name."""
     sizes: Interval | None
+    """Its least and greatest size."""
     mean: float | None
+    """Of its finite γ."""
     gamma: Array = unstored()
 
 
 @dataclass(frozen=True, kw_only=True)
 class SizeResult(ClassEffect, AboutHypothesis):
-    classes_from: Literal["class", "breaks", "sizes", "tertiles"]
+    classes_from: ClassSource
+    """What defines the classes."""
     breaks: list[float]
+    """The upper bounds at which sizes were cut."""
     infinite: int
+    """The values of γ that count in the shares only."""
     unclassified: int
+    """The instances without a class."""
     classes: list[SizeClass]
+    """The unadjusted test within each."""
+
+    @property
+    def factor(self) -> str:
+        return "class" if self.classes_from == "class" else "size"
+
+    @property
+    def is_testable(self) -> bool:
+        return self.p_value is not None or self.success_p_value is not None
+
+    def changes(self, verdict: Verdict) -> bool:
+        """Whether there is an effect, and some class has another verdict than this pooled one."""
+        return self.size_matters and any(one.verdict != verdict for one in self.classes)
 
 
 def _size_text(size: float) -> str:
@@ -84,7 +107,7 @@ def _named_classes(names: Array, sizes: Array) -> dict[str, Array]:
 
 def _classify(
     names: Array, sizes: Array, breaks: list[float] | None
-) -> tuple[str, list[float], dict[str, Array]]:
+) -> tuple[ClassSource, list[float], dict[str, Array]]:
     if len(set(names)) > _MOST_CLASSES:
         raise Unsuitable(
             f"there are over {_MOST_CLASSES} classes",
@@ -114,15 +137,16 @@ def _classify(
 
 def _result(claim: Hypothesis, options: SizeOptions, study: Study) -> SizeResult:
     gains, facts = gains_of(claim, study), study.data.facts
-    tested, success = gains.outcomes()
-    rows, gamma, success = gains.rows[tested], gains.gamma[tested], success[tested]
-    sizes = facts.size[rows]
-    source, cuts, members = _classify(facts.classes[rows], sizes, options.breaks)
+    outcomes, gamma, sizes = gains.outcomes(), gains.gamma, facts.size[gains.rows]
+    tested = outcomes.tested
+    source, cuts, found = _classify(
+        facts.classes[gains.rows][tested], sizes[tested], options.breaks
+    )
+    members = {name: np.zeros_like(tested) for name in found}
     classes = []
     for name, mask in members.items():
-        test = binomial_test(
-            int(success[mask].sum()), int(mask.sum()), claim.p0, claim.case, claim.alpha
-        )
+        mask[tested] = found[name]
+        test = outcomes.test(claim, mask)
         finite = gamma[mask & np.isfinite(gamma)]
         span = float(sizes[mask].min()), float(sizes[mask].max())
         classes.append(
@@ -135,14 +159,16 @@ def _result(claim: Hypothesis, options: SizeOptions, study: Study) -> SizeResult
             )
         )
     groups = [one.gamma for one in classes]
-    effect = class_effect(groups, [success[mask] for mask in members.values()], claim.alpha)
+    effect = class_effect(
+        groups, [outcomes.success[mask] for mask in members.values()], claim.alpha
+    )
     return SizeResult(
         **described(claim, study),
         **vars(effect),
-        classes_from=source,  # type: ignore[arg-type]
+        classes_from=source,
         breaks=cuts,
         infinite=sum(int(np.isinf(group).sum()) for group in groups),
-        unclassified=len(rows) - sum(one.n for one in classes),
+        unclassified=int(tested.sum()) - sum(one.n for one in classes),
         classes=classes,
     )
 
@@ -157,38 +183,47 @@ def _range(sizes: Interval | None) -> str:
 
 def _table(result: SizeResult) -> list[Column]:
     rows = result.classes
-    show_sizes = result.classes_from != "sizes" and any(one.sizes for one in rows)
-    level = formats.exact_percent(rows[0].level)
-    return [
-        Column("Size" if result.classes_from == "sizes" else "Class", [one.class_ for one in rows]),
-        *[column("Sizes", rows, "sizes", _range)] * show_sizes,
-        column("Mean γ", rows, "mean", formats.relative),
-        column("x", rows, "successes"),
-        column("n", rows, "n"),
-        interval_column(f"{level} interval", rows, [result.p0] * len(rows)),
-        p_values("p to refute", [one.p_value for one in rows], result.alpha),
-        p_values("p to establish", [one.p_established for one in rows], result.alpha),
-        verdict_column(rows),
-    ]
+    names = Column("Size" if result.classes_from == "sizes" else "Class", [c.class_ for c in rows])
+    has_sizes = result.classes_from != "sizes" and any(one.sizes for one in rows)
+    sizes = [column("Sizes", rows, "sizes", _range)] if has_sizes else []
+    means = column("Mean γ", rows, "mean", formats.relative)
+    return [names, *sizes, means, *subgroup_columns(rows, result)]
+
+
+def size_caveats(result: SizeResult, place: Place | None = None) -> list[Statement]:
+    return [Statement("skew_caveat", result, place=place)] if result.rests_on_means else []
 
 
 def findings(outcome: Outcome[SizeOptions, SizeResult], study: Study) -> Iterator[Finding]:
+    """Where the hypothesis is tested, its own finding tells of this check."""
+    tested = {result.hypothesis for result in study.results_of(BinomialResult)}
     for result in outcome.results:
-        together = Statement("caveats", result)
-        statement = Statement("finding", result)
-        yield Finding(statement, Priority.HYPOTHESIS, result.keys, all_caveats=together)
+        priority = Priority.DESCRIPTION if result.hypothesis in tested else Priority.HYPOTHESIS
+        statement, together = Statement("finding", result), Statement("caveats", result)
+        yield Finding(statement, priority, result.keys, (), size_caveats(result), together)
+
+
+def _overview(results: Sequence[SizeResult]) -> list[Column]:
+    return [
+        Column("Hypothesis", [result.hypothesis for result in results]),
+        p_column("p, F test", results, "p_value"),
+        p_column("p, Welch’s test", results, "welch_p_value"),
+        p_column("p, shares", results, "success_p_value"),
+        Column("Effect", ["found" if result.size_matters else "not found" for result in results]),
+    ]
 
 
 def present(
     section: SectionBuilder, outcome: Outcome[SizeOptions, SizeResult], study: Study
 ) -> None:
+    if len(outcome.results) > MOST_IN_FULL:
+        section.say("overview")
+        section.table("effects", _overview(outcome.results))
+        section = section.unprinted()
     for result in outcome.results:
-        several = len(outcome.results) > 1
-        part = (
-            section.part(section.words("part_title", result), result.hypothesis)
-            if several
-            else section
-        )
+        part = section
+        if len(outcome.results) > 1:
+            part = section.part(section.words("part_title", result), result.hypothesis)
         part.say("results", result)
         part.table("classes", _table(result), result)
         draw = partial(
@@ -212,7 +247,7 @@ ANALYSIS = Analysis(
     result=SizeResult,
     run=run,
     findings=findings,
-    exhibits=Exhibits(main=("classes",), others=("gamma",)),
+    exhibits=Exhibits(main=("classes", "effects"), others=("gamma",)),
     present=present,
     default=Default(21, _suggest),
     instance_columns=gamma_columns,
