@@ -13,6 +13,7 @@ LINE_BYTES = 2 * MEGABYTE
 ROWS = 30_000_000
 COLUMNS = 20_000
 ALGORITHMS = 200
+BUILDS = 20_000  # algorithms that are named as releases or dates
 CELLS = 60_000_000  # instances × algorithms
 
 SAMPLE_SIZE = 1_000_000

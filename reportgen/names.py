@@ -2,19 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _TOKEN = re.compile(r"[0-9]+|[^\W0-9_]+")
 _PRERELEASE = {"dev": 0, "a": 1, "alpha": 1, "b": 2, "beta": 2, "pre": 3, "rc": 3}
-_RELEASE = re.compile(
-    r"(?P<product>(?:[^\W\d]\w*[-_ ])*[^\W\d]*)"
-    r"(?:\d{4}-\d\d(?:-\d\d(?:[T_ -][\d:.-]+Z?)?)?"
-    r"|\d+(?:\.\d+)*(?:[-_.]?(?:dev|alpha|beta|pre|rc|a|b|post)\.?\d*)*)",
-    re.IGNORECASE,
-)
-_YEAR_LAST = re.compile(r"(?<![\d.])\d\d?\.\d\d?\.(?:19|20)\d\d$")
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4}){1,2}$")
 
 
@@ -53,17 +46,6 @@ def natural_key(name: str) -> tuple[list[tuple[int, int, str]], str]:
 
 def naturally(names: Iterable[str]) -> list[str]:
     return sorted(names, key=natural_key)
-
-
-def are_releases(names: Sequence[str]) -> bool:
-    """Whether the natural order of these names is their order in time."""
-    products = set()
-    for name in names:
-        match = _RELEASE.fullmatch(name) if len(name) < 200 else None
-        if not match or _YEAR_LAST.search(name):
-            return False
-        products.add(match["product"].casefold().removesuffix("v"))
-    return len(products) == 1
 
 
 def slug(text: str) -> str:

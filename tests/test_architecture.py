@@ -16,7 +16,7 @@ from reportgen.spec.markers import parts_of
 
 # Each may import only from the layers before it.
 LAYERS = [
-    {"errors", "limits", "names", "resources"},
+    {"errors", "limits", "names", "release_names", "resources"},
     {"stats"},
     {"spec", "figures"},
     {"data", "document"},

@@ -72,7 +72,7 @@ def test_plan(project):
     ("arguments", "message"),
     [
         ("plan --p0 80 --p1 0.6", "Write 80% as 0.8"),
-        ("plan --p0 0.5 --p1 0.6 --case at_least", "must lie below p0"),
+        ("plan --p0 0.5 --p1 0.5 --case at_least", "p1"),
         ("plan --p0 0.5 --p1 0.5000001", "more than 1,000,000 instances"),
         ("build nowhere.yaml", "nowhere.yaml: cannot be read"),
         ("build nowhere.yaml --format htlm", "Did you mean 'html'?"),

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.names import are_releases, clean, fold, likeness, naturally, slug
+from reportgen.names import clean, fold, likeness, naturally, slug
+from reportgen.release_names import are_releases, release_line
 
 
 @pytest.mark.parametrize(
@@ -50,3 +51,34 @@ def test_folding_and_likeness():
 
 def test_slugs():
     assert [slug(text) for text in ("Génétique 2", "../a", "日本")] == ["genetique-2", "a", "x"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "1.9 2.0.dev1 2.0a1 2.0.0b2.dev1 2.0.0b2 2.0.0rc1 2.0 2.0.post1 2.0.1 2.10",
+        "1.0.0-alpha 1.0.0-alpha.1 1.0.0-beta.2 1.0.0-beta.11 1.0.0-rc.1 1.0.0 1.0.1+build.5",
+        "v2.9 v2.9-9-gab12cd3 v2.9-14-g9f00e1c v2.10",
+        "2026-03-01_fb12cd3 2026-03-02_9f00e1c 2026-03-10_1234567",
+        "nightly-20251231-fb12cd3 nightly-20260101-0a12cd3",
+        "2026-03-01T09:00 2026-03-01T17:30 2026-03-02",
+        "20251231 20260101",
+    ],
+)
+def test_releases_are_put_in_their_order_in_time(line):
+    assert release_line(["pr-123", *reversed(line.split())]) == line.split()
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "28022026 01032026",
+        "280226 010326",
+        "28.02.26 01.03.26",
+        "28-02-2026 01-03-2026",
+        "2026-03-01_fb12cd3 2026-03-01_9f00e1c",
+        "2.0 2.0.0",
+    ],
+)
+def test_names_whose_order_is_in_doubt_have_none(names):
+    assert release_line(names.split()) == []

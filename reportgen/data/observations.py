@@ -1,7 +1,7 @@
 """The one validated table: statuses applied, limits charged and runs aggregated."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -39,11 +39,14 @@ class Events:
 
 class Observations:
     def __init__(self, spec: Experiment, runs: Runs, facts: Facts) -> None:
-        self.spec, self.runs, self.facts = spec, runs, facts
+        self.spec, self.as_read, self.facts = spec, runs, facts
+        floored = {name: self.floored(name, values) for name, values in runs.recorded.items()}
+        self.runs = replace(runs, recorded=floored)
         self.algorithms, self.instances = runs.algorithms, runs.instances
         self.datasets: list[str | None] = [name or None for name in runs.datasets.names]
         self._starts = np.flatnonzero(np.append(True, runs.cell[1:] != runs.cell[:-1]))
         self._lengths = np.diff(self._starts, append=len(runs.cell))
+        self._columns = {name: index for index, name in enumerate(self.algorithms)}
         self._events: dict[str, Events] = {}
         self._scores: dict[str, Scores] = {}
         self.limit, self.limits_differ = self._instance_limits()
@@ -53,13 +56,21 @@ class Observations:
     def has_repeats(self) -> bool:
         return len(self._starts) < len(self.runs.cell)
 
+    def floored(self, measure: str, values: Array) -> Array:
+        floor = self.spec.measures[measure].floor
+        return values if floor is None else np.maximum(values, floor)
+
+    def optimum(self, measure: str) -> Array:
+        """Under the measure's floor, as its values are. The caller knows whether it applies."""
+        return self.floored(measure, self.facts.optimum)
+
     def rows(self, dataset: str | None) -> slice:
         code = self.datasets.index(dataset)
         start, end = np.searchsorted(self.runs.datasets.codes, [code, code + 1])
         return slice(int(start), int(end))
 
     def columns(self, algorithms: list[str]) -> list[int]:
-        return [self.algorithms.index(name) for name in algorithms]
+        return [self._columns[name] for name in algorithms]
 
     def per_run(self, by_instance: Array) -> Array:
         return by_instance[self.runs.cell // len(self.algorithms)]

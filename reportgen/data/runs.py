@@ -5,6 +5,18 @@ from dataclasses import dataclass
 from reportgen.data.labels import Labels
 from reportgen.stats.common import Array
 
+STANDING = "standing of the optimum"  # heads a column that no user's file has
+BEST_KNOWN, INFEASIBLE = "best known", "infeasible"
+
+
+@dataclass(frozen=True)
+class Traces:
+    """The rows recorded along the runs, sorted by run and budget."""
+
+    run: Array  # a row of Runs
+    budget: Array  # NaN for a row from a file without budgets
+    recorded: dict[str, Array]
+
 
 @dataclass(frozen=True)
 class Runs:
@@ -17,7 +29,8 @@ class Runs:
     run: Labels
     status: Labels
     limit: Array | None
-    recorded: dict[str, Array]
+    recorded: dict[str, Array]  # of a trace, the best
+    traces: Traces | None = None
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -31,3 +44,7 @@ class Facts:
     size: Array
     optimum: Array
     classes: Array
+    standing: Array  # BEST_KNOWN, INFEASIBLE, or "" for a proven optimum or none
+
+    def take(self, rows: Array) -> "Facts":
+        return Facts(*(column[rows] for column in vars(self).values()))

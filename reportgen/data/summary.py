@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.data.observations import Observations
+from reportgen.data.runs import BEST_KNOWN
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,8 @@ class Provenance:
     files: list[InputFile]
     warnings: list[str]
     maybe_cut_off: list[str]  # algorithms whose file may end in the middle of a number
+    unselected_instances: int = 0  # by `select`, or by `where` under `instances`
+    unread_builds: int = 0  # older than `last` allows
 
     def all_warnings(self) -> list[str]:
         return [f"{f.name}: {text}" for f in self.files for text in f.warnings] + self.warnings
@@ -39,6 +42,7 @@ class MeasureSummary:
     valueless_runs: int
     set_aside_runs: int
     set_aside_statuses: list[str]
+    raised_runs: int  # to the floor
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +58,8 @@ class DataSummary:
     sizes: tuple[float, float] | None
     classes: int
     optima: int
+    best_known: int  # of the optima, those that are not proved
+    trace_rows: int
     measures: list[MeasureSummary]
 
 
@@ -76,6 +82,7 @@ def _measure(data: Observations, measure: str) -> MeasureSummary:
         valueless_runs=int(events.valueless.sum()),
         set_aside_runs=int(set_aside.sum()),
         set_aside_statuses=sorted(set(data.status.take(np.flatnonzero(set_aside)).names)),
+        raised_runs=int(np.sum(data.as_read.recorded[measure] < data.runs.recorded[measure])),
     )
 
 
@@ -104,5 +111,7 @@ def summarise(data: Observations) -> DataSummary:
         sizes=_span(data.facts.size),
         classes=len(set(data.facts.classes) - {""}),
         optima=int(np.isfinite(data.facts.optimum).sum()),
+        best_known=int(np.sum(data.facts.standing == BEST_KNOWN)),
+        trace_rows=len(data.runs.traces.run) if data.runs.traces else 0,
         measures=[_measure(data, measure) for measure in data.spec.measures],
     )

@@ -32,6 +32,10 @@ class Scope:
     def losses(self) -> Array:
         return self.select(self.data.scores(self.measure).losses)
 
+    @property
+    def optimum(self) -> Array:
+        return self.data.optimum(self.measure)[self.rows]
+
     def select(self, matrix: Array) -> Array:
         if self.algorithms == self.data.algorithms:
             return matrix[self.rows]

@@ -7,13 +7,14 @@ import numpy as np
 
 from reportgen.data import statuses
 from reportgen.data.labels import Labels
+from reportgen.data.runs import STANDING
 from reportgen.errors import listing
 from reportgen.ingest.roles import Roles
 from reportgen.names import fold
 from reportgen.readers.numbers import NumberReader, failure_word, is_missing, is_numeric
 from reportgen.readers.table import Origin, Table
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import KEY_ROLES
+from reportgen.spec.sources import BUDGET, KEY_ROLES
 from reportgen.stats.common import Array
 
 
@@ -27,6 +28,21 @@ class Batch:
     values: dict[str, Array]
     status: Labels | None
     limit: Array | None
+    budget: Array | None
+
+    def keep(self, mask: Array) -> "Batch":
+        if mask.all():
+            return self
+        rows = np.flatnonzero(mask)
+        return Batch(
+            self.origin,
+            self.lines[rows],
+            {role: names.take(rows) for role, names in self.keys.items()},
+            {measure: column[rows] for measure, column in self.values.items()},
+            self.status and self.status.take(rows),
+            None if self.limit is None else self.limit[rows],
+            None if self.budget is None else self.budget[rows],
+        )
 
 
 @dataclass(frozen=True)
@@ -50,7 +66,7 @@ class BatchReader:
         if size is not None and not roles.has("class") and _holds_words(self.table, size):
             self.table.origin.guess("The sizes are words, so took them for classes.")
             roles.bound["class"] = roles.bound.pop("size")
-        numeric = [*spec.measures, "value", "limit", "size", "optimum"]
+        numeric = [*spec.measures, "value", "limit", "size", "optimum", BUDGET]
         groups = [[b.columns[0] for b in roles.bound.get(role, [])] for role in numeric]
         for role in numeric:
             if any(len(binding.columns) > 1 for binding in roles.bound.get(role, [])):
@@ -169,6 +185,15 @@ class BatchReader:
             raise self.table.fault(bad.argmax(), message)
         return np.where(ran, limit, np.nan)
 
+    def _budget(self, captures: dict[str, str], rows: Array) -> Array | None:
+        budget = None if BUDGET in self.spec.measures else self._number(BUDGET, captures)
+        if budget is not None:
+            bad = rows & ((budget < 0) | (np.isnan(budget) & (not self.table.is_exact)))
+            if bad.any():
+                message = "this row's budget is missing or negative. Give what was spent so far."
+                raise self.table.fault(bad.argmax(), message)
+        return budget
+
     def _batch(
         self, captures: dict[str, str], columns: dict[str, int], rows: Array
     ) -> Batch | None:
@@ -191,17 +216,9 @@ class BatchReader:
         limit, timed = None, self.spec.limited_measure
         if timed in columns and self.spec.measures[timed].limit == "column":
             limit = self._limit(captures, rows & (~np.isnan(values[timed]) | labels.where(bool)))
-        if rows.all():
-            return Batch(self.table.origin, self.table.lines, keys, values, labels, limit)
-        kept = np.flatnonzero(rows)
-        return Batch(
-            self.table.origin,
-            self.table.lines[kept],
-            {role: names.take(kept) for role, names in keys.items()},
-            {measure: column[kept] for measure, column in values.items()},
-            labels.take(kept),
-            None if limit is None else limit[kept],
-        )
+        budget = self._budget(captures, rows)
+        origin, lines = self.table.origin, self.table.lines
+        return Batch(origin, lines, keys, values, labels, limit, budget).keep(rows)
 
     def _selections(self) -> Iterator[tuple[dict[str, str], dict[str, int], Array]]:
         """Columns whose headers capture the same roles hold the measures of the same runs."""
@@ -236,7 +253,7 @@ class BatchReader:
         unused = [self.table.headers[index] for index in self.roles.unused()]
         return labels.names if labels else list(filter(None, [*captured, *unused]))
 
-    def facts(self) -> FactBatch | None:
+    def facts(self, even_if_empty: bool = False) -> FactBatch | None:
         facts: dict[str, Array | Labels] = {}
         for role in ("size", "optimum"):
             if (numbers := self._number(role, {})) is not None:
@@ -244,7 +261,9 @@ class BatchReader:
         if classes := self.roles.labels("class"):
             unknown = () if self.table.is_exact else ("-", "?")
             facts["class"] = classes.renamed(lambda name: "" if name in unknown else name)
-        if not facts:
+        if STANDING in self.table.headers:
+            facts[STANDING] = self.table.text(self.table.headers.index(STANDING))
+        if not (facts or even_if_empty):
             return None
         keys = self._keys({}, ("dataset", "instance"))
         return FactBatch(self.table.origin, self.table.lines, keys, facts)

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.labels import Labels
-from reportgen.data.runs import Facts, Runs
+from reportgen.data.runs import BEST_KNOWN, STANDING, Facts, Runs
 from reportgen.errors import SpecError, listing
 from reportgen.ingest.batches import FactBatch
 from reportgen.names import likeness
 from reportgen.readers.patterns import Pattern
+from reportgen.spec.sources import InstanceFacts
 from reportgen.stats.common import Array, tied
 
 
@@ -17,7 +18,7 @@ def _lookup(names: list[str], labels: Labels) -> Array:
     return pd.Index(names, dtype=object).get_indexer(wanted)[labels.codes]
 
 
-def _pairs(runs: Runs, batch: FactBatch) -> tuple[Array, Array]:
+def matches(runs: Runs, batch: FactBatch) -> tuple[Array, Array]:
     """Rows of the batch, and the instances that they describe."""
     theirs = pd.DataFrame({"name": _lookup(runs.instances.names, batch.keys["instance"])})
     ours = pd.DataFrame({"name": runs.instances.codes})
@@ -65,16 +66,16 @@ def _warn_of_unmatched(runs: Runs, batch: FactBatch, matched: Array) -> None:
 
 def _from_names(runs: Runs, pattern: str, known: dict[str, Array]) -> list[str]:
     regex = Pattern(pattern).shortest
-    matches = [regex.fullmatch(name) for name in runs.instances.names]
-    others = [name for name, match in zip(runs.instances.names, matches, strict=True) if not match]
-    if len(others) == len(matches):
+    found = [regex.fullmatch(name) for name in runs.instances.names]
+    others = [name for name, match in zip(runs.instances.names, found, strict=True) if not match]
+    if len(others) == len(found):
         message = (
             f"no instance's name matches {pattern!r}; they look like {listing(others, 3)}. "
             "The pattern must cover the whole name; `*` skips a part."
         )
         raise SpecError((("instances", "name"), message))
     for role in regex.groupindex:
-        texts = np.array([match[role] if match else "" for match in matches], dtype=object)
+        texts = np.array([match[role] if match else "" for match in found], dtype=object)
         texts = texts[runs.instances.codes]
         unknown = known[role] == "" if role == "class" else np.isnan(known[role])
         known[role][unknown & (texts != "")] = texts[unknown & (texts != "")]
@@ -86,19 +87,26 @@ def _from_names(runs: Runs, pattern: str, known: dict[str, Array]) -> list[str]:
 
 
 def gather_facts(
-    runs: Runs, in_results: list[FactBatch], in_files: list[FactBatch], name_pattern: str | None
+    runs: Runs,
+    in_results: list[FactBatch],
+    in_files: list[FactBatch],
+    options: InstanceFacts | None,
 ) -> tuple[Facts, list[str]]:
-    n = len(runs.instances)
+    n, name_pattern = len(runs.instances), options.name if options else None
+    expects_all = not (options and options.where)
     known = {
         "size": np.full(n, np.nan),
         "optimum": np.full(n, np.nan),
         "class": np.full(n, "", dtype=object),
+        STANDING: np.full(n, "", dtype=object),
     }
     for batch in [*in_results, *in_files]:
-        pairs = _pairs(runs, batch)
+        pairs = matches(runs, batch)
         for role in batch.facts:
             _record(known[role], role, runs, batch, pairs)
-        if len(in_files) == 1 and batch is in_files[0]:
+        if expects_all and len(in_files) == 1 and batch is in_files[0]:
             _warn_of_unmatched(runs, batch, pairs[1])
     warnings = _from_names(runs, name_pattern, known) if name_pattern else []
-    return Facts(known["size"], known["optimum"], known["class"]), warnings
+    if options and options.best_known:
+        known[STANDING][np.isfinite(known["optimum"])] = BEST_KNOWN
+    return Facts(known["size"], known["optimum"], known["class"], known[STANDING]), warnings

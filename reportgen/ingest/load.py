@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reportgen.data.observations import Observations
+from reportgen.data.runs import STANDING
 from reportgen.data.summary import InputFile, Provenance
 from reportgen.errors import listing
 from reportgen.ingest import checks
-from reportgen.ingest.batches import BatchReader, FactBatch
+from reportgen.ingest.batches import BatchReader
 from reportgen.ingest.facts import gather_facts
 from reportgen.ingest.inferred_roles import infer_roles
 from reportgen.ingest.merging import merge
+from reportgen.ingest.selecting import restrict
 from reportgen.ingest.sources import Sources
 from reportgen.ingest.units import check_units
 from reportgen.readers.files import Files
@@ -48,7 +50,8 @@ def _fact_readers(spec: Experiment, sources: Sources) -> Iterator[BatchReader]:
         return
     wanted = ["dataset", "instance", *FACT_ROLES]
     for roles in sources.tables(("instances",), wanted):
-        if not (roles.has("instance") and any(map(roles.has, FACT_ROLES))):
+        has_facts = any(map(roles.has, (*FACT_ROLES, "dataset"))) or STANDING in roles.table.headers
+        if not (roles.has("instance") and (has_facts or spec.instances.where)):
             raise roles.table.fault(
                 None,
                 "a file of facts needs the column `instance` and one of `size`, `class` and "
@@ -76,14 +79,16 @@ def load(spec: Experiment, files: Files) -> Loaded:
     batches = [batch for reader in readers for batch in reader.runs()]
     algorithms = [*checks.offered(readers, "algorithm"), *sources.unselected]
     checks.check_all_found(spec, batches, algorithms, checks.offered(readers, "measure"))
-    runs = merge(batches, spec)
+    unread = sources.too_old(readers)
+    if unread:
+        recent = (b.keep(~b.keys["algorithm"].where(unread.__contains__)) for b in batches)
+        batches = [batch for batch in recent if len(batch.lines)]
+    every = merge(batches, spec)
     fact_readers = list(_fact_readers(spec, sources))
-
-    def facts_of(some: list[BatchReader]) -> list[FactBatch]:
-        return [facts for reader in some if (facts := reader.facts())]
-
-    pattern = spec.instances.name if spec.instances else None
-    facts, warnings = gather_facts(runs, facts_of(readers), facts_of(fact_readers), pattern)
+    in_results = [facts for reader in readers if (facts := reader.facts())]
+    in_files = [facts for reader in fact_readers if (facts := reader.facts(even_if_empty=True))]
+    facts, warnings = gather_facts(every, in_results, in_files, spec.instances)
+    runs, facts = restrict(every, facts, in_files, spec)
     data = Observations(spec, runs, facts)
     checks.check_values(data)
     inputs = [
@@ -105,5 +110,7 @@ def load(spec: Experiment, files: Files) -> Loaded:
             *checks.status_warnings(data),
         ],
         maybe_cut_off=_maybe_cut_off(readers),
+        unselected_instances=len(every.instances) - len(runs.instances),
+        unread_builds=len(unread),
     )
     return Loaded(data, provenance)

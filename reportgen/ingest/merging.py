@@ -9,7 +9,9 @@ from reportgen.data.runs import Runs
 from reportgen.data.statuses import means_solved
 from reportgen.errors import ReportgenError, SpecError
 from reportgen.ingest.batches import Batch
+from reportgen.ingest.traces import final_values, gather_traces
 from reportgen.names import naturally
+from reportgen.release_names import are_releases, is_dotted, release_line
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
 
@@ -96,10 +98,25 @@ def _merge_statuses(
     return Labels(codes, names)
 
 
-def _check_size(instances: int, algorithms: int) -> None:
-    if algorithms > limits.ALGORITHMS:
+def _recorded(batches: list[Batch], places: list[Array], count: int, measure: str) -> Array:
+    having = [(b, rows) for b, rows in zip(batches, places, strict=True) if measure in b.values]
+    given, taken = _joined([rows for _, rows in having]), np.zeros(count, dtype=bool)
+    taken[given] = True
+    if np.count_nonzero(taken) < len(given):
+        raise _twice(batches, places, int(np.argmax(np.bincount(given) > 1)), measure)
+    recorded = np.full(count, np.nan)
+    for batch, rows in having:
+        recorded[rows] = batch.values[measure]
+    return recorded
+
+
+def _check_size(instances: int, names: list[str]) -> None:
+    algorithms = len(names)
+    builds = min(sum(map(is_dotted, release_line(names))), limits.BUILDS)
+    if algorithms - builds > limits.ALGORITHMS:
         message = (
-            f"the files hold {algorithms:,} algorithms, and the limit is {limits.ALGORITHMS}. "
+            f"the files hold {algorithms:,} algorithms, and the limit is {limits.ALGORITHMS}, or "
+            f"{limits.BUILDS:,} that are named as versions or dates. "
             "Check which column names them, or select some under `algorithms`."
         )
         raise SpecError((("results",), message))
@@ -112,6 +129,8 @@ def merge(batches: list[Batch], spec: Experiment) -> Runs:
     names = {role: _distinct(batches, role) for role in ("dataset", "instance", "run")}
     declared = [algorithm.name for algorithm in spec.algorithms or []]
     algorithms = declared or _distinct(batches, "algorithm")
+    if not declared and are_releases(algorithms):
+        algorithms = release_line(algorithms)
     if "" in names["dataset"] and len(names["dataset"]) > 1:
         origin = next(batch.origin for batch in batches if "" in _distinct([batch], "dataset"))
         message = "other files name a data set, but this does not. Add `set: {dataset: NAME}`."
@@ -123,22 +142,22 @@ def merge(batches: list[Batch], spec: Experiment) -> Runs:
     for role in ("dataset", "instance"):
         keys = _extended(keys, batches, role, names[role])
     instances, keys[:] = _compact(keys, width * len(names["dataset"]))
-    _check_size(len(instances), k)
+    _check_size(len(instances), algorithms)
     keys = _extended(keys, batches, "algorithm", algorithms)
     keys = _extended(keys, batches, "run", names["run"])
     keys, index = _compact(keys, len(instances) * k * runs)
     places = np.split(index, np.cumsum([len(batch.lines) for batch in batches[:-1]]))
 
-    recorded = {}
-    for measure in spec.measures:
-        having = [(b, rows) for b, rows in zip(batches, places, strict=True) if measure in b.values]
-        given, taken = _joined([rows for _, rows in having]), np.zeros(len(keys), dtype=bool)
-        taken[given] = True
-        if np.count_nonzero(taken) < len(given):
-            raise _twice(batches, places, int(np.argmax(np.bincount(given) > 1)), measure)
-        recorded[measure] = np.full(len(keys), np.nan)
-        for batch, rows in having:
-            recorded[measure][rows] = batch.values[measure]
+    traces = None
+    if any(batch.budget is not None for batch in batches):
+        traces, is_last = gather_traces(batches, index, spec)
+        recorded = final_values(traces, spec)
+        # A run's status and limit are those of its last row.
+        lasts = np.split(is_last, np.cumsum([len(batch.lines) for batch in batches[:-1]]))
+        batches = [batch.keep(last) for batch, last in zip(batches, lasts, strict=True)]
+        places = [rows[last] for rows, last in zip(places, lasts, strict=True)]
+    else:
+        recorded = {name: _recorded(batches, places, len(keys), name) for name in spec.measures}
     limit = None
     for batch, rows in zip(batches, places, strict=True):
         if batch.limit is not None:
@@ -155,4 +174,5 @@ def merge(batches: list[Batch], spec: Experiment) -> Runs:
         status=_merge_statuses(batches, places, len(keys), spec.solved),
         limit=limit,
         recorded=recorded,
+        traces=traces,
     )

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from reportgen.errors import KeyPath, ReportgenError, SpecError
+from reportgen.errors import KeyPath, ReportgenError, SpecError, listing
+from reportgen.ingest.batches import BatchReader
+from reportgen.ingest.checks import offered
 from reportgen.ingest.inferred_roles import named_algorithms
 from reportgen.ingest.roles import Roles
 from reportgen.ingest.rows import apply_where, drop_non_results
@@ -13,8 +15,9 @@ from reportgen.readers.header import Expected
 from reportgen.readers.patterns import Captures
 from reportgen.readers.registry import read_table
 from reportgen.readers.table import Origin, Table
+from reportgen.release_names import is_dotted, release_line
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import ROLES, FileOptions
+from reportgen.spec.sources import ROLES, FileOptions, Source
 
 
 def _spelt_out(captures: Captures) -> str:
@@ -33,6 +36,7 @@ class Sources:
         self.matches: dict[KeyPath, list[Match]] = {}
         self.unselected: list[str] = []  # algorithms whose files were passed over
         self.warnings: list[str] = []
+        self._old: set[str] = set()
         faults: list[tuple[KeyPath, str]] = []
         for key, options in self.entries.items():
             try:
@@ -49,6 +53,30 @@ class Sources:
             self.unselected += [reading["algorithm"] for reading in match.readings]
         return kept
 
+    def _builds(self, key: KeyPath) -> list[str]:
+        """The releases that an entry's paths name, oldest first."""
+        names = {match.readings[0].get("algorithm") for match in self.matches[key]}
+        return release_line(list(filter(None, names)))
+
+    def _pass_over(self, builds: list[str], options: FileOptions) -> None:
+        if isinstance(options, Source) and options.last:
+            declared = {algorithm.name for algorithm in self.spec.algorithms or []}
+            self._old.update(set(builds[: -options.last]) - declared)
+
+    def too_old(self, readers: list[BatchReader]) -> set[str]:
+        """The builds that `last` leaves out."""
+        for key, options in self.entries.items():
+            if isinstance(options, Source) and options.last and not self._builds(key):
+                names = offered([r for r in readers if r.roles.options is options], "algorithm")
+                if not (builds := release_line(names)):
+                    message = (
+                        f"cannot tell which of {listing(names)} are the newest: they are not "
+                        "versions or dates (year first). Select them under `algorithms` instead."
+                    )
+                    raise SpecError(((*key, "last"), message))
+                self._pass_over(builds, options)
+        return self._old
+
     def _open(self, key: KeyPath) -> Iterator[tuple[Table, Captures]]:
         """Each table of an entry, with the roles that are constant for it."""
         spec, options = self.spec, self.entries[key]
@@ -60,8 +88,9 @@ class Sources:
             frozenset(map(fold, [*ROLES, *spec.measures, *mapped, *options.where])),
             frozenset(map(fold, named_algorithms(spec))),
         )
+        self._pass_over(self._builds(key), options)
         for match in self.matches[key]:
-            if not (readings := self._readings(match)):
+            if not (readings := self._readings(match)) or readings[0].get("algorithm") in self._old:
                 continue
             origin, raw = unpack(match, self.files.fetch(match))
             if len(readings) > 1:
@@ -73,7 +102,11 @@ class Sources:
 
     def tables(self, key: KeyPath, wanted: list[str]) -> list[Roles]:
         tables, emptied = [], []
+        earlier_builds = set(filter(is_dotted, self._builds(key)[:-1]))
         for table, constants in self._open(key):
+            if not len(table) and constants.get("algorithm") in earlier_builds:
+                self.warnings.append(f"{table.origin.name} is empty, so its build was left out.")
+                continue
             if not table.headers:
                 message = "the file holds no table. Was its export or its run cut short?"
                 raise table.fault(None, message)

@@ -4,12 +4,14 @@ import csv
 import re
 from collections.abc import Iterator
 
+from reportgen.data.runs import BEST_KNOWN, INFEASIBLE, STANDING
 from reportgen.readers.delimited import fit_rows
 from reportgen.readers.table import Origin, Row, Table, check_shape, from_rows
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|\S+)""", re.IGNORECASE)
 _ARFF_CELL = re.compile(r"""\s*('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,]*?)\s*(?:,|$)""")
 _SOLU_TAGS = ("=opt=", "=best=", "=inf=", "=unkn=", "=unbd=", "=feas=", "=bestdual=", "=infeas=")
+_STANDINGS = {"=best=": BEST_KNOWN, "=inf=": INFEASIBLE, "=infeas=": INFEASIBLE}
 
 
 def _lines(origin: Origin, content: bytes) -> Iterator[tuple[int, str]]:
@@ -91,5 +93,5 @@ def read_solu(origin: Origin, content: bytes) -> Table:
             continue
         if tag not in _SOLU_TAGS or len(cells) < 1 + has_value:
             raise origin.fault(number, "expected a line such as `=opt= name 302` or `=inf= name`.")
-        rows.append((number, [cells[0], cells[1] if has_value else ""]))
-    return _table(origin, ["instance", "optimum"], rows)
+        rows.append((number, [cells[0], cells[1] if has_value else "", _STANDINGS.get(tag, "")]))
+    return _table(origin, ["instance", "optimum", STANDING], rows)

@@ -5,7 +5,7 @@ from typing import Any
 from reportgen.errors import KeyPath, suggestion
 from reportgen.names import fold
 from reportgen.spec.content import Content, Faults, entries, mapping, names_in, unknown
-from reportgen.spec.sources import CAPTURE, FACT_ROLES, KEY_ROLES, ROLES
+from reportgen.spec.sources import BUDGET, CAPTURE, FACT_ROLES, KEY_ROLES, ROLES
 
 
 def _captures(path: KeyPath, value: Any, allowed: tuple[str, ...]) -> Faults:
@@ -17,7 +17,9 @@ def _captures(path: KeyPath, value: Any, allowed: tuple[str, ...]) -> Faults:
 
 
 def _source_faults(content: Content, measures: list[str]) -> Faults:
-    sources = [(*entry, [*ROLES, *measures]) for entry in entries(content, "results", "path")]
+    sources = [
+        (*entry, [*ROLES, BUDGET, *measures]) for entry in entries(content, "results", "path")
+    ]
     facts = mapping(content.get("instances"))
     sources.append((("instances",), facts, ["dataset", "instance", *FACT_ROLES]))
     constant = tuple(role for role in ROLES if role != "value")
@@ -26,7 +28,7 @@ def _source_faults(content: Content, measures: list[str]) -> Faults:
         yield from unknown(path, source, "set", "role", list(constant))
         yield from _captures((*path, "path"), source.get("path"), constant)
         for role, headers in mapping(source.get("columns")).items():
-            per_run = role in (*measures, "value", "status", "limit")
+            per_run = role in (*measures, "value", "status", "limit", BUDGET)
             allowed = (*KEY_ROLES, *(["measure"] if role == "value" else [])) if per_run else ()
             yield from _captures((*path, "columns", role), headers, allowed)
     yield from _captures(("instances", "name"), facts.get("name"), FACT_ROLES)

@@ -12,10 +12,12 @@ from reportgen.spec.fields import (
     Name,
     Some,
     Text,
+    as_list,
     number_or,
     stands_for,
 )
 from reportgen.spec.hypotheses import Hypothesis
+from reportgen.spec.selection import Resampled, Selection
 from reportgen.spec.sources import InstanceFacts, Source
 
 _TIME_NAME = re.compile(r"time|duration|elapsed|seconds|\bpar\d+", re.IGNORECASE)
@@ -50,6 +52,8 @@ class Measure(Model):
     """Unsolved statuses whose value still counts."""
     limit: Annotated[Literal["column"] | float, BeforeValidator(number_or("column"))] | None = None
     """The time limit, or `column` to read the role `limit`. Unsolved runs are charged it."""
+    floor: float | None = None
+    """Smaller values are raised to this, before anything else."""
 
     @property
     def sign(self) -> int:
@@ -113,14 +117,18 @@ class Experiment(Model):
     """The result files. A bare string is a path."""
     instances: FactsEntry | None = None
     """Facts about instances. A bare string is a path."""
+    select: Selection | None = None
+    """Restricts the whole study to some instances."""
+    resampled: Resampled | None = None
+    """Says that runs or instances are overlapping samples of a data set, such as folds."""
     algorithms: Some[AlgorithmEntry] | None = None
     """Selects and orders. Default: all, in natural order."""
     solved: Some[Name] | None = None
     """Status words that mean success; every other word is then unsolved."""
     measures: Annotated[dict[Name, Measure], Field(min_length=1)]
     """What was measured, by name."""
-    optimum_of: Name | None = None
-    """The measure that the optimum belongs to, where that is not plain."""
+    optimum_of: Name | Some[Name] | None = None
+    """The measure or measures that the optimum belongs to, where that is not plain."""
     hypotheses: Annotated[list[Hypothesis], Field(max_length=200)] = []
     """Claims about shares of instances."""
     correction: Literal["none", "holm"] = "none"
@@ -136,3 +144,19 @@ class Experiment(Model):
 
     def measure_of(self, hypothesis: Hypothesis) -> str:
         return hypothesis.measure or next(iter(self.measures))
+
+    @property
+    def optimum_owners(self) -> list[str]:
+        """The measures that the optimum belongs to; without `optimum_of`, may belong to."""
+        if self.optimum_of or len(self.measures) == 1:
+            return as_list(self.optimum_of or next(iter(self.measures)))
+        claimed = [self.measure_of(claim) for claim in self.hypotheses if claim.against_optimum]
+        return list(dict.fromkeys(claimed)) or [m for m in self.measures if not self.is_time(m)]
+
+    def denies_optimum(self, measure: str) -> bool:
+        return self.optimum_of is not None and measure not in self.optimum_owners
+
+    def has_optimum(self, measure: str) -> bool:
+        """Whether an optimum, if one is given, is beyond doubt this measure's."""
+        owners = self.optimum_owners
+        return measure in owners and (self.optimum_of is not None or len(owners) == 1)

@@ -13,6 +13,8 @@ FACT_ROLES = ("size", "class", "optimum")
 # Frozen: a new name would change how existing files are read.
 ROLES = (*KEY_ROLES, "status", "limit", *FACT_ROLES, "measure", "value")
 
+BUDGET = "budget"  # a role that only `columns` can give
+
 CAPTURE = re.compile(r"\{(\w+)\}")
 
 FileFormat = Literal[
@@ -76,6 +78,9 @@ class FileOptions(Model):
 class Source(FileOptions):
     """A result file, or several that one pattern matches."""
 
+    last: Annotated[int, Field(ge=2)] | None = None
+    """Of releases or dated builds, read only this many, the newest."""
+
     @model_validator(mode="after")
     def _has_path(self) -> Self:
         if not self.has_table:
@@ -88,9 +93,11 @@ class InstanceFacts(FileOptions):
 
     name: Name | None = None
     """A pattern that reads `{size}`, `{class}` or `{optimum}` from an instance's name."""
+    best_known: bool = False
+    """Whether the optima are only the best values known."""
 
     @model_validator(mode="after")
     def _has_origin(self) -> Self:
-        if not (self.has_table or self.name):
+        if not (self.has_table or self.name or self.best_known):
             raise ValueError("give a `path` to a file of facts, or a `name` pattern")
         return self

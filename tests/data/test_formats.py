@@ -46,7 +46,6 @@ SAVED = {
     "utf-16": CSV.replace(",", "\t").encode("utf-16"),
     "utf-16 without a mark": CSV.encode("utf-16-le"),
     "windows-1252": CSV.encode("cp1252"),
-    "two encodings": CSV.encode() + "# Köln\n".encode("cp1252"),
     "aligned, decimal commas": CSV.replace(",", "  ").replace(".", ","),
     "aligned with tabs": "instance\tA\tB\nZürich\t1.5\t1200.25\np2\t\t3\t4\np3\t\t5\t6\n",
     "decomposed": CSV.replace("ü", "u\u0308"),

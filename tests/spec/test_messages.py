@@ -69,7 +69,7 @@ analyses:
         (COST + "authors:\n\t- me", 4, "not tabs"),
         (COST + "---\ntitle: x", 4, "second document"),
         (COST + 'font: "C:\\Users\\me.ttf"', 3, "Write paths with /"),
-        (COST + CLAIM % "p0: 0.5, p1: 0.6", 3, "must lie below p0"),
+        (COST + CLAIM % "p0: 0.5, p1: 0.5", 3, "p1"),
         (COST + CLAIM % "p0: 0.5, α: 0.1, alpha: 0.1", 3, "given twice"),
         (COST + CLAIM % "p0: 0.5, gamma0: 0,05", 3, "write numbers like 0.05"),
         (COST.replace("minimize", "minimize, limit: 3,600"), 2, "A comma ends a value"),

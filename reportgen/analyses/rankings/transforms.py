@@ -8,7 +8,6 @@ import numpy as np
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing
-from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
 
 Transform = Literal["none", "log", "relative"]
@@ -20,19 +19,11 @@ class Transformed:
     relative_to_best: int = 0  # instances whose reference is the best result, not the optimum
 
 
-def optimum_measures(spec: Experiment) -> list[str]:
-    """The measures that the optimum may belong to."""
-    if spec.optimum_of or len(spec.measures) == 1:
-        return [spec.optimum_of or next(iter(spec.measures))]
-    claimed = [spec.measure_of(claim) for claim in spec.hypotheses if claim.against_optimum]
-    return list(dict.fromkeys(claimed)) or [m for m in spec.measures if not spec.is_time(m)]
-
-
 def _relative(scope: Scope, values: Array) -> Transformed:
     best = scope.sign * np.fmin.reduce(scope.sign * values, axis=1)
-    optimum, owners = scope.data.facts.optimum[scope.rows], optimum_measures(scope.data.spec)
+    optimum, owners = scope.optimum, scope.data.spec.optimum_owners
     known = np.isfinite(optimum) & (scope.measure in owners)
-    if known.any() and len(owners) > 1:
+    if known.any() and not scope.data.spec.has_optimum(scope.measure):
         raise Unsuitable(
             f"the optimum could be that of {listing(owners)}",
             "Add `optimum_of: NAME`.",

@@ -22,7 +22,8 @@ from reportgen.engine.analysis import Analysis, Default
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing, require
-from reportgen.names import are_releases, naturally
+from reportgen.names import naturally
+from reportgen.release_names import are_releases
 from reportgen.stats import timing
 
 _MOST_SLOWED = 10

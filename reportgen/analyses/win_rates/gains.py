@@ -134,7 +134,7 @@ def _sides(claim: Hypothesis, study: Study, losses: Array) -> tuple[Array, Array
     data, sign = study.data, study.spec.measures[study.spec.measure_of(claim)].sign
     own = losses[:, data.algorithms.index(claim.algorithm)]
     if claim.against_optimum:
-        return own, sign * data.facts.optimum
+        return own, sign * data.optimum(study.spec.measure_of(claim))
     return own, losses[:, data.algorithms.index(claim.against)]
 
 
@@ -167,7 +167,7 @@ def _bounded(claim: Hypothesis, study: Study, rows: Array, dropped: int) -> Gain
 def _gains_of(claim: Hypothesis, study: Study) -> Gains:
     data, measure = study.data, study.spec.measure_of(claim)
     a, b = _sides(claim, study, data.scores(measure).losses)
-    if claim.against_optimum and study.spec.optimum_of not in (None, measure):
+    if claim.against_optimum and study.spec.denies_optimum(measure):
         raise Unsuitable(
             f"hypothesis {claim.id!r} sets {measure!r} against the optimum, which is that of "
             f"{study.spec.optimum_of!r}",
@@ -205,7 +205,7 @@ def gamma_columns(outcome: Outcome[Any, _About], study: Study, measure: str) -> 
     tested = {result.hypothesis for result in outcome.results if result.measure == measure}
     claims = [claim for claim in study.spec.hypotheses if claim.id in tested]
     if any(claim.against_optimum for claim in claims):
-        yield Column("Optimum", study.data.facts.optimum, formats.exact)
+        yield Column("Optimum", study.data.optimum(measure), formats.exact)
     columns: dict[str, Array] = {}
     for claim in claims:
         header = f"γ, {study.label(claim.algorithm)} against {study.label(claim.against)}"

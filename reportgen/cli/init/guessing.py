@@ -13,11 +13,12 @@ from reportgen.cli.init.vocabulary import SYNONYMS, sounds_like_run
 from reportgen.errors import fault, listing
 from reportgen.ingest.roles import Roles
 from reportgen.ingest.rows import drop_non_results
-from reportgen.names import are_releases, naturally
+from reportgen.names import naturally
 from reportgen.readers.files import Match, read_results, unpack
 from reportgen.readers.header import Expected
 from reportgen.readers.registry import read_table
 from reportgen.readers.workbooks import SeveralSheets
+from reportgen.release_names import are_releases
 from reportgen.spec.sources import FACT_ROLES, KEY_ROLES, ROLES, FileOptions
 
 _EXPECTED = Expected(frozenset([*ROLES, *SYNONYMS["instance"]]))
