@@ -1,7 +1,8 @@
 """Faults in the call, the spec or the data, and the phrases that their messages share."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 KeyPath = tuple[str | int, ...]
 
@@ -32,6 +33,18 @@ class Unsuitable(ReportgenError):
 
 def fault(file: str, line: int | None, message: str) -> ReportgenError:
     return ReportgenError(f"{file}:{line}: {message}" if line else f"{file}: {message}")
+
+
+@contextmanager
+def system_faults() -> Iterator[None]:
+    """What the system refuses, such as an overlong path, is no bug of ours."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None:
+            raise
+        message = f"cannot be used ({error.strerror}). Check the path, or choose another."
+        raise fault(str(error.filename)[:200], None, message) from None
 
 
 def require(count: int, least: int, what: str, remedy: str = "Add more") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from reportgen.analyses.registry import KINDS
 from reportgen.engine.environment import environment_of
 from reportgen.engine.running import Evaluation, Progress, evaluate, located, silent
-from reportgen.errors import ReportgenError, suggestion
+from reportgen.errors import ReportgenError, suggestion, system_faults
 from reportgen.ingest.load import load
 from reportgen.readers.files import Folder
 from reportgen.report import Report, make_report
@@ -81,8 +81,7 @@ def run_build(
         progress("writing")
         identity = edition.results + repr(as_content(evaluation.spec)).encode()
         inputs += [] if isinstance(spec, Spec) else [Path(spec)]
-        if removed := [name for name in publish(out, files, identity, inputs) if "/" not in name]:
-            warnings.append(f"Removed {', '.join(removed)}, which showed an earlier report.")
+        warnings += publish(out, files, identity, inputs)
     if no_pdf and formats is not None:
         raise ReportgenError(f"{no_pdf}\n{out / 'report.html'} was written without it.")
     warnings += [no_pdf] if no_pdf else []
@@ -100,4 +99,5 @@ def build(
     `formats=[]` nothing is written. A fault in the spec or the data raises `ReportgenError`.
     A failed gate does not: it shows in `Report.exit_status`.
     """
-    return run_build(spec, out, formats, silent)
+    with system_faults():
+        return run_build(spec, out, formats, silent)

@@ -17,6 +17,7 @@ from reportgen.spec.markers import parts_of
 # Each may import only from the layers before it.
 LAYERS = [
     {"errors", "limits", "names", "release_names", "resources"},
+    {"source_date"},
     {"stats"},
     {"spec", "figures"},
     {"data", "document"},

@@ -1,49 +1,50 @@
 """The command line's entry point and exit statuses. Heavy modules load only once a command runs."""
 
-import argparse
 import gc
+import io
 import signal
 import sys
 import traceback
 from collections.abc import Sequence
 
 from reportgen.cli.arguments import parser
-from reportgen.errors import ReportgenError
+from reportgen.cli.terminal import complain, write
+from reportgen.errors import ReportgenError, system_faults
+from reportgen.source_date import source_date
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        arguments = parser().parse_args(argv)
+    finally:
+        write(sys.stdout, "")  # --help and --version leave their text in the buffer
+    source_date()
     from reportgen.cli import commands
 
-    status: int = getattr(commands, arguments.command)(arguments)
-    sys.stdout.flush()
+    with system_faults():
+        status: int = getattr(commands, arguments.command)(arguments)
     return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    arguments = parser().parse_args(argv)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _run(arguments)
+        return _run(argv)
     except ReportgenError as error:
-        print(error, file=sys.stderr)
+        complain(str(error))
         return 2
     except MemoryError:
-        print(
-            "out of memory. Select fewer rows or measures, or use a larger machine.",
-            file=sys.stderr,
-        )
+        complain("out of memory. Select fewer rows or measures, or use a larger machine.")
         return 2
     except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
+        complain("interrupted")
         return 130
     except Exception:
-        traceback.print_exc()
-        print(
-            "This is a bug in reportgen. Please report it, with the lines above.", file=sys.stderr
-        )
+        complain(traceback.format_exc().rstrip())
+        complain("This is a bug in reportgen. Please report it, with the lines above.")
         return 1
     finally:
         signal.signal(signal.SIGTERM, before)

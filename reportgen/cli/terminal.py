@@ -7,45 +7,56 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
+
+from tqdm import tqdm
+
+from reportgen.errors import ReportgenError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def say(text: str = "") -> None:
+def write(stream: TextIO | None, text: str) -> None:
+    """A reader may leave early, as `head` does; the exit status must still tell the verdict."""
+    if stream is None:
+        return
     try:
-        print(_CONTROL.sub("", text), flush=True)
-    except BrokenPipeError:
-        # The reader has seen enough, as `head` does. The exit status must still tell the verdict.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # Else Python tries again at exit, and changes the status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            message = f"standard output cannot be written ({error.strerror}). Free some space."
+            raise ReportgenError(message) from None
+
+
+def say(text: str = "") -> None:
+    write(sys.stdout, _CONTROL.sub("", text) + "\n")
+
+
+def complain(text: str) -> None:
+    write(sys.stderr, text + "\n")
 
 
 def bullets(lines: Iterable[str]) -> None:
     width = min(shutil.get_terminal_size().columns, 100)
     for line in lines:
-        wrap = sys.stdout.isatty() and "\n" not in line
-        say(
-            textwrap.fill(line, width, initial_indent="- ", subsequent_indent="  ")
-            if wrap
-            else f"- {line}"
-        )
+        if sys.stdout and sys.stdout.isatty() and "\n" not in line:
+            say(textwrap.fill(line, width, initial_indent="- ", subsequent_indent="  "))
+        else:
+            say(f"- {line}")
 
 
 def warn(lines: Iterable[str]) -> None:
     for line in lines:
-        print(f"warning: {line}", file=sys.stderr)
+        complain(f"warning: {line}")
 
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
     """One line that is rewritten, and only on a terminal."""
-    is_live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    width = shutil.get_terminal_size().columns - 1
-
-    def show(text: str) -> None:
-        if is_live:
-            print(f"\r{text[:width]:{width}}\r", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield lambda stage: show(f"{stage}…")
-    finally:
-        show("")
+    tqdm.monitor_interval = 0  # no thread, since figures are drawn in forked processes
+    is_live = sys.stderr is not None and sys.stderr.isatty()
+    with tqdm(bar_format="{elapsed} {desc}", leave=False, disable=not is_live) as line:
+        yield line.set_description_str

@@ -1,15 +1,13 @@
 """The circumstances of a build. None of them comes from a clock or names the user's machine."""
 
-import os
 import platform
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
 from reportgen import __version__
-from reportgen.errors import ReportgenError
 from reportgen.readers.files import public_name
+from reportgen.source_date import source_date
 from reportgen.spec.whole import WholeSpec, as_content
 
 FILE_KEYS = ("results", "instances", "templates", "font")
@@ -20,17 +18,6 @@ class Environment:
     date: str | None
     versions: dict[str, str]
     file_keys: dict[str, Any]  # the spec's keys that name files, as the appendix prints them
-
-
-def _date(spec: WholeSpec) -> str | None:
-    epoch = os.environ.get("SOURCE_DATE_EPOCH")
-    if spec.date or not epoch:
-        return spec.date
-    try:
-        return datetime.fromtimestamp(int(epoch), UTC).date().isoformat()
-    except (ValueError, OverflowError, OSError):
-        message = f"SOURCE_DATE_EPOCH is {epoch!r}. Set it to seconds since 1970, or unset it."
-        raise ReportgenError(message) from None
 
 
 def _without_private_paths(entry: Any) -> Any:
@@ -44,10 +31,10 @@ def _without_private_paths(entry: Any) -> Any:
 
 
 def environment_of(spec: WholeSpec) -> Environment:
-    content = as_content(spec)
+    content, date = as_content(spec), source_date()
     libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "statsmodels")}
     return Environment(
-        date=_date(spec),
+        date=spec.date or date,
         versions={"reportgen": __version__, "Python": platform.python_version(), **libraries},
         file_keys={
             key: _without_private_paths(content[key]) for key in FILE_KEYS if key in content

@@ -82,6 +82,14 @@ def stored_fields(cls: type) -> list[StoredField]:
     return sorted(found, key=lambda one: one.quantity is not Quantity.KEY)
 
 
+def vocabulary_of(cls: type) -> list[str]:
+    """The verdicts that such a result can have, as they are printed."""
+    hints = get_type_hints(cls)
+    worded = (hints[one.attribute] for one in stored_fields(cls) if one.quantity is Quantity.WORD)
+    parts = (part for hint in worded for part in parts_of(hint))
+    return [part.replace("_", " ") for part in parts if isinstance(part, str)]
+
+
 def fields_of(record: object) -> list[StoredField]:
     cls: type = type(record)
     return stored_fields(cls)

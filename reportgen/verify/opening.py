@@ -5,6 +5,7 @@ import binascii
 import io
 import json
 import logging
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from pydantic import ValidationError
 from reportgen import limits
 from reportgen.errors import ReportgenError, fault
 from reportgen.readers.files import read_bounded
+from reportgen.verify.hiding import hidden_text
 from reportgen.writers import embedding
 from reportgen.writers.visible_text import PageReader
 
@@ -25,6 +27,7 @@ class OpenedReport:
     files: dict[str, bytes]
     is_pdf: bool
     text: list[str]  # passages, or a PDF's pages
+    hidden: list[str]  # text that a browser may not show
 
 
 class _Budget:
@@ -41,18 +44,23 @@ class _Budget:
         return content
 
 
-def _from_html(raw: bytes, path: Path) -> tuple[list[tuple[str, bytes]], list[str]]:
+_Contents = tuple[list[tuple[str, bytes]], list[str], list[str]]  # files, text, hidden text
+
+
+def _from_html(raw: bytes, path: Path) -> _Contents:
     try:
-        page = PageReader(raw.decode("utf-8-sig"), for_screen=True)
+        # Git and mail programs convert line ends.
+        html = re.sub(r"\r+\n?", "\n", raw.decode("utf-8-sig"))
+        page = PageReader(html, for_screen=True)
         files = [(name, base64.b64decode(uri.partition(",")[2])) for name, uri in page.downloads]
-    except (UnicodeDecodeError, binascii.Error, ValueError, AssertionError):
+    except (UnicodeDecodeError, binascii.Error, ValueError, AssertionError, RecursionError):
         raise fault(
             str(path), None, "this is no report, or it is damaged. Ask for it again."
         ) from None
-    return files, page.passages
+    return files, page.passages, hidden_text(html) if files else []
 
 
-def _from_pdf(raw: bytes, path: Path) -> tuple[list[tuple[str, bytes]], list[str]]:
+def _from_pdf(raw: bytes, path: Path) -> _Contents:
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -61,7 +69,7 @@ def _from_pdf(raw: bytes, path: Path) -> tuple[list[tuple[str, bytes]], list[str
         reader = pypdf.PdfReader(io.BytesIO(raw))
         files = [(file.name, budget.spend(file.content)) for file in reader.attachment_list]
         if not files:
-            return [], []
+            return [], [], []
         if len(reader.pages) > _MOST_PAGES:
             raise fault(
                 str(path), None, f"has over {_MOST_PAGES:,} pages, the limit. It is refused."
@@ -77,14 +85,18 @@ def _from_pdf(raw: bytes, path: Path) -> tuple[list[tuple[str, bytes]], list[str
         raise fault(
             str(path), None, f"this PDF cannot be read ({error}). Ask for it again."
         ) from None
-    return files, pages
+    return files, pages, []
 
 
 def _manifest(content: bytes, path: Path) -> embedding.Manifest:
     try:
         stated = json.loads(content)
-        if isinstance(stated, dict) and stated.get("format", embedding.FORMAT) != embedding.FORMAT:
-            cause = f"its data are in format {stated['format']!r}, and this release reads format 1."
+        if isinstance(stated, dict) and stated.get("format", 1) not in range(
+            1, embedding.FORMAT + 1
+        ):
+            cause = (
+                f"its data are in format {stated['format']!r}, which is later than this release."
+            )
             raise fault(str(path), None, f"{cause} Upgrade reportgen.")
         return embedding.Manifest.model_validate(stated)
     except (ValueError, ValidationError, RecursionError):
@@ -94,7 +106,7 @@ def _manifest(content: bytes, path: Path) -> embedding.Manifest:
 def open_report(path: Path) -> OpenedReport:
     raw = _Budget(path).spend(read_bounded(path, limits.REPORT_BYTES))
     is_pdf = raw.startswith(b"%PDF")
-    found, text = (_from_pdf if is_pdf else _from_html)(raw, path)
+    found, text, hidden = (_from_pdf if is_pdf else _from_html)(raw, path)
     files = dict(found)
     if embedding.MANIFEST not in files:
         raise fault(
@@ -105,4 +117,4 @@ def open_report(path: Path) -> OpenedReport:
         )
     if len(set(found)) > len(files):
         raise fault(str(path), None, "carries two different files of one name. It is refused.")
-    return OpenedReport(_manifest(files.pop(embedding.MANIFEST), path), files, is_pdf, text)
+    return OpenedReport(_manifest(files.pop(embedding.MANIFEST), path), files, is_pdf, text, hidden)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from reportgen import limits
 from reportgen.document.overrides import idle_overrides
@@ -18,7 +19,7 @@ from reportgen.layout.wording import Wording
 from reportgen.writers import embedding, fonts, pictures
 from reportgen.writers.csv_files import table_files
 from reportgen.writers.html import HtmlWriter
-from reportgen.writers.visible_text import document_text
+from reportgen.writers.visible_text import document_text, line_text
 
 
 @dataclass
@@ -52,8 +53,20 @@ class Edition:
         return front_page(self.wording)
 
     @cached_property
+    def _content(self) -> dict[str, Any]:
+        return results_content(self.evaluation, self.environment)
+
+    @cached_property
     def results(self) -> bytes:
-        return dump(results_content(self.evaluation, self.environment))
+        return dump(self._content)
+
+    @cached_property
+    def _statements(self) -> list[embedding.Statement]:
+        writer = HtmlWriter(self.document, self.templates, False)
+        return [
+            embedding.statement(one, line_text(writer, one.content), self._content)
+            for one in self.document.stated
+        ]
 
     @cached_property
     def inputs(self) -> dict[str, bytes] | None:
@@ -102,7 +115,7 @@ class Edition:
             text = document_text(
                 self.document, self.templates, for_screen, [*files, embedding.MANIFEST]
             )
-            files = embedding.sealed(files, text, self.templates.own is not None)
+            files = embedding.sealed(files, self.evaluation.study, text, self._statements)
         downloads = files if for_screen else {}
         parts = (self.drawings, self.typefaces.faces, downloads)
         return HtmlWriter(self.document, self.templates, for_screen, *parts).write(), files

@@ -1,6 +1,7 @@
 """What a report carries: its spec, data and results, and a manifest of them and of its text."""
 
 import hashlib
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -8,13 +9,17 @@ from pydantic import BaseModel
 from reportgen import __version__, limits
 from reportgen.data.export import fact_columns, run_columns
 from reportgen.data.observations import Observations
+from reportgen.document.printed_numbers import not_among
+from reportgen.document.tree import Stated
 from reportgen.engine.environment import shareable_content
+from reportgen.engine.study import Study
 from reportgen.resources import PACKAGE, TEMPLATES
+from reportgen.spec.sources import BUDGET
 from reportgen.spec.whole import WholeSpec
 from reportgen.spec.yaml_file import write_yaml
 from reportgen.writers.csv_files import to_csv
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, SPEC, DATA, FACTS, RESULTS = (
     "manifest.json",
     "spec.yaml",
@@ -24,18 +29,34 @@ MANIFEST, SPEC, DATA, FACTS, RESULTS = (
 )
 
 
+class Statement(BaseModel):
+    """A finding or a caveat, as it was printed."""
+
+    id: str
+    is_caveat: bool
+    text: str
+    paths: list[str]  # in results.json
+    other_numbers: list[str]  # in the text, but not at those paths
+
+
 class Manifest(BaseModel):
-    format: Literal[1]
+    """Format 1 ends with `text`."""
+
+    format: Literal[1, 2]
     release: str
     wording: str | None  # None where the author's templates had a part
     sha256: dict[str, str]
     text: list[str]
+    analyses: list[dict[str, Any]] = []  # the defaults that were chosen, with their options
+    flags: dict[str, str] = {}
+    statements: list[Statement] = []
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+@cache
 def wording() -> str:
     """Changes whenever this installation could word or lay out a report differently."""
     paths = [*sorted(TEMPLATES.rglob("*.*")), *sorted(PACKAGE.rglob("*.py"))]
@@ -44,31 +65,57 @@ def wording() -> str:
     )
 
 
-def file_keys(has_facts: bool) -> dict[str, Any]:
+def file_keys(has_facts: bool, has_traces: bool) -> dict[str, Any]:
     facts = {"instances": {"path": FACTS, "format": "embedded"}} if has_facts else {}
-    return {"results": [{"path": DATA, "format": "embedded"}]} | facts
+    budget = {"columns": {BUDGET: [BUDGET]}} if has_traces else {}
+    return {"results": [{"path": DATA, "format": "embedded", **budget}]} | facts
 
 
 def inputs(spec: WholeSpec, data: Observations) -> dict[str, bytes] | None:
     """A spec and data that build the same results; None if they are too large to carry."""
-    if len(data.runs.cell) * 8 > limits.EMBEDDED_BYTES:
+    if (
+        len(data.runs.traces.run if data.runs.traces else data.runs.cell) * 8
+        > limits.EMBEDDED_BYTES
+    ):
         return None
     files = {DATA: to_csv(run_columns(data))}
     if facts := fact_columns(data):
         files[FACTS] = to_csv(facts)
     if sum(map(len, files.values())) > limits.EMBEDDED_BYTES:
         return None
-    content = shareable_content(spec) | file_keys(FACTS in files)
+    content = shareable_content(spec) | file_keys(FACTS in files, data.runs.traces is not None)
     ordered = {key: content[key] for key in type(spec).model_fields if key in content}
     return {SPEC: write_yaml(ordered).encode()} | files
 
 
-def sealed(files: dict[str, bytes], text: list[str], is_customised: bool) -> dict[str, bytes]:
+def statement(stated: Stated, text: str, results: Any) -> Statement:
+    return Statement(
+        id=stated.id,
+        is_caveat=stated.is_caveat,
+        text=text,
+        paths=list(stated.paths),
+        other_numbers=not_among(text, results, stated.paths),
+    )
+
+
+def sealed(
+    files: dict[str, bytes],
+    study: Study,
+    text: list[str],
+    statements: list[Statement],
+) -> dict[str, bytes]:
+    defaults = [] if study.spec.analyses else [one.options for one in study.outcomes.values()]
     manifest = Manifest(
-        format=1,
+        format=2,
         release=__version__,
-        wording=None if is_customised else wording(),
+        wording=None if study.spec.templates else wording(),
         sha256={name: digest(content) for name, content in files.items()},
         text=text,
+        analyses=[
+            {"kind": one.kind} | one.model_dump(exclude_unset=True, exclude_none=True)
+            for one in defaults
+        ],
+        flags=study.flags,
+        statements=statements,
     )
     return files | {MANIFEST: manifest.model_dump_json(indent=1).encode()}

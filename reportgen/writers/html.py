@@ -95,7 +95,7 @@ class HtmlWriter:
                 numbers = sorted(self.document.cited.index(key) + 1 for key in node.keys)
                 return "[" + ", ".join(f'<a href="#cited--{n}">{n}</a>' for n in numbers) + "]"
 
-    def _line(self, content: Sequence[tree.Inline]) -> str:
+    def line(self, content: Sequence[tree.Inline]) -> str:
         return "".join(map(self._inline, content))
 
     def _download(self, name: str, text: str) -> str:
@@ -107,7 +107,7 @@ class HtmlWriter:
         for index, columns in enumerate(table.grid.parts()):
             caption = f"<b>{name}</b>, continued."
             if index == 0:
-                caption = f"<b>{name}.</b> {self._line(table.caption)}"
+                caption = f"<b>{name}.</b> {self.line(table.caption)}"
                 if f"{table.label}.csv" in self.downloads:
                     caption += " " + self._download(f"{table.label}.csv", "CSV")
             anchor = "" if index else f' id="{table.label}"'
@@ -120,7 +120,7 @@ class HtmlWriter:
     def _block(self, block: tree.Block, depth: int) -> Iterator[str]:
         match block:
             case tree.Paragraph():
-                yield f"<p>{self._line(block.content)}</p>\n"
+                yield f"<p>{self.line(block.content)}</p>\n"
             case tree.Bullets():
                 tag, start = ("ul", 0) if block.start is None else ("ol", block.start)
                 yield f'<{tag} role="list">'
@@ -143,7 +143,7 @@ class HtmlWriter:
                 yield f'<figure id="{block.label}"><div class="scroll">'
                 yield f'<img alt="{escape(block.alt)}" src="{source}"></div>'
                 yield f'<figcaption class="caption"><b>{self._name(block.label)}.</b> '
-                yield f"{self._line(block.caption)}</figcaption></figure>\n"
+                yield f"{self.line(block.caption)}</figcaption></figure>\n"
             case tree.Section():
                 title = f"{self.document.numbers[block.label][1]}\xa0\xa0{escape(block.title)}"
                 yield f'<section id="{block.label}"><h{depth}>{title}</h{depth}>\n'
@@ -194,7 +194,7 @@ class HtmlWriter:
             "appendix_contents": self._contents(document.appendix),
             "abstract": self._blocks(document.abstract),
             "body": self._blocks(document.body),
-            "references": [Markup(self._line(works()[key].entry())) for key in document.cited],
+            "references": [Markup(self.line(works()[key].entry())) for key in document.cited],
             "appendix": self._blocks(document.appendix),
             "downloads": [Markup(self._download(n, n)) for n in self.downloads if n not in tables],
         }

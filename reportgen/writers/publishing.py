@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
 import os
 import shutil
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from reportgen.errors import fault
+from reportgen.errors import fault, listing
 
 _STATE = ".reportgen"  # holds the lock, the record of our files, and builds under way
 _RECORD = f"{_STATE}/files.json"
@@ -90,10 +91,30 @@ def _swap(out: Path, stage: Path, new: list[str], stale: list[str]) -> None:
             folder.rmdir()
 
 
+def _keep_copies(out: Path, files: dict[str, bytes], ours: dict[str, str]) -> Iterator[str]:
+    """Of the files that would be replaced, and that we did not write or that were edited since."""
+    foreign = [
+        name
+        for name, content in files.items()
+        if name not in ours and (out / name).is_file() and (out / name).read_bytes() != content
+    ]
+    if foreign:
+        folders = (out / f"replaced-{number}" for number in itertools.count(1))
+        folder = next(one for one in folders if not os.path.lexists(one))
+        for name in foreign:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(out / name, folder / name)
+        yield (
+            f"Replaced {listing(foreign, 5)}, which no build here is known to have written. "
+            f"The old content is in {folder}."
+        )
+
+
 def _replace(out: Path, files: dict[str, bytes], identity: str) -> list[str]:
     for abandoned in (out / _STATE).glob("stage-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     before, ours = _earlier_files(out)
+    warnings = list(_keep_copies(out, files, ours))
     others = {name: digest for name, digest in ours.items() if name not in files}
     # Other formats of the same report may stay; those of another would contradict this one.
     kept = others if before == identity else {}
@@ -109,11 +130,13 @@ def _replace(out: Path, files: dict[str, bytes], identity: str) -> list[str]:
                 os.fsync(file.fileno())  # a full disk may show only here
         with _signals_held():
             _swap(out, Path(stage), list(files), stale)
-    return stale
+    if removed := [name for name in stale if "/" not in name]:
+        warnings.append(f"Removed {', '.join(removed)}, which showed an earlier report.")
+    return warnings
 
 
 def publish(out: Path, files: dict[str, bytes], identity: bytes, inputs: list[Path]) -> list[str]:
-    """Returns the files of an earlier, different report that were removed."""
+    """Returns warnings of what was removed or replaced."""
     protected = {path.resolve() for path in inputs}
     for target in (out / name for name in files):
         if target.is_dir() or target.resolve() in protected:

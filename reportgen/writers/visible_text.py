@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from reportgen.document.formats import counted
 from reportgen.document.templates import Templates
-from reportgen.document.tree import Document
+from reportgen.document.tree import Document, Inline
 from reportgen.writers.html import HtmlWriter
 
 MARGIN_CHARACTERS = 120
@@ -82,6 +82,10 @@ def document_text(
     links = dict.fromkeys(downloads if for_screen else (), b"")
     html = HtmlWriter(document, templates, for_screen, downloads=links).write()
     return PageReader(html, for_screen).passages
+
+
+def line_text(writer: HtmlWriter, content: list[Inline]) -> str:
+    return "".join(PageReader(writer.line(content), False).passages)
 
 
 def _squeezed(text: str) -> str:
