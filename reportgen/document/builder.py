@@ -137,6 +137,15 @@ class SectionBuilder:
         words = self._caption(caption or f"{name}_figure", arguments)
         self._add(name, Figure(label, words, plain(words), draw, aliases))
 
+    def move_here(self, analysis: str, name: str, *keys: str) -> None:
+        """Takes an exhibit out of its analysis's section. It keeps its label."""
+        evidence = self.draft.evidence
+        home = evidence.get((analysis, *keys)) or evidence[analysis,]
+        for index, block in enumerate(home.blocks):
+            if isinstance(block, Table | Figure) and block.label == exhibit_label(home.label, name):
+                self.blocks.append(home.blocks.pop(index))
+                return
+
     def first_to_show(self, subject: object) -> str:
         """The label of the first section that asked about this subject, so that none repeats it."""
         return self.draft.shown.setdefault(subject, self.label)

@@ -112,6 +112,13 @@ def ratio(value: Any, *marks: float) -> str:
     return ratios([value], *marks)[0]
 
 
+def factor(value: Any, resolution: float) -> str:
+    """A ratio in a column in which some lie only `resolution` away from 1."""
+    if value is None or not 0.1 <= value < 10:
+        return number(value, 3)
+    return _fixed(value, min(10, max(2, _decimals(resolution, 2))))
+
+
 def digits_apart(values: Iterable[float | None]) -> int:
     """The significant digits at which values that are not ties print differently."""
     distinct = {float(f"{value:.12g}") for value in values if value is not None}
@@ -159,4 +166,4 @@ def series(items: Iterable[Any], most: int = 12, word: str = "and") -> str:
 
 
 def order(tiers: Sequence[Sequence[str]]) -> str:
-    return " < ".join("{" + ", ".join(tier) + "}" if len(tier) > 1 else tier[0] for tier in tiers)
+    return " ≻ ".join("{" + ", ".join(tier) + "}" if len(tier) > 1 else tier[0] for tier in tiers)

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
 from reportgen.engine.checks import Check
-from reportgen.engine.findings import Finding
+from reportgen.engine.findings import Finding, Statement
 from reportgen.engine.results import Result, Scoped
 from reportgen.engine.study import Study
 from reportgen.spec.options import Options, SelectionOptions
@@ -79,6 +79,8 @@ class Analysis(Generic[_Options, _Result]):
     default: Default[_Options] | None = None
     at_a_glance: Callable[[SectionBuilder, Outcome[_Options, _Result], Study], None] | None = None
     """Adds the one table or figure that stands on page one, if this analysis leads it."""
+    set_aside: Callable[[Outcome[_Options, _Result], Study], Statement | None] = lambda *_: None
+    """Why it stands in the appendix, and never on page one."""
     checks: Callable[[Outcome[_Options, _Result], Study], Iterable[Check]] = _nothing
     instance_columns: Callable[[Outcome[_Options, _Result], Study, str], Iterable[Column]] = (
         _nothing

@@ -14,6 +14,7 @@ class Priority(IntEnum):
     CONTRADICTION = 4  # goes against a lead
     TEST = 5  # another test's view
     DESCRIPTION = 6
+    ASIDE = 7  # never on page one
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class Ordering:
     pairs: frozenset[tuple[str, str]]
     is_tested: bool
     pooled: tuple[str, ...] = ()  # the data sets, if it is about several
+    is_by_raw_mean: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from reportgen.document.plain import plain
 from reportgen.document.references import without_absent
 from reportgen.document.tree import Bullets, Stated, Text, inlines
 from reportgen.engine.findings import Finding, Place, Priority
-from reportgen.layout.selection import for_page_one, general_caveats
+from reportgen.layout.selection import disagreements, for_page_one, general_caveats
 from reportgen.layout.wording import Wording
 
 
@@ -84,14 +84,12 @@ def front_page(wording: Wording) -> FrontPage:
 
 
 def show_front_page(section: SectionBuilder, front: FrontPage, wording: Wording) -> None:
-    study = wording.evaluation.study
     section.blocks.append(Bullets([[finding] for finding in front.findings]))
     if front.caveats:
         section.say("caveats_heading")
         section.blocks.append(Bullets([[caveat] for caveat in front.caveats]))
     said = "".join(plain(line.content) for line in [*front.findings, *front.caveats])
-    labels = study.labels(study.data.algorithms)
-    if any(f"{label}{close} < " in said for label in labels for close in ("", "}")):
+    if " ≻ " in said:  # an author's template may write an order in signs
         section.say("order_key", "{" in said)
 
 
@@ -108,6 +106,11 @@ def show_at_a_glance(section: SectionBuilder, front: FrontPage, wording: Wording
 def show_other_findings(front: FrontPage, wording: Wording) -> None:
     """Those without a place on page one open their own sections, each with its caveats."""
     on_page_one = {finding.id for finding in front.chosen}
+    names = {finding.analysis for finding in front.chosen}
+    for first, second, finding in disagreements(wording.evaluation):
+        later = wording.section_of(Place(second))
+        if later and later.is_printed and not names.issuperset([first, second]):
+            later.blocks[:0] = wording.state(finding.statement)
     for finding in reversed(wording.evaluation.findings):
         place = _place(finding)
         section = wording.section_of(place) if place else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.markup import from_author
-from reportgen.document.tree import Block, Bullets, Section
+from reportgen.document.tree import Block, Bullets
 from reportgen.engine.analysis import AnyOutcome
 from reportgen.engine.running import Evaluation
 from reportgen.layout.wording import Wording, template_of
@@ -15,22 +15,26 @@ from reportgen.names import slug
 def show_results(results: SectionBuilder, wording: Wording) -> None:
     study = wording.evaluation.study
     for name, outcome in study.outcomes.items():
-        chosen = outcome.options.show
+        chosen, aside = outcome.options.show, outcome.analysis.set_aside(outcome, study)
+        parent = results
+        if aside:
+            parent = replace(results, blocks=wording.draft.details, is_printed=not results.is_brief)
         section = replace(
-            results.section(wording.title(name), slug(name)),
+            parent.section(wording.title(name), slug(name)),
             template=template_of(outcome.kind),
             analysis=name,
             exhibits=outcome.analysis.exhibits,
             chosen=chosen and tuple(chosen),
         )
+        if aside:
+            section.say(aside.macro, *aside.arguments)
         outcome.analysis.present(section.holds_evidence(), outcome, study)
 
 
 def show_notes(results: SectionBuilder, wording: Wording) -> None:
     """An author's note stands first in its analysis's section."""
-    sections = [block for block in results.blocks if isinstance(block, Section)]
-    for section, outcome in zip(sections, wording.outcomes.values(), strict=True):
-        section.blocks[:0] = from_author(outcome.options.note)
+    for name, outcome in wording.outcomes.items():
+        wording.draft.evidence[name,].blocks[:0] = from_author(outcome.options.note)
 
 
 def by_kind(evaluation: Evaluation) -> dict[str, list[AnyOutcome]]:

@@ -3,24 +3,49 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from reportgen.data import pitfalls
 from reportgen.engine.findings import Finding, Mention, Priority, Statement
 from reportgen.engine.running import Evaluation
 
 
-def _disagreements(evaluation: Evaluation) -> Iterator[Finding]:
+def disagreements(evaluation: Evaluation) -> Iterator[tuple[str, str, Finding]]:
+    """Each with the names of its two analyses."""
     by_pair = defaultdict(list)
     for found in evaluation.disagreements:
         by_pair[found.first, found.second].append(found)
     for (first, second), found_all in by_pair.items():
         statement = Statement("disagreement", Mention(first), Mention(second), found_all)
-        yield Finding(statement, Priority.CONTRADICTION)
+        yield first, second, Finding(statement, Priority.CONTRADICTION)
 
 
 def for_page_one(evaluation: Evaluation) -> list[Finding]:
     """In order. The other findings of the analyses open their own sections."""
-    findings = [*evaluation.findings, *_disagreements(evaluation)]
-    return sorted(findings, key=lambda finding: finding.priority is not Priority.DECISION)
+    study = evaluation.study
+    aside = {name for name, one in study.outcomes.items() if one.analysis.set_aside(one, study)}
+    findings = [one for one in evaluation.findings if one.analysis not in aside]
+    led = {measure for one in findings if one.priority is Priority.LEAD for measure in one.measures}
+    chosen = [
+        one
+        for one in findings
+        if one.priority <= Priority.CONTRADICTION
+        or (one.priority is not Priority.ASIDE and not (led and led.issuperset(one.measures)))
+    ]
+    chosen.sort(key=lambda finding: finding.priority)
+    names = {finding.analysis for finding in chosen}
+    return chosen + [one for *both, one in disagreements(evaluation) if names.issuperset(both)]
 
 
 def general_caveats(evaluation: Evaluation) -> list[Statement]:
-    return [Statement("caveats", evaluation.study.provenance)]
+    data = evaluation.study.data
+    caveats = [Statement("caveats", evaluation.study.provenance)]
+    for measure in evaluation.spec.measures:
+        for macro, find in (
+            ("unequal_runs", pitfalls.unequal_runs),
+            ("rounding_noise", pitfalls.rounding_noise),
+            ("lone_values", pitfalls.lone_values),
+        ):
+            if found := find(data, measure):
+                caveats.append(Statement(macro, measure, found))
+    if role := pitfalls.role_named_like_folds(data):
+        caveats.append(Statement("overlapping_samples", role))
+    return caveats

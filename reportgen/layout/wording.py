@@ -28,7 +28,7 @@ def _filters(study: Study) -> Filters:
         return formats.series(study.labels(names), word=word)
 
     def pairs(named: list[tuple[str, str]], most: int = 6) -> str:
-        return formats.series((formats.order([[study.label(n)] for n in p]) for p in named), most)
+        return formats.series((" over ".join(study.labels(pair)) for pair in named), most)
 
     def in_unit(text: str, measure: str) -> str:
         unit = study.spec.measures[measure].unit
@@ -39,6 +39,7 @@ def _filters(study: Study) -> Filters:
         "algs": algorithms,
         "pairs": pairs,
         "order": lambda tiers: formats.order([study.labels(tier) for tier in tiers]),
+        "in_words": lambda tiers: "; then ".join(map(algorithms, tiers)),
         "measure": study.measure_label,
         "with_unit": study.with_unit,
         "amount": lambda value, measure, *digits: in_unit(formats.number(value, *digits), measure),
@@ -92,6 +93,8 @@ class Wording:
         if isinstance(value, Mention):
             label = self._label(Place(value.analysis))
             return {"label": label, "words": self._mention(value.analysis)}
+        if isinstance(value, list | tuple) and any(isinstance(v, Mention | tuple) for v in value):
+            return type(value)(map(self._argument, value))
         return self._label(value) if isinstance(value, Place) else value
 
     @cached_property

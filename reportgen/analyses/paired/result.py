@@ -1,0 +1,190 @@
+"""The options and the result of a paired comparison."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
+
+from reportgen.analyses.paired.scales import Scale
+from reportgen.engine.results import Scoped, unstored
+from reportgen.spec.markers import AlgorithmName
+from reportgen.spec.options import MeasuresOptions
+from reportgen.stats.common import Array, Interval
+from reportgen.stats.paired import ScaledValues
+from reportgen.stats.quantities import Key, Parameter, PValue, Quantity, QuotedName, TwoDecimals
+
+
+class ComparisonOptions(MeasuresOptions):
+    """Compares algorithms pair by pair: who is better, how often, and by how much."""
+
+    kind: Literal["comparison"] = "comparison"
+    control: AlgorithmName | None = None
+    """Compare each algorithm with this one only. Default: all pairs."""
+    scale: Scale | Literal["auto"] = "auto"
+    """`auto`: gaps with an optimum, ratios for times and wide ranges, else differences."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pair:
+    a: Key
+    """The algorithm that comes first in the study."""
+    b: Key
+    """The other."""
+    n: int
+    """The instances on which neither is missing; a failed run is not missing."""
+    wins: int
+    """Those on which a is better."""
+    ties: int
+    """Those on which they are equal, or both failed."""
+    losses: int
+    """Those on which b is better."""
+    decided_by_failure: int
+    """Those on which only one of them failed."""
+    n_valued: int
+    """Those on which both have a value, and on which the estimate rests."""
+    estimate: float | None
+    """The mean of a − b, the geometric mean of a/b, or the mean difference of the gaps."""
+    interval: Interval | None
+    """Its unadjusted t interval."""
+    p_value: PValue
+    """Of the test, with Holm's adjustment over the pairs."""
+    better: QuotedName | None
+    """By that test."""
+
+    @property
+    def worse(self) -> str | None:
+        return self.better and self.other_than(self.better)
+
+    def other_than(self, name: str) -> str:
+        return self.b if name == self.a else self.a
+
+    def seen_from(self, name: str, scale: Scale) -> Self:
+        """With this algorithm as a."""
+        if name == self.a:
+            return self
+
+        def turned(value: float) -> float:
+            return 1 / value if scale == "ratio" else 0.0 - value
+
+        return replace(
+            self,
+            a=self.b,
+            b=self.a,
+            wins=self.losses,
+            losses=self.wins,
+            estimate=None if self.estimate is None else turned(self.estimate),
+            interval=self.interval and (turned(self.interval[1]), turned(self.interval[0])),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PooledPair(Pair):
+    a_solved: int
+    """The instances that both ran, and on which a has no failed run."""
+    b_solved: int
+    """The same for b."""
+    charged: list[str]
+    """Those of the two whose charged times enter the estimate."""
+    p_value_of_means: PValue | None
+    """Of the same test on the means of the data sets, if there are three or more."""
+    is_confirmed: bool | None
+    """Whether that test finds the same algorithm better; null if there is nothing to confirm."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    algorithm: Key
+    """Its name."""
+    mean_place: TwoDecimals | None
+    """On the instances where none is missing; a failed run comes last."""
+    mean: float | None
+    """Where all have a value: the mean, the geometric mean or the mean gap."""
+    solved: int
+    """The instances on which it has a value and no failed run."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group:
+    dataset: Key | None
+    """The data set, if the group is one."""
+    class_: Key | None
+    """The class, if the group is one."""
+    pairs: list[Pair]
+    """Adjusted within the group. Of very many, those with the `reference`."""
+
+    @property
+    def name(self) -> str:
+        return self.dataset or self.class_ or ""
+
+
+@dataclass(frozen=True)
+class Reversal:
+    group: Group
+    pair: Pair  # within the group, with the pooled winner as a
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparisonResult(Scoped):
+    alpha: Parameter
+    """The joint level of the tests."""
+    scale: Annotated[Scale, Quantity.NAME]
+    """What the estimates are."""
+    test: Literal["signed_rank", "corrected_t"]
+    """The second is for overlapping samples of one data set."""
+    unit: Literal["instance", "sample", "data set"]
+    """What the pairs count."""
+    datasets: list[str]
+    """Those that are pooled; empty if the study has none."""
+    n: int
+    """All instances."""
+    n_complete: int
+    """Those on which no algorithm is missing."""
+    n_valued: int
+    """Those on which every algorithm has a value."""
+    control: QuotedName | None
+    """As the options name it."""
+    leader: QuotedName | None
+    """Of those that no `better` goes against, the one with the best mean place."""
+    reference: QuotedName
+    """What the table compares with: the control, else the leader, else the first by place."""
+    can_reject: bool
+    """Whether any outcome could have been significant with so few."""
+    algorithms: list[Standing]
+    """By mean place."""
+    pairs: list[PooledPair]
+    """All, or those with the control."""
+    by_dataset: Annotated[list[Group], Quantity.UNQUOTED]
+    """The same figures within each data set, if there are several."""
+    by_class: Annotated[list[Group], Quantity.UNQUOTED]
+    """The same figures within each class, if there are several."""
+    reversals: list[Reversal] = unstored()
+    compared: list[str] = unstored()  # in the order of the columns of `values`
+    values: ScaledValues = unstored()
+    rows: Array = unstored()  # among all instances
+
+    @property
+    def pooled(self) -> tuple[str, ...]:
+        return tuple(self.datasets)
+
+    @property
+    def covered(self) -> list[str]:
+        return self.compared
+
+    @property
+    def significant(self) -> int:
+        return sum(pair.better is not None for pair in self.pairs)
+
+    @property
+    def rivals(self) -> list[PooledPair]:
+        """The pairs with the reference, by the other's mean place."""
+        own = (pair for pair in self.pairs if self.reference in (pair.a, pair.b))
+        by_other = {pair.other_than(self.reference): pair for pair in own}
+        return [by_other[one.algorithm] for one in self.algorithms if one.algorithm in by_other]
+
+    @property
+    def unconfirmed(self) -> list[tuple[str | None, str | None]]:
+        """The reference's pairs first."""
+        doubtful = [pair for pair in self.pairs if pair.is_confirmed is False]
+        doubtful.sort(key=lambda pair: self.reference not in (pair.a, pair.b))
+        return [(pair.better, pair.worse) for pair in doubtful]
+
+    def marks(self, quantity: Quantity) -> tuple[float, ...]:
+        return (self.alpha,) if quantity is Quantity.P_VALUE else ()
