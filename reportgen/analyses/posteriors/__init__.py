@@ -1,0 +1,5 @@
+"""Bayesian tests. Private."""
+
+__all__: list[str] = []
+
+MODULES = ("bayesian",)
