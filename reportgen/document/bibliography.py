@@ -16,6 +16,7 @@ class Work:
     year: int
     journal: str | None = None
     volume: str | None = None
+    number: str | None = None
     pages: str | None = None
     booktitle: str | None = None
     publisher: str | None = None
@@ -24,7 +25,8 @@ class Work:
         names = series(" ".join(reversed(author.split(", "))) for author in self.authors)
         venue = self.journal or self.booktitle
         details = [self.publisher, self.pages and self.pages.replace("-", "–")]
-        rest = (f" {self.volume}" if self.volume else "") + "".join(f", {d}" for d in details if d)
+        issue = (f" {self.volume}" if self.volume else "") + f"({self.number})" * bool(self.number)
+        rest = issue + "".join(f", {detail}" for detail in details if detail)
         opening = f"{names} ({self.year}). " + (f"{self.title}. " if venue else "")
         return [Text(opening), Text(venue or self.title, italic=True), Text(f"{rest}.")]
 

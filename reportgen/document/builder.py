@@ -174,7 +174,7 @@ class SectionBuilder:
     def appendix(self) -> Self:
         """A section among the details, which templates call `ref("details")`."""
         title = ": ".join(self.titles[1:])
-        details = replace(self, blocks=self.draft.details)
+        details = replace(self.unprinted() if self.is_brief else self, blocks=self.draft.details)
         return details.section(title, exhibit_label(self.label, "details"))
 
     def in_appendix(self) -> Self:

@@ -87,7 +87,7 @@ def hasse(figure: Figure, series: list[Series], beats: Array) -> None:
     x, depth = _layers(beats)
     slots = max(np.bincount(depth).max(), 3)
     widest = max(style.inches(literal(one.label), 8.5) for one in series)
-    named = widest + 0.3 < style.WIDTH / slots
+    named = widest + 0.3 < style.width(figure) / slots
     key = 0.0
     if not named:
         handles = [Line2D([], [], linestyle="", **one.point) for one in series]
@@ -95,7 +95,7 @@ def hasse(figure: Figure, series: list[Series], beats: Array) -> None:
     levels = depth.max() + 1
     pitch = min(0.46, (style.TALLEST - key - 0.2) / levels)
     size = min(8.5, 32 * pitch, 210 / slots)
-    reach = (widest if named else 0.15) / 2 / style.WIDTH + 0.02
+    reach = (widest if named else 0.15) / 2 / style.width(figure) + 0.02
     for a, b in np.argwhere(orders.covering(beats)):
         axes.plot(*_edge(x, depth, a, b, reach), color=GREY, linewidth=0.7 if len(x) < 15 else 0.4)
     for index, one in enumerate(series):
@@ -139,7 +139,7 @@ def critical_difference(
         literal(f"{s.label} ({rank:.2f})", 28) for s, rank in zip(series, mean_ranks, strict=True)
     ]
     margin = min(2.6, 0.25 + max(map(style.inches, labels)))
-    unit = max(k - 1, difference or 0) / (style.WIDTH - 2 * margin)  # ranks to the inch
+    unit = max(k - 1, difference or 0) / (style.width(figure) - 2 * margin)  # ranks to the inch
     _rank_scale(axes, k, unit, difference)
 
     bars = [group for group in orders.groups(beats, order) if len(group) > 1]
@@ -168,6 +168,8 @@ def critical_difference(
             linespacing=0.95,
         )
     above, below = (0.55 if difference else 0.25), top + pitch * (half - 0.3)
-    axes.set(xlim=(1 - margin * unit, 1 + (style.WIDTH - margin) * unit), ylim=(below, -above))
+    axes.set(
+        xlim=(1 - margin * unit, 1 + (style.width(figure) - margin) * unit), ylim=(below, -above)
+    )
     axes.set_axis_off()
     style.resize(figure, above + below)

@@ -4,10 +4,11 @@ from reportgen.document.templates import Templates
 from reportgen.document.tree import Document
 from reportgen.engine.environment import Environment
 from reportgen.engine.running import Evaluation
+from reportgen.layout.brief import brief_document
 from reportgen.layout.full import full_document
 from reportgen.layout.wording import Wording
 
-_LAYOUTS = {"full": full_document}
+_LAYOUTS = {"full": full_document, "brief": brief_document}
 
 
 def compose(

@@ -1,44 +1,34 @@
 """The document as a folder of LaTeX. The fragment needs amsmath, booktabs and graphicx only."""
 
 import re
-import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from reportgen.document import tree
 from reportgen.document.bibliography import Work, works
 from reportgen.document.formats import series
-from reportgen.document.measuring import COLUMN_GAP, PAGE_WIDTH, Printed, text_width
 from reportgen.document.templates import Templates
 from reportgen.errors import listing
-from reportgen.figures.render import render
-from reportgen.writers.latex_text import Escaper
+from reportgen.writers.latex_figures import figure_files, graphic
+from reportgen.writers.latex_tables import tabulars
+from reportgen.writers.latex_text import SHRINK, Escaper
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph")
-_LINES_IN_A_FLOAT = 44  # longtable does not work in two columns
 _FLOATS_IN_A_ROW = 30  # LaTeX can hold back only so many
-_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _PREFIXES = {"Table": "tab", "Figure": "fig"}
+# For a figure that a paper inputs without the fragment, or before it.
+_FIGURE_DEFAULTS = r"""\ifdefined\reportgendir\else\edef\reportgendir{\CurrentFilePath/../}\fi
+\providecommand{\reportgenwidth}{\ifdim\linewidth>6.3in 6.3in\else\linewidth\fi}
+"""
 
 
-def _wrap(text: str, width: int) -> list[str]:
-    if text_width(text) <= width:
-        return [text]
-    return textwrap.wrap(text, max(1, int(width * len(text) / text_width(text))))
+def _float(kind: str, content: str, fits_a_column: bool) -> str:
+    name, places = (kind, "tbp") if fits_a_column else (f"{kind}*", "tp")
+    return f"\\begin{{{name}}}[{places}]\n\\centering\n{content}\n\\end{{{name}}}\n"
 
 
-def _wrapped(columns: list[Printed]) -> list[list[list[str]]]:
-    """For each column and row, the header's first, its lines."""
-    widths = [column.narrowest for column in columns]
-    spare = PAGE_WIDTH - sum(widths) - COLUMN_GAP * len(columns)
-    wanted = sum(column.widest - column.narrowest for column in columns)
-    share = min(1, max(0, spare) / wanted) if wanted else 0
-    lines = []
-    for column in columns:
-        width = column.narrowest + int(share * (column.widest - column.narrowest))
-        texts = [column.header, *("…" if cell is None else cell for cell in column.cells)]
-        lines.append([_wrap(text, width) for text in texts])
-    return lines
+def _exhibit_label(exhibit: tree.Table | tree.Figure, name: str) -> str:
+    return f"rg:{_PREFIXES[type(exhibit).__name__]}:{name}"
 
 
 class LatexWriter:
@@ -46,7 +36,8 @@ class LatexWriter:
         self.document, self.templates = document, templates
         self.escape = Escaper()
         self.files: dict[str, str] = {}
-        self.floats = 0
+        self.float_counts: dict[str, int] = {}  # by the label of a table
+        self.waiting = 0  # floats since the last page break
 
     def _label(self, label: str) -> str:
         return f"rg:{_PREFIXES.get(self.document.numbers[label][0], 'sec')}:{label}"
@@ -74,59 +65,38 @@ class LatexWriter:
     def _line(self, content: Sequence[tree.Inline]) -> str:
         return "".join(map(self._inline, content))
 
-    def _row(self, columns: list[Printed], cells: list[list[str]], row: int) -> str:
-        """Row −1 is the header."""
-        set_cells = []
-        for column, lines in zip(columns, cells, strict=True):
-            texts = [self.escape(line) for line in lines]
-            if row >= 0 and column.bold[row]:
-                texts = [f"\\textbf{{{text}}}" for text in texts]
-            stack = f"[{'b' if row < 0 else 't'}]{{@{{}}{'l' if column.is_text else 'r'}@{{}}}}"
-            stacked = f"\\begin{{tabular}}{stack}" + r"\\ ".join(texts) + r"\end{tabular}"
-            set_cells.append(stacked if len(texts) > 1 else texts[0])
-        return " & ".join(set_cells) + r" \\"
-
-    def _tabulars(self, table: tree.Table) -> Iterator[str]:
-        for columns in table.grid.parts():
-            header, *rows = map(list, zip(*_wrapped(columns), strict=True))
-            pages: list[list[str]] = [[]]
-            lines = 0
-            for index, cells in enumerate(rows):
-                lines += max(map(len, cells))
-                if lines > _LINES_IN_A_FLOAT and pages[-1]:
-                    pages.append([])
-                    lines = max(map(len, cells))
-                pages[-1].append(self._row(columns, cells, index))
-            alignment = "".join("l" if column.is_text else "r" for column in columns)
-            top = [f"\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}", r"\toprule"]
-            top += [self._row(columns, header, -1), r"\midrule"]
-            for page in pages:
-                yield "\n".join([*top, *page, r"\bottomrule", r"\end{tabular}"])
-
-    def _float(self, kind: str, content: str) -> str:
-        self.floats += 1
-        flush = "\\clearpage\n" if self.floats % _FLOATS_IN_A_ROW == 0 else ""
-        return f"\\begin{{{kind}*}}[tp]\n\\centering\n{content}\n\\end{{{kind}*}}\n{flush}"
-
     def _caption(self, node: tree.Table | tree.Figure) -> str:
-        return f"\\caption[]{{{self._line(node.caption)}}}\\label{{{self._label(node.label)}}}"
-
-    def _table(self, table: tree.Table) -> str:
-        continued = (
-            f"{{\\footnotesize {self._inline(tree.Ref(table.label))}, continued.\\par\\smallskip}}"
+        labels = (_exhibit_label(node, name) for name in (node.label, *node.aliases))
+        return f"\\caption[]{{{self._line(node.caption)}}}" + "".join(
+            f"\\label{{{label}}}" for label in labels
         )
+
+    def _file(self, folder: str, exhibit: tree.Table | tree.Figure, tex: str) -> None:
+        self.files |= {f"{folder}/{name}.tex": tex for name in (exhibit.label, *exhibit.aliases)}
+
+    def _write_table(self, table: tree.Table) -> None:
+        name = f"Table~\\ref{{{_exhibit_label(table, table.label)}}}"
+        continued = f"{{\\footnotesize {name}, continued.\\par\\smallskip}}"
+        parts, fits_a_column = tabulars(table.grid, self.escape)
         floats = [
-            self._float(
-                "table",
-                f"{continued if index else self._caption(table)}\n"
-                f"\\footnotesize\\setlength{{\\tabcolsep}}{{5pt}}\n{_SHRINK}{{%\n{tabular}}}",
-            )
-            for index, tabular in enumerate(self._tabulars(table))
+            _float("table", f"{continued if at else self._caption(table)}\n{part}", fits_a_column)
+            + "\\clearpage\n" * ((at + 1) % _FLOATS_IN_A_ROW == 0)
+            for at, part in enumerate(parts)
         ]
-        # A page break belongs to the fragment, not to a table that an author may use alone.
-        last = floats[-1].removesuffix("\\clearpage\n")
-        self.files[f"tables/{table.label}.tex"] = "".join([*floats[:-1], last])
-        return f"\\input{{\\reportgendir tables/{table.label}}}\n{floats[-1][len(last) :]}"
+        self.float_counts[table.label] = len(floats)
+        self._file("tables", table, "".join(floats))
+
+    def _write_figure(self, figure: tree.Figure, drawn: dict[str, bytes]) -> None:
+        image, fits_a_column = graphic(figure.label, drawn)
+        content = f"{_FIGURE_DEFAULTS}{image}\n{self._caption(figure)}"
+        self._file("figures", figure, _float("figure", content, fits_a_column))
+
+    def _input(self, folder: str, label: str) -> str:
+        """A page break belongs to the fragment, not to a file that an author may use alone."""
+        count = self.float_counts.get(label, 1)
+        is_full = 0 < self.waiting > _FLOATS_IN_A_ROW - count
+        self.waiting = count + (0 if is_full else self.waiting)
+        return "\\clearpage\n" * is_full + f"\\input{{\\reportgendir {folder}/{label}}}\n"
 
     def _listing(self, text: str) -> str:
         lines = [
@@ -155,15 +125,13 @@ class LatexWriter:
                 ]
                 return "\\begin{itemize}\n" + "".join(items) + "\\end{itemize}\n"
             case tree.Equation():
-                return f"\\[{_SHRINK}{{$\\displaystyle {block.tex}$}}\\]\n"
+                return f"\\[{SHRINK}{{$\\displaystyle {block.tex}$}}\\]\n"
             case tree.Listing():
                 return self._listing(block.text)
             case tree.Table():
-                return self._table(block)
+                return self._input("tables", block.label)
             case tree.Figure():
-                size = r"width=\reportgenwidth,height=0.75\textheight,keepaspectratio"
-                image = f"\\includegraphics[{size}]{{\\reportgendir figures/{block.label}.pdf}}"
-                return self._float("figure", f"{image}\n{self._caption(block)}")
+                return self._input("figures", block.label)
             case tree.Section():
                 title = self.escape.breakable(block.title)
                 heading = (
@@ -201,11 +169,24 @@ class LatexWriter:
         shell = self.templates.read(self.templates.versions(f"latex/{name}")[0])
         self.files[name] = re.sub(r"<<(\w+)>>", lambda slot: parts.get(slot[1], slot[0]), shell)
 
+    def _draw(self, fallbacks: list[Path], progress: Callable[[str], None]) -> dict[str, bytes]:
+        printed, files = self.document.figures, {}
+        figures = [*printed, *(f for f in self.document.unprinted if isinstance(f, tree.Figure))]
+        for number, figure in enumerate(figures, 1):
+            progress(f"drawing figure {number} of {len(figures)} for LaTeX")
+            drawn = figure_files(figure, fallbacks, is_printed=number <= len(printed))
+            self._write_figure(figure, drawn)
+            files |= drawn
+        return files
+
     def write(
         self, numbers: dict[str, str], fallbacks: list[Path], progress: Callable[[str], None]
     ) -> tuple[dict[str, bytes], list[str]]:
         """The files, and warnings."""
         document, escape = self.document, self.escape
+        for table in document.all_tables:
+            self._write_table(table)
+        drawn = self._draw(fallbacks, progress)
         self._fill(
             "appendix.tex",
             body=self._blocks(document.body),
@@ -232,10 +213,7 @@ class LatexWriter:
             f"\\begin{{thebibliography}}{{99}}\n{items}\\end{{thebibliography}}\n" * bool(items)
         )
 
-        files = {name: text.encode() for name, text in self.files.items()}
-        for number, figure in enumerate(document.figures, 1):
-            progress(f"drawing figure {number} of {len(document.figures)} for LaTeX")
-            files[f"figures/{figure.label}.pdf"] = render(figure.draw, "pdf", fallbacks)
+        files = {name: text.encode() for name, text in self.files.items()} | drawn
         lacking = listing(sorted(escape.unprintable), 6)
         warning = f"pdfLaTeX cannot print {lacking}, so latex/ shows their codes. Use a `label`."
         return files, [warning] if lacking else []

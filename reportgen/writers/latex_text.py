@@ -4,7 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from reportgen.document.measuring import pieces_of, text_width
 from reportgen.document.symbols import GREEK, SIGNS
+
+SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 
 _MATH = {character: f"\\{name}" for name, character in (GREEK | SIGNS).items()} | {
     **{"−": "-", "<": "<", ">": ">", "|": "|", "{": r"\{", "}": r"\}", "\\": r"\backslash"},
@@ -29,7 +32,8 @@ _ACCENTS = dict(
     )
 )
 _PIECE = re.compile("(?P<sup>[⁻⁺⁰¹²³⁴-⁹]+)|(?P<sub>[₀-₉]+)|(?P<pair>[-,'](?=[-,']))|.", re.DOTALL)
-_LONG_WORD = 18
+_WIDEST_PIECE = 30  # digits
+_RELUCTANT_BREAK = r"\penalty5000{}"
 
 
 @dataclass
@@ -60,11 +64,10 @@ class Escaper:
         return _PIECE.sub(self._piece, text)
 
     def breakable(self, text: str) -> str:
-        """For running text, where a long name must be able to break."""
-
-        def word(text: str) -> str:
-            if len(text) <= _LONG_WORD or "\xa0" in text:
-                return self(text)
-            return r"\allowbreak{}".join(self(text[at : at + 4]) for at in range(0, len(text), 4))
-
-        return " ".join(map(word, text.split(" ")))
+        """For running text, where only a name that would fill most of a column may break."""
+        return "".join(
+            _RELUCTANT_BREAK.join(map(self, pieces_of(word, _WIDEST_PIECE)))
+            if text_width(word) > _WIDEST_PIECE
+            else self(word)
+            for word in re.split("([ \xa0])", text)
+        )

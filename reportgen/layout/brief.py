@@ -1,0 +1,112 @@
+"""The brief layout: one section for a paper, with findings, methods and the main exhibits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reportgen.document.builder import SectionBuilder
+from reportgen.document.markup import from_author
+from reportgen.document.tree import (
+    Block,
+    Bullets,
+    Document,
+    Figure,
+    Inline,
+    Paragraph,
+    Ref,
+    Section,
+    Table,
+    Text,
+    inlines,
+    walk,
+)
+from reportgen.engine.environment import Environment
+from reportgen.layout.data_section import show_overview
+from reportgen.layout.data_tables import show_files, show_values
+from reportgen.layout.finishing import finish
+from reportgen.layout.front_page import (
+    front_page,
+    show_at_a_glance,
+    show_front_page,
+    show_other_findings,
+)
+from reportgen.layout.results import by_kind, options_and_results, show_notes, show_results
+from reportgen.layout.wording import Wording, template_of
+
+_TEMPLATE = "brief.md.j2"
+
+
+def _exhibits(blocks: Sequence[Block]) -> list[Table | Figure]:
+    return [block for block in walk(blocks) if isinstance(block, Table | Figure)]
+
+
+def _flattened(blocks: Sequence[Block]) -> list[Block]:
+    return [
+        inner
+        for block in blocks
+        for inner in (_flattened(block.blocks) if isinstance(block, Section) else [block])
+    ]
+
+
+def _redirected(block: Block, targets: dict[str, str]) -> Block:
+    """References to a section lead to its first exhibit, unless the text names that already."""
+    if isinstance(block, Bullets):
+        return replace(block, items=[[_redirected(b, targets) for b in one] for one in block.items])
+    if not isinstance(block, Paragraph):
+        return block
+    content = list(block.content)
+    for index, node in enumerate(content):
+        if isinstance(node, Ref) and (to := targets.get(node.label)) and Ref(to) not in content:
+            content[index] = Ref(to)
+    return replace(block, content=content)
+
+
+def _methods(section: SectionBuilder, wording: Wording, environment: Environment) -> Paragraph:
+    said = replace(wording.root, blocks=[])
+    show_overview(said, wording.evaluation)
+    blocks = [*section.render("opening"), *said.blocks, *section.render("conventions")]
+    for kind, outcomes in by_kind(wording.evaluation).items():
+        own = replace(section, template=template_of(kind))
+        blocks += own.render("brief_methods", *options_and_results(outcomes))
+    blocks += section.render("closing", environment.versions)
+    content: list[Inline] = []
+    for block in blocks:
+        content += [Text(" "), *inlines([block])] if content else inlines([block])
+    return Paragraph(content)
+
+
+def brief_document(wording: Wording, environment: Environment, is_embedded: bool) -> Document:
+    evaluation, root = wording.evaluation, wording.root
+    section = replace(root, template=_TEMPLATE)
+    section = section.section(section.words("title"), "findings")
+    # The full layout's sections are built too, so that every exhibit has its usual file.
+    results, values, files = (
+        replace(root.section(name, name), is_brief=True)
+        for name in ("results", "values", "reproducing")
+    )
+    for name in ("introduction", "data", "methods", "details"):
+        wording.draft.claim(name)
+
+    show_results(results, wording)
+    front, findings = front_page(wording), replace(section, template=root.template)
+    section.blocks.extend(from_author(evaluation.spec.introduction))
+    show_front_page(findings, front, wording)
+    show_at_a_glance(replace(findings, is_brief=True).unprinted(), front, wording)
+    show_other_findings(front, wording)
+    show_notes(results, wording)
+    show_values(values.unprinted(), evaluation)
+    show_files(files.unprinted(), evaluation.study.provenance)
+
+    evidence = [*results.blocks, *wording.draft.details]
+    targets = {
+        part.label: exhibits[0].label
+        for part in walk(evidence)
+        if isinstance(part, Section) and (exhibits := _exhibits(part.blocks))
+    }
+    text = [block for block in _flattened(evidence) if not isinstance(block, Table | Figure)]
+    text = [_redirected(block, targets) for block in [*section.blocks, *text]]
+    # A journal wants every table and figure named in the text.
+    named = set(inlines(text))
+    if others := [one.label for one in _exhibits(evidence) if Ref(one.label) not in named]:
+        text += section.render("other_exhibits", others)
+    section.blocks[:] = [*text, _methods(section, wording, environment), *_exhibits(evidence)]
+    return finish(wording, environment, root.blocks[:1], [])

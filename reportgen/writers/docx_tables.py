@@ -1,0 +1,83 @@
+"""Tables that Word can edit, ruled as in a journal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from docx.enum.table import WD_TABLE_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Pt
+
+from reportgen.document.measuring import COLUMN_GAP, PAGE_WIDTH, Printed, spans, widths_within
+from reportgen.writers.docx_styles import TEXT_WIDTH
+from reportgen.writers.docx_xml import element
+
+_DIGIT = 4.5  # points, in the tables' type
+_MARGIN = 2  # points on either side of a cell; the rest of the gap is slack, for bold type
+_LONG_TABLE = 14  # rows; a shorter one is never split across pages
+_THICK, _THIN = 8, 4  # eighths of a point
+
+
+def _rule(side: str, weight: int) -> Any:
+    return element(f"w:{side}", val="single", sz=weight, space=0, color="000000")
+
+
+def _fill(cell: Any, text: str, alignment: WD_ALIGN_PARAGRAPH, is_bold: bool = False) -> None:
+    paragraph = cell.paragraphs[0]
+    paragraph.alignment = alignment
+    paragraph.add_run(text).bold = is_bold or None
+
+
+def _alignment(column: Printed) -> WD_ALIGN_PARAGRAPH:
+    return WD_ALIGN_PARAGRAPH.LEFT if column.is_text else WD_ALIGN_PARAGRAPH.RIGHT
+
+
+def _empty_table(document: Any, columns: Sequence[Printed]) -> Any:
+    table = document.add_table(0, len(columns))
+    table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
+    widths = [_DIGIT * (width + COLUMN_GAP) for width in widths_within(columns, PAGE_WIDTH)]
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = Pt(width * min(1, TEXT_WIDTH.pt / sum(widths)))
+    layout = table._tbl.tblPr.xpath("w:tblLayout")[0]
+    layout.addprevious(element("w:tblBorders", _rule("top", _THICK), _rule("bottom", _THICK)))
+    margins = (element(f"w:{side}", w=20 * _MARGIN, type="dxa") for side in ("left", "right"))
+    layout.addnext(element("w:tblCellMar", *margins))
+    return table
+
+
+def _add_row(table: Any, style_id: str, stays_with_next: bool, is_header: bool = False) -> Any:
+    row = table.add_row()
+    marks = ["w:cantSplit", *["w:tblHeader"] * is_header]
+    row._tr.get_or_add_trPr().extend(map(element, marks))
+    cells = row.cells
+    for paragraph in (cell.paragraphs[0] for cell in cells):
+        paragraph._p.style = style_id  # by name, each would search all the styles
+        paragraph.paragraph_format.keep_with_next = stays_with_next or None
+    return cells
+
+
+def _finish_header(cell: Any, is_ruled: bool) -> None:
+    rules = [element("w:tcBorders", _rule("bottom", _THIN))] * is_ruled
+    cell._tc.get_or_add_tcPr().extend([*rules, element("w:vAlign", val="bottom")])
+
+
+def add_table(document: Any, columns: Sequence[Printed], ruled: set[int]) -> None:
+    table, style_id = _empty_table(document, columns), document.styles["Table Text"].style_id
+    if groups := spans(columns):
+        cells, start = _add_row(table, style_id, True, is_header=True), 0
+        for group, count in groups:
+            cell = cells[start].merge(cells[start + count - 1])
+            _fill(cell, group or "", WD_ALIGN_PARAGRAPH.CENTER)
+            _finish_header(cell, bool(group))
+            start += count
+    for cell, column in zip(_add_row(table, style_id, True, is_header=True), columns, strict=True):
+        _fill(cell, column.header, _alignment(column))
+        _finish_header(cell, True)
+    count = len(columns[0].cells)
+    for row in range(count):
+        stays = row < count - 1 and (count <= _LONG_TABLE or row in (0, count - 2))
+        for cell, column in zip(_add_row(table, style_id, stays), columns, strict=True):
+            text = column.cells[row]
+            _fill(cell, "…" if text is None else text, _alignment(column), column.bold[row])
+            if row in ruled:
+                cell._tc.get_or_add_tcPr().append(element("w:tcBorders", _rule("top", _THIN)))
+    document.add_paragraph(style="After Table")
