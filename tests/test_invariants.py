@@ -5,13 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from reportgen.verify.agreement import result_differences
 
 import reportgen
 from reportgen.analyses.registry import KINDS
 from reportgen.document import formats
 from reportgen.engine.results_file import as_json, dump
 from reportgen.figures.render import draw, styled
-from reportgen.verify.agreement import result_differences
 from tests import studies
 from tests.support import COST, prose
 

@@ -6,10 +6,10 @@ import shutil
 
 import jinja2
 import pytest
+from reportgen.verify.agreement import result_differences
 
 import reportgen
 from reportgen.document.dialect import bundled_macros
-from reportgen.verify.agreement import result_differences
 from reportgen.verify.opening import open_report
 from tests import studies
 from tests.frozen import FIRST_RELEASE, blank_figures, frozen_reports

@@ -31,6 +31,7 @@ _FILTERS: Filters = {
     "degrees": formats.degrees,
     "counted": formats.counted,
     "series": formats.series,
+    "value_of": lambda mapping, name: mapping[name],  # `attribute` would split a name at its dots
 }
 _LONE_TAG = re.compile(r"\s*(\{%((?!%\}).)*%\}|\{#.*#\})")
 

@@ -12,3 +12,8 @@ class Check:
     verdict: Literal["pass", "fail", "inconclusive"]
     fails: bool  # whether it makes the command exit with status 3
     statement: Statement
+    figures: Statement | None = None  # a few words; with them, it has a row in the summary's table
+
+    @property
+    def severity(self) -> tuple[bool, int]:
+        return self.fails, ("pass", "inconclusive", "fail").index(self.verdict)

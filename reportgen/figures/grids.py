@@ -46,28 +46,47 @@ def _shade(
     axes.spines[:].set_visible(False)
 
 
-def _room_beside(names: list[str]) -> float:
-    return style.WIDTH - 0.3 - max(style.inches(style.row_label(name)) for name in names)
+def _room_beside(figure: Figure, names: list[str]) -> float:
+    return (
+        style.width(figure)
+        - 0.3
+        - max(style.inches(style.row_label(name, figure)) for name in names)
+    )
 
 
 def ranks_by_scope(
-    figure: Figure, series: list[Series], rows: list[str], panels: dict[str, Array], set_apart: int
+    figure: Figure,
+    series: list[Series],
+    rows: list[str],
+    panels: dict[str, Array],
+    overall: dict[str, Array],
 ) -> None:
-    """Each panel has a rank for each row and algorithm. The first rows may be consensus orders."""
-    every = figure.subplots(1, len(panels), squeeze=False)[0]
-    across = _room_beside(rows) / len(panels) - 0.1
+    """Each panel has a rank for each row and algorithm. Overall orders stand once, above them."""
+    names, k = [one.label for one in series], len(series)
+    room = _room_beside(figure, [*overall, *rows])
+    across = room / len(panels) - 0.1
+    style.needs(figure, style.width(figure) - room + 0.13 * k * len(panels))
+    heights = [len(overall), len(rows)] if overall else [1]
+    grid = figure.add_gridspec(len(heights), len(panels), height_ratios=heights)
+    every = [figure.add_subplot(grid[-1, column]) for column in range(len(panels))]
     height = style.name_rows(every[0], rows, 0.17)
     for axes, (title, ranks) in zip(every, panels.items(), strict=True):
-        below = style.name_columns(axes, [one.label for one in series], across) + 0.3
-        cell = across / len(series), min(height, style.TALLEST - below) / len(rows)
-        _shade(axes, ranks, 1 - (ranks - 1) / (len(series) - 1), "{:g}".format, cell)
+        below = style.name_columns(axes, names, across) + 0.3
+        cell = across / k, min(height, style.TALLEST - below) / len(rows)
+        _shade(axes, ranks, 1 - (ranks - 1) / (k - 1), "{:g}".format, cell)
         axes.set(ylim=(len(rows) - 0.5, -0.5), title=style.literal(title, 70 // len(panels)))
         if axes is not every[0]:
             axes.set_yticks([])
-        if set_apart:
-            axes.axhline(set_apart - 0.5, color="white", linewidth=3)
-    for label in every[0].get_yticklabels()[:set_apart]:
-        label.set_fontweight("bold")
+    if overall:
+        axes, ranks = figure.add_subplot(grid[0, :]), np.array(list(overall.values()))
+        height += 0.1 + style.name_rows(axes, list(overall), 0.17)
+        _shade(axes, ranks, 1 - (ranks - 1) / (k - 1), "{:g}".format, (room / k, cell[1]))
+        axes.set_ylim(len(overall) - 0.5, -0.5)
+        axes.set_xticks([])
+        if len(panels) > 1:
+            height += style.name_columns(axes, names, room)
+        for label in axes.get_yticklabels():
+            label.set_fontweight("bold")
     style.resize(figure, height + below)
 
 
@@ -78,7 +97,7 @@ def rank_frequencies(figure: Figure, series: list[Series], shares: Array) -> Non
         return f"{100 * share:.0f}" if share else ""
 
     axes, names, k = figure.subplots(), [one.label for one in series], len(series)
-    height, across = style.name_rows(axes, names, 0.2), _room_beside(names)
+    height, across = style.name_rows(axes, names, 0.2), _room_beside(figure, names)
     _shade(axes, shares, shares, percent, (across / k, height / k))
     axes.set_xticks(range(k), map(str, range(1, k + 1)), fontsize=min(8, 50 * across / k))
     axes.set_xlabel("rank")
@@ -95,5 +114,7 @@ def interaction(
         for index, one in enumerate(series)
     ]
     style.value_axis(axes, "y", means, label)
-    height = style.name_columns(axes, [datasets[index] for index in order], style.WIDTH - 0.8)
+    height = style.name_columns(
+        axes, [datasets[index] for index in order], style.width(figure) - 0.8
+    )
     style.resize(figure, 2.6 + height + style.legend(figure, handles, [s.label for s in series]))

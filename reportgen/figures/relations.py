@@ -107,15 +107,6 @@ def hasse(figure: Figure, series: list[Series], beats: Array) -> None:
     style.resize(figure, 0.2 + key + pitch * levels)
 
 
-def bars_say_it(beats: Array, mean_ranks: Array) -> bool:
-    """Whether each group is all that lies within its span of mean ranks."""
-    for group in orders.groups(beats, orders.best_first(mean_ranks)):
-        low, high = mean_ranks[group].min(), mean_ranks[group].max()
-        if np.sum((mean_ranks >= low) & (mean_ranks <= high)) != len(group):
-            return False
-    return True
-
-
 def _rank_scale(axes: Axes, k: int, unit: float, difference: float | None) -> None:
     axes.plot([1, k], [0, 0], color="black", linewidth=0.8)
     step = max(1, int(np.ceil(0.2 * unit)))

@@ -48,4 +48,10 @@ def general_caveats(evaluation: Evaluation) -> list[Statement]:
                 caveats.append(Statement(macro, measure, found))
     if role := pitfalls.role_named_like_folds(data):
         caveats.append(Statement("overlapping_samples", role))
+    resampled, outcomes = evaluation.spec.resampled, evaluation.study.outcomes
+    others = [
+        Mention(name) for name, one in outcomes.items() if not one.analysis.allows_for_overlap
+    ]
+    if resampled and resampled.role == "instance" and others:
+        caveats.append(Statement("these_data_alone", others))
     return caveats

@@ -96,3 +96,12 @@ def kendall_tau(reference: Array, others: Array) -> Array:
     untied = np.count_nonzero(signs) * np.count_nonzero(other_signs, axis=-1)
     with np.errstate(invalid="ignore"):
         return other_signs @ signs / np.sqrt(untied)
+
+
+def spanned(beats: Array, losses: Array) -> Array:
+    """The significant pairs that lie within the span of one group's losses."""
+    within = np.zeros_like(beats)
+    for group in groups(beats, best_first(losses)):
+        inside = (losses >= losses[group].min()) & (losses <= losses[group].max())
+        within |= np.outer(inside, inside) & (len(group) > 1)
+    return beats & within

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.stats.common import Array, tied
-from reportgen.stats.rank_tests import signed_rank_tests
+from reportgen.stats.rank_tests import RankTest, signed_rank_tests
 
 
 @dataclass(frozen=True)
@@ -120,3 +120,12 @@ def paired_tests(found: Differences, alpha: float, test_share: float = 0) -> Pai
         p_value=p_value,
         shift=shift,
     )
+
+
+def corrected_t_test(a: Array, b: Array, test_share: float) -> RankTest:
+    """Of the losses on overlapping samples, where +∞ is a run without a value."""
+    losses = np.column_stack([a, b])
+    values = np.where(np.isinf(losses), np.nan, losses)
+    scaled = ScaledValues(values, values, np.abs(values), np.isinf(losses), 1)
+    tests = paired_tests(scaled.differences(np.array([0]), np.array([1])), 0.05, test_share)
+    return RankTest(tests.p_value.item(), tests.shift.item())

@@ -31,7 +31,7 @@ class Correction:
 
 
 def _is_sign_test(result: FriedmanResult, study: Study) -> bool:
-    return result.posthoc == "nemenyi" and len(result.compared) == 2
+    return result.is_sign_test
 
 
 def _has_ties(result: FriedmanResult | PerInstanceResult, study: Study) -> bool:

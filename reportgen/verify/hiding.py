@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup, Tag
 from soupsieve import SelectorSyntaxError
 
 _CONCEALING = (
-    "details, dialog, template, noscript, noembed, noframes, textarea, select, datalist, rp, video, "
-    "audio, canvas, meter, progress, iframe, object, svg, body title, s, del, strike, font, "
+    "details, dialog, template, noscript, noembed, noframes, textarea, select, datalist, rp, "
+    "video, audio, canvas, meter, progress, iframe, object, svg, body title, s, del, strike, font, "
     "[hidden], [popover], [style]"
 )
 _HIDING = {

@@ -33,7 +33,8 @@ def stored_path(tex: str) -> Path:
 
 def bundled_formulas() -> set[str]:
     sources = (path.read_text(encoding="utf-8") for path in TEMPLATES.rglob("*.md.j2"))
-    return {" ".join(tex.split()) for text in sources for tex in re.findall(r"\$\$(.+?)\$\$", text)}
+    found = (re.findall(r"\$\$(.+?)\$\$", text, re.DOTALL) for text in sources)
+    return {" ".join(tex.split()) for formulas in found for tex in formulas}
 
 
 @cache

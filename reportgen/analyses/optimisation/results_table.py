@@ -142,6 +142,7 @@ ANALYSIS = Analysis(
     result=TableResult,
     run=run,
     findings=findings,
+    allows_for_overlap=True,
     exhibits=Exhibits(main=("instances", "classes"), others=("gaps", "improved")),
     present=present,
     default=Default(45, lambda study: [TableOptions()] if _with_optimum(study) else []),

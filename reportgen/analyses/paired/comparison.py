@@ -252,6 +252,7 @@ ANALYSIS = Analysis(
     result=ComparisonResult,
     run=run,
     findings=findings,
+    allows_for_overlap=True,
     exhibits=Exhibits(
         main=("against",), others=("forest", "scatter", "matrix", "pairs", "datasets", "classes")
     ),

@@ -186,6 +186,7 @@ ANALYSIS = Analysis(
     result=BayesianResult,
     run=run,
     findings=findings,
+    allows_for_overlap=True,
     exhibits=Exhibits(main=("probabilities",), others=("posterior", "pairs")),
     present=present,
 )

@@ -57,7 +57,7 @@ def _scaled(losses: Array, scale: Scale, pool: Pool) -> Array:
     if scale == "gap":
         if (unfit := np.isnan(pool.optimum) | pool.optimum_is_zero).any():
             raise Unsuitable(
-                f"gaps need an optimum other than 0, and {pool.instance(unfit.argmax())!r} has none",
+                f"gaps need an optimum other than 0, which {pool.instance(unfit.argmax())!r} lacks",
                 "Give it under `instances`, or use `scale: difference`.",
             )
         return gaps_to(losses, pool.sign * pool.optimum[:, None], np.array(False))

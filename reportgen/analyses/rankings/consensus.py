@@ -70,19 +70,29 @@ class ConsensusOptions(MeasuresOptions):
 @dataclass(frozen=True, kw_only=True)
 class Source:
     analysis: str
+    """The id of the analysis that gave this ranking."""
     kind: str
+    """Its kind."""
     transform: str
+    """Of the values that it ranked."""
     dataset: str | None
+    """Its data set."""
     measure: str
+    """Its measure."""
     weight: float
+    """How much it counts."""
     distance: int
+    """From the consensus, in ordered pairs and before weighting."""
     ranks: dict[str, int]
+    """Its own."""
 
 
 @dataclass(frozen=True)
 class Optimum:
     order: list[list[str]]
+    """Tiers, each ahead of all later ones."""
     within_tiers: list[tuple[str, str]]
+    """The ordered pairs that the tiers do not show."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,21 +100,39 @@ class ConsensusResult(Result):
     """`order`, `ranks` and the distances are those of the first of `optima`."""
 
     dataset: None = None
+    """A consensus is about no single data set."""
     measure: Key | None
+    """Null if it spans several."""
     measures: list[str]
+    """All that it spans."""
     family: Family
+    """The sort of order that was sought."""
     compared: list[str]
+    """The algorithms, in the study's order."""
     distance: Parameter
+    """The weighted sum of the distances from the rankings."""
     optimal: bool
+    """Whether no order is closer, by proof."""
     unique: bool | None
+    """Whether no other order is as close; null if that is not known."""
     order: list[list[str]]
+    """Tiers, each ahead of all later ones."""
     ranks: dict[str, int]
+    """1 plus the number of algorithms that are placed ahead."""
     optima: Annotated[list[Optimum], Quantity.UNQUOTED]
+    """The closest orders."""
     all_listed: bool
+    """Whether those are all of them."""
     shared: Optimum
-    unbeaten: list[str]  # by any pair that all optima share
+    """The pairs that all closest orders have."""
+    unbeaten: list[str]
+    """The algorithms that no shared pair goes against."""
     borda: dict[str, TwoDecimals]
+    """Mean Borda ranks."""
     relations: Annotated[list[Source], Quantity.UNQUOTED]
+    """The rankings that went in."""
+    unsupported: list[tuple[str, str]]
+    """The shared pairs that are significant in none of them."""
     beats: Array = unstored()
 
     @property
@@ -201,6 +229,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
         unbeaten=[name for name, rank in by_name(orders.ranks(median.shared)).items() if rank == 1],
         borda=by_name(borda_ranks(stack, weights)),
         relations=inputs,
+        unsupported=named_pairs(median.shared & ~stack[weights > 0].any(axis=0), names),
         beats=median.shared,
     )
     return [consensus]
@@ -259,11 +288,9 @@ def _beside(result: ConsensusResult, names: list[str], study: Study) -> Callable
     return partial(
         grids.ranks_by_scope,
         series=study.series(names),
-        rows=[*top, *rows],
-        panels={
-            title: rank_grid([*alike.values(), *some], names) for title, some in panels.items()
-        },
-        set_apart=len(top),
+        rows=rows,
+        panels={title: rank_grid(some, names) for title, some in panels.items()},
+        overall=dict(zip(top, rank_grid(list(alike.values()), names), strict=True)),
     )
 
 

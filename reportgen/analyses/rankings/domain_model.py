@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from reportgen.analyses import arrangement
+from reportgen.analyses.paired.findings import on_another_scale
 from reportgen.analyses.rankings import exhibits
 from reportgen.analyses.rankings.consensus import ConsensusResult
 from reportgen.analyses.rankings.ranking import (
@@ -41,21 +42,33 @@ class DomainOptions(MeasuresOptions):
 @dataclass(frozen=True)
 class Variance:
     dataset: float
+    """Between data sets."""
     interaction: float
+    """Of an algorithm between data sets."""
     instance: float
+    """Between the instances of a data set."""
     residual: float
+    """The rest."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class DomainResult(Ranking):
     transform: Transform
+    """Of the values that were fitted."""
     valueless_cells: int
+    """The values that a failed run took away."""
     relative_to_best: int
+    """The instances whose reference is the best result, for lack of an optimum."""
     interaction: Interaction
+    """The test of whether the differences depend on the data set."""
     variance: Variance
+    """Its components."""
     means: dict[str, float]
+    """Expected on a new data set."""
     cell_means: dict[str, dict[str, float]]
-    checks: ResidualChecks | None  # of the cell means, on which the ranking rests
+    """By data set and algorithm."""
+    checks: ResidualChecks | None
+    """Of the cell means, on which the ranking rests."""
 
     @property
     def pooled(self) -> tuple[str, ...]:
@@ -63,7 +76,12 @@ class DomainResult(Ranking):
 
     def ordering(self) -> Ordering:
         # A consensus orders pairs that no test separates, so only reversals are disagreements.
-        return replace(super().ordering(), is_tested=False, pooled=self.pooled)
+        return replace(
+            super().ordering(),
+            is_tested=False,
+            pooled=self.pooled,
+            is_by_raw_mean=self.transform == "none",
+        )
 
 
 def _result(options: DomainOptions, measure: str, study: Study) -> DomainResult:
@@ -161,6 +179,7 @@ ANALYSIS = Analysis(
         main=("ranks",), others=("interaction", "pairs", "matrix", "intervals", "hasse")
     ),
     present=present,
+    set_aside=on_another_scale,
     default=Default(55, _suggest),
     writes_orders=True,
 )

@@ -80,7 +80,9 @@ def show_contrasts(
     section.table("pairs", Grid(pair_table(result, study), keys=2), result)
     relation = sorted_relation(result, study)
     if len(result.compared) > _MOST_INTERVALS or max(map(len, study.labels(result.compared))) > 24:
-        section.figure("matrix", partial(relations.matrix, **relation), result)
+        section.figure(
+            "matrix", partial(relations.matrix, **relation), result, formerly=("intervals",)
+        )
     else:
         rows = [
             (f"{study.label(p.a)} − {study.label(p.b)}", p.estimate, p.interval, bool(p.better))
@@ -89,6 +91,6 @@ def show_contrasts(
         draw = partial(
             relations.contrasts, rows=rows, label=f"difference in {label}", margin=margin
         )
-        section.figure("intervals", draw, result, margin)
+        section.figure("intervals", draw, result, margin, formerly=("matrix",))
     if result.significant and orders.is_transitive(result.beats):
         section.figure("hasse", partial(relations.hasse, **relation), result)

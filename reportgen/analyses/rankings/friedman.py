@@ -9,10 +9,12 @@ import numpy as np
 
 from reportgen.analyses import arrangement
 from reportgen.analyses.rankings import exhibits
+from reportgen.analyses.rankings.margin import margin_of
 from reportgen.analyses.rankings.overview import ranking_findings, show_overview
 from reportgen.analyses.rankings.ranking import (
     Pair,
     RankingOfInstances,
+    named_pairs,
     ranked,
     winners,
 )
@@ -20,6 +22,7 @@ from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, p_values
 from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.results import unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import require
@@ -30,7 +33,13 @@ from reportgen.stats.common import Array, holm, midranks, rejects
 from reportgen.stats.quantities import (
     TwoDecimals,
 )
-from reportgen.stats.rank_tests import FriedmanTest, friedman_test, signed_rank_test
+from reportgen.stats.rank_tests import (
+    FriedmanTest,
+    friedman_test,
+    sign_test,
+    signed_rank_test,
+    signs_can_reject,
+)
 from reportgen.stats.studentized_range import range_quantile, range_tail
 from reportgen.stats.tukey import differences
 
@@ -46,46 +55,82 @@ class FriedmanOptions(MeasuresOptions):
 @dataclass(frozen=True, kw_only=True)
 class FriedmanResult(FriedmanTest, RankingOfInstances):
     posthoc: str
+    """The pairwise test, as the options name it."""
     mean_ranks: dict[str, TwoDecimals]
+    """Each algorithm's mean place; 1 is best."""
     critical_difference: TwoDecimals | None
+    """Of Nemenyi's test. With two algorithms, the sign test decides instead."""
     valueless_cells: int
+    """The values that a failed run took away, and that come last."""
+    can_reject: bool
+    """Whether any pair could have been significant with so few instances."""
+    has_tied_tests: bool = unstored()
+
+    @property
+    def is_sign_test(self) -> bool:
+        return self.posthoc == "nemenyi" and len(self.compared) == 2
+
+    @property
+    def misstated(self) -> list[tuple[str, str]]:
+        """The significant pairs that a bar of the critical-difference diagram spans."""
+        places = np.array([self.mean_ranks[name] for name in self.compared])
+        return named_pairs(orders.spanned(self.beats, places), self.compared)
 
 
 def _rank_error(n: int, k: int) -> float:
     return float(np.sqrt(k * (k + 1) / (12 * n)))
 
 
-def _pairwise(losses: Array, mean_ranks: Array, options: FriedmanOptions) -> tuple[Array, Array]:
-    """Adjusted p-values, and the relation."""
+def _pairwise(
+    losses: Array, mean_ranks: Array, options: FriedmanOptions
+) -> tuple[Array, Array, bool]:
+    """Adjusted p-values, the relation, and whether signed ranks met ties."""
     n, k = losses.shape
-    if options.posthoc == "nemenyi":
-        shifts = differences(mean_ranks)
+    if options.posthoc == "nemenyi" and k > 2:
+        shifts, has_ties = differences(mean_ranks), False
         p_values = range_tail(np.abs(shifts) / _rank_error(n, k), k, np.inf)
     else:
-        tests = [signed_rank_test(a, b) for a, b in combinations(losses.T, 2)]
-        shifts = np.array([test.shift for test in tests])
-        p_values = holm([test.p_value for test in tests])
+        test = sign_test if options.posthoc == "nemenyi" else signed_rank_test
+        tests = [test(a, b) for a, b in combinations(losses.T, 2)]
+        shifts, has_ties = (
+            np.array([one.shift for one in tests]),
+            any(one.has_ties for one in tests),
+        )
+        p_values = holm([one.p_value for one in tests])
     significant = rejects(p_values, options.alpha)
-    return p_values, orders.relation(k, significant & (shifts < 0), significant & (shifts > 0))
+    beats = orders.relation(k, significant & (shifts < 0), significant & (shifts > 0))
+    return p_values, beats, has_ties
 
 
 def _rank_again(losses: Array, options: FriedmanOptions, sample: Array) -> Array:
     return _pairwise(losses[sample], midranks(losses[sample])[0].mean(axis=0), options)[1]
 
 
-def _result(options: FriedmanOptions, scope: Scope) -> FriedmanResult:
+def _result(options: FriedmanOptions, study: Study, scope: Scope) -> FriedmanResult:
     names, every = scope.algorithms, scope.losses
     require(len(names), 2, "algorithms")
-    losses = every[~np.isnan(every).any(axis=1)]
+    complete = ~np.isnan(every).any(axis=1)
+    losses = every[complete]
     n, k = losses.shape
     require(n, 2, "instances that every algorithm ran")
     test, mean_ranks = friedman_test(losses)
-    p_values, beats = _pairwise(losses, mean_ranks, options)
+    p_values, beats, has_ties = _pairwise(losses, mean_ranks, options)
     estimates = zip(differences(mean_ranks).tolist(), p_values.tolist(), strict=True)
     difference = float(range_quantile(options.alpha, k, [np.inf])[0] * _rank_error(n, k))
+    ranking, used = (
+        ranked(names, beats, mean_ranks),
+        np.broadcast_to(complete[:, None], every.shape),
+    )
+    order = [name for tier in ranking["order"] for name in tier]
+    can_reject = signs_can_reject(n, len(p_values), options.alpha)
+    if options.posthoc == "nemenyi" and k > 2:
+        can_reject = difference <= k - 1
     return FriedmanResult(
         **vars(test),
-        **ranked(names, beats, mean_ranks),
+        **ranking,
+        margin=margin_of(order, beats, used, scope, study, options.alpha),
+        can_reject=can_reject,
+        has_tied_tests=has_ties,
         dataset=scope.dataset,
         measure=scope.measure,
         alpha=options.alpha,
@@ -104,7 +149,7 @@ def _result(options: FriedmanOptions, scope: Scope) -> FriedmanResult:
 
 
 def run(options: FriedmanOptions, study: Study) -> list[FriedmanResult]:
-    return study.for_each(options, options.measures, partial(_result, options))
+    return study.for_each(options, options.measures, partial(_result, options, study))
 
 
 def _ranks(result: FriedmanResult, study: Study) -> list[Column]:
@@ -130,16 +175,13 @@ def present(
         part.table("ranks", _ranks(result, study), result)
         relation = exhibits.sorted_relation(result, study)
         places = np.array([result.mean_ranks[name] for name in result.best_first])
-        if relations.bars_say_it(relation["beats"], places):
-            draw = partial(
-                relations.critical_difference,
-                **relation,
-                mean_ranks=places,
-                difference=result.critical_difference,
-            )
-            part.figure("groups", draw, result)
-        else:
-            part.figure("matrix", partial(relations.matrix, **relation), result)
+        difference = None if result.is_sign_test else result.critical_difference
+        draw = partial(
+            relations.critical_difference, **relation, mean_ranks=places, difference=difference
+        )
+        part.figure("groups", draw, result)
+        own = part if result.misstated else part.unprinted()
+        own.figure("matrix", partial(relations.matrix, **relation), result)
         part.table("pairs", Grid(exhibits.pair_table(result, study), keys=2), result)
 
 
@@ -149,8 +191,8 @@ ANALYSIS = Analysis(
     run=run,
     findings=ranking_findings,
     exhibits=Exhibits(
-        main=("groups", "matrix", "orders"),
-        others=("ranks", "pairs", "rank_grid", "all_ranks", "all_pairs"),
+        main=("groups", "orders"),
+        others=("ranks", "matrix", "pairs", "rank_grid", "all_ranks", "all_pairs"),
     ),
     present=present,
     default=Default(52, lambda study: [FriedmanOptions()]),

@@ -1,7 +1,7 @@
 """Ranks from a linear mixed model with Tukey's contrasts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Annotated, Any, Literal
 
@@ -10,7 +10,9 @@ from pydantic import Field
 from scipy import special
 
 from reportgen.analyses import arrangement
+from reportgen.analyses.paired.findings import on_another_scale
 from reportgen.analyses.rankings import exhibits
+from reportgen.analyses.rankings.margin import margin_of
 from reportgen.analyses.rankings.overview import ranking_findings, show_overview
 from reportgen.analyses.rankings.ranking import (
     RankingOfInstances,
@@ -26,7 +28,7 @@ from reportgen.analyses.rankings.transforms import Transform, scale_label, trans
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, p_values
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.results import unstored
+from reportgen.engine.results import Ordering, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing, require
@@ -58,33 +60,56 @@ class MixedOptions(MeasuresOptions):
 @dataclass(frozen=True)
 class Variance:
     instance: float
+    """Between instances; never below 0."""
     residual: float
+    """Within them."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class MixedResult(RankingOfInstances):
     transform: Transform
+    """Of the values that were fitted."""
     relevance: float | None
+    """The margin of equivalence, if any."""
     method: str
+    """How it was fitted; `exact` means without error, so that there is no test."""
     identical: bool
+    """Whether all algorithms have the same values."""
     empty_cells: int
+    """The values that the fit lacks."""
     valueless_cells: int
+    """The values that a failed run took away."""
     charged_cells: int
+    """The values with a run that was charged the limit."""
     relative_to_best: int
+    """The instances whose reference is the best result, for lack of an optimum."""
     f: float | None
+    """The statistic for equal means."""
     df: tuple[int, float]
+    """Its degrees of freedom."""
     p_value: PValue | None
+    """Of that statistic."""
     variance: Variance
+    """Its components."""
     instance_variance_estimate: float
+    """Before it is held at 0."""
     means: dict[str, float]
+    """Estimated, on the fitted scale."""
     checks: ResidualChecks | None
+    """Of the residuals."""
     unconfirmed: list[tuple[str, str]]
+    """The significant pairs that paired t-tests do not find."""
+    overlooked: list[tuple[str, str]]
+    """The pairs that only paired t-tests find."""
     values: Array = unstored()
     residuals: Array = unstored()
 
     @property
     def fitted_scale(self) -> str:
         return self.transform
+
+    def ordering(self) -> Ordering:
+        return replace(super().ordering(), is_by_raw_mean=self.transform == "none")
 
     @property
     def is_sound(self) -> bool:
@@ -118,10 +143,10 @@ def _rank_again(values: Array, sign: int, options: MixedOptions, sample: Array) 
     return orders.by_losses(sign * fit.means, significant)
 
 
-def _unconfirmed(values: Array, sign: int, beats: Array, alpha: float) -> Array:
+def _by_paired_tests(values: Array, sign: int, alpha: float) -> Array:
     gaps, p_values = paired_holm(values)
     sure = rejects(p_values, alpha)
-    return beats & ~orders.relation(len(beats), sure & (sign * gaps < 0), sure & (sign * gaps > 0))
+    return orders.relation(values.shape[1], sure & (sign * gaps < 0), sure & (sign * gaps > 0))
 
 
 def _ranking(fit: MixedFit, scope: Scope, options: MixedOptions) -> dict[str, Any]:
@@ -150,7 +175,18 @@ def _result(options: MixedOptions, study: Study, scope: Scope) -> MixedResult:
         )
     fit = fit_mixed(values)
     ranking = _ranking(fit, scope, options)
-    doubtful = _unconfirmed(values, sign, ranking["beats"], options.alpha)
+    beats, by_pairs = ranking["beats"], _by_paired_tests(values, sign, options.alpha)
+    equivalent = np.array([pair.equivalent for pair in ranking["pairs"]])
+    is_open = ~(beats | orders.relation(len(names), equivalent, equivalent)) & (
+        fit.method != "exact"
+    )
+    seen = np.isfinite(values).astype(float)
+    shared = (seen.T @ seen)[np.triu_indices(len(names), 1)]
+    ranking["pairs"] = [replace(p, n=int(n)) for p, n in zip(ranking["pairs"], shared, strict=True)]
+    used = np.isfinite(scope.values)
+    if options.complete_only:
+        used &= used.all(axis=1, keepdims=True)
+    order = [name for tier in ranking["order"] for name in tier]
     data, measure = scope.data, scope.measure
     charged = study.once(("charged", measure), lambda: data.count(data.events(measure).charged))
     return MixedResult(
@@ -175,7 +211,9 @@ def _result(options: MixedOptions, study: Study, scope: Scope) -> MixedResult:
         instance_variance_estimate=fit.instance_variance,
         means=scope.by_name(fit.means),
         checks=None if fit.method == "exact" else check_residuals(values, fit.residuals),
-        unconfirmed=named_pairs(doubtful, names),
+        unconfirmed=named_pairs(beats & ~by_pairs, names),
+        overlooked=named_pairs(by_pairs & is_open, names),
+        margin=margin_of(order, beats, used, scope, study, options.alpha),
         values=values,
         residuals=fit.residuals,
     )
@@ -244,6 +282,7 @@ ANALYSIS = Analysis(
         ),
     ),
     present=present,
+    set_aside=on_another_scale,
     default=Default(51, _suggest),
     writes_orders=True,
 )

@@ -92,7 +92,7 @@ def show_overview(
                 series=study.series(names),
                 rows=arrangement.scope_names(results, study),
                 panels={"": rank_grid(results, names)},
-                set_apart=0,
+                overall={},
             )
             part.figure("rank_grid", draw, results)
         appendix = part.appendix()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, p_values
 from reportgen.engine.analysis import Analysis, Default, Outcome
 from reportgen.engine.findings import Finding, Priority, Statement
-from reportgen.engine.results import Scoped
+from reportgen.engine.results import Scoped, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
@@ -22,6 +22,7 @@ from reportgen.spec.markers import (
 )
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats.common import Array, holm, rank_bounds, rejects
+from reportgen.stats.paired import corrected_t_test
 from reportgen.stats.quantities import (
     Key,
     Parameter,
@@ -29,7 +30,7 @@ from reportgen.stats.quantities import (
     Quantity,
     QuotedName,
 )
-from reportgen.stats.rank_tests import rank_sum_test, signed_rank_test, vargha_delaney
+from reportgen.stats.rank_tests import RankTest, rank_sum_test, signed_rank_test, vargha_delaney
 
 _LEAST_RUNS_UNASKED = 5
 _MOST_CELLS_UNASKED = 5_000  # beyond this it would take longer than all other analyses together
@@ -51,40 +52,66 @@ class Cell:
     """`median` and `iqr` are None where unsolved runs without a value reach them."""
 
     algorithm: str
+    """Its name."""
     runs: int
+    """Those that count."""
     median: float | None
+    """Of the runs."""
     iqr: float | None
+    """Their interquartile range."""
     best: bool
+    """Whether no median is better."""
     p_value: PValue | None = None
+    """Against the control."""
     p_holm: PValue | None = None
+    """Adjusted over the instances."""
     effect: float | None = None
+    """Vargha and Delaney's A."""
     outcome: str | None = None
+    """`win`, `tie` or `loss`."""
 
 
 @dataclass(frozen=True)
 class InstanceRow:
     instance: str
+    """Its name."""
     algorithms: list[Cell]
+    """In the study's order."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tally:
     algorithm: Key
+    """Its name."""
     wins: int
+    """The instances on which it is significantly better than the control."""
     ties: int
+    """Those without a significant difference."""
     losses: int
+    """Those on which it is significantly worse."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PerInstanceResult(Scoped):
     alpha: Parameter
+    """The joint level for one algorithm."""
     control: QuotedName
+    """What the others are compared with."""
     paired_runs: bool
+    """Whether runs of the same name were paired."""
+    test: str
+    """`rank_sum`, `signed_rank` or `corrected_t`."""
     n: int
+    """The instances that every algorithm ran."""
     dropped: int
-    can_reject: bool  # whether so few runs could give a significant result at all
+    """The others."""
+    can_reject: bool
+    """Whether so few runs could give a significant result at all."""
     algorithms: list[Tally]
+    """All but the control."""
     instances: Annotated[list[InstanceRow], Quantity.UNQUOTED]
+    """The tests themselves."""
+    has_tied_tests: bool = unstored()
 
     def marks(self, quantity: Quantity) -> tuple[float, ...]:
         return {Quantity.P_VALUE: (self.alpha,)}.get(quantity, ())
@@ -117,18 +144,21 @@ def _quartiles(losses: Array) -> Array:
     return np.where(finite, low + places % 1 * (high - low), np.inf)
 
 
-def _test(own: Sample, control: Sample, paired: bool) -> Any:
+def _test(own: Sample, control: Sample, paired: bool, test_share: float) -> RankTest:
     if not paired:
         return rank_sum_test(own[1], control[1])
     _, mine, theirs = np.intersect1d(own[0], control[0], return_indices=True)
-    require(len(mine), 2, "runs of the same name on each instance, for `paired_runs`")
+    key = "resampled" if test_share else "paired_runs"
+    remedy = "Name the runs alike for all algorithms"
+    require(len(mine), 2, f"runs of the same name on each instance, for `{key}`", remedy)
+    if test_share:
+        return corrected_t_test(own[1][mine], control[1][theirs], test_share)
     return signed_rank_test(own[1][mine], control[1][theirs])
 
 
 def _against_control(
-    own: list[Sample], control: list[Sample], options: PerInstanceOptions
+    tests: list[RankTest], own: list[Sample], control: list[Sample], options: PerInstanceOptions
 ) -> list[dict]:
-    tests = [_test(*pair, options.paired_runs) for pair in zip(own, control, strict=True)]
     adjusted = holm([test.p_value for test in tests]).tolist()
     return [
         {
@@ -157,10 +187,17 @@ def _result(options: PerInstanceOptions, scope: Scope) -> PerInstanceResult:
     by_algorithm = dict(zip(names, map(list, zip(*samples.values(), strict=True)), strict=True))
     runs = min(max(len(losses) for _, losses in own) for own in by_algorithm.values())
     require(runs, 2, "runs of each algorithm on an instance", "Add runs under the role `run`")
-    tested = {
-        name: _against_control(own, by_algorithm[control], options)
+    resampled = scope.data.spec.resampled
+    share = resampled.test_share if resampled and resampled.role == "run" else 0
+    paired, rival = options.paired_runs or bool(share), by_algorithm[control]
+    tests = {
+        name: [_test(*pair, paired, share) for pair in zip(own, rival, strict=True)]
         for name, own in by_algorithm.items()
         if name != control
+    }
+    tested = {
+        name: _against_control(own, by_algorithm[name], rival, options)
+        for name, own in tests.items()
     }
     rows = []
     for index, (row, cells) in enumerate(samples.items()):
@@ -188,10 +225,13 @@ def _result(options: PerInstanceOptions, scope: Scope) -> PerInstanceResult:
         measure=scope.measure,
         alpha=options.alpha,
         control=control,
-        paired_runs=options.paired_runs,
+        paired_runs=paired,
+        test="corrected_t" if share else "signed_rank" if paired else "rank_sum",
+        has_tied_tests=any(test.has_ties for own in tests.values() for test in own),
         n=len(rows),
         dropped=len(scope.values) - len(rows),
-        can_reject=rejects(smallest * len(rows), options.alpha)
+        can_reject=bool(share)
+        or rejects(smallest * len(rows), options.alpha)
         or any(set(found) != {"tie"} for found in outcomes.values()),
         algorithms=[
             Tally(

@@ -58,28 +58,47 @@ class StabilityOptions(MeasuresOptions):
 @dataclass(frozen=True, kw_only=True)
 class RankCounts:
     algorithm: Key
+    """Its name."""
     rank: int
-    frequencies: list[float]  # of rank 1, 2, …
+    """On all instances."""
+    frequencies: list[float]
+    """Of rank 1, 2 and so on among the resamples."""
     same_rank: Share
+    """The share of resamples in which it keeps its rank."""
     first_rank: Share
+    """The share in which it has rank 1."""
     range: tuple[int, int]
+    """The central 95% of its ranks."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class StabilityResult(Scoped):
     of: str | None
+    """The id of the ranking that was resampled; null if it was made for this."""
     method: str
+    """Its kind."""
     transform: str
+    """Of the values that it ranks."""
     compared: list[str]
+    """The algorithms, in the study's order."""
     alpha: Parameter
+    """The level of its tests."""
     n: int
+    """The instances in each resample."""
     resamples: int
+    """How many were drawn."""
     seed: int
+    """That fixes them."""
     unchanged: Share
+    """The share of them with the same ranks."""
     tau_mean: TwoDecimals | None
+    """Of Kendall's τ to the full ranking."""
     tau_interval: tuple[TwoDecimals, TwoDecimals] | None
+    """The central 95% of τ."""
     tau_undefined: int
+    """The resamples without a τ."""
     algorithms: list[RankCounts]
+    """Best first."""
 
     @property
     def covered(self) -> list[str]:
@@ -166,7 +185,7 @@ def _table(result: StabilityResult, study: Study) -> list[Column]:
         arrangement.algorithm_column([row.algorithm for row in rows], study),
         arrangement.column("Rank", rows, "rank"),
         arrangement.column("Keeps it", rows, "same_rank", formats.percent),
-        arrangement.column("Unbeaten", rows, "first_rank", formats.percent),
+        arrangement.column("Rank 1", rows, "first_rank", formats.percent),
         arrangement.column("95% of ranks", rows, "range", formats.bracketed(formats.number)),
     ]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.analyses.rankings.margin import Margin
 from reportgen.engine.analysis import Outcome
 from reportgen.engine.results import Ordering, Scoped, unstored
 from reportgen.engine.study import Study
@@ -26,10 +27,15 @@ from reportgen.stats.tukey import Contrasts
 @dataclass(frozen=True, kw_only=True)
 class Pair:
     a: Key
+    """The algorithm that comes first in the study."""
     b: Key
+    """The other."""
     estimate: float
+    """The difference a − b of their means or mean places."""
     p_value: PValue | None
+    """Adjusted for all pairs; null if no test is possible."""
     better: str | None
+    """The one that is significantly better, if any."""
 
     @property
     def worse(self) -> str:
@@ -39,23 +45,39 @@ class Pair:
 @dataclass(frozen=True, kw_only=True)
 class TukeyPair(Pair):
     se: float | None = None
+    """Of the estimate."""
     df: float | None = None
+    """Its degrees of freedom."""
     interval: Interval | None = None
+    """Simultaneous with those of all pairs."""
     equivalent: bool = False
+    """Whether the interval lies within the margin of relevance."""
+    n: int | None = None
+    """The instances on which both have a value; null in the domain model."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ranking(Scoped):
     alpha: Parameter
+    """The joint level of the tests."""
     n: int
+    """The instances that it rests on."""
     dropped: int
+    """Those left out for a missing value."""
     compared: list[str]
+    """The algorithms, in the study's order."""
     order: list[list[str]]
+    """Tiers, each significantly better than all later ones."""
     ranks: dict[str, int]
+    """1 plus the number of algorithms that are significantly better."""
     letters: dict[str, str]
+    """Algorithms that share none differ significantly."""
     unbeaten: list[str]
-    within_tiers: list[tuple[str, str]]  # significant pairs that the order does not show
+    """Those of rank 1."""
+    within_tiers: list[tuple[str, str]]
+    """The significant pairs that the order does not show."""
     pairs: Sequence[Pair]
+    """All of them."""
     beats: Array = unstored()
 
     @property
@@ -65,6 +87,15 @@ class Ranking(Scoped):
     @property
     def significant(self) -> int:
         return int(self.beats.sum())
+
+    @property
+    def wins(self) -> dict[str, int]:
+        """For each algorithm, the number that it is significantly better than."""
+        return dict(zip(self.compared, self.beats.sum(axis=1).tolist(), strict=True))
+
+    def beaten_by(self, name: str) -> list[str]:
+        row = self.beats[self.compared.index(name)]
+        return [other for other in self.best_first if row[self.compared.index(other)]]
 
     @property
     def covered(self) -> list[str]:
@@ -92,6 +123,8 @@ class Ranking(Scoped):
 class RankingOfInstances(Ranking):
     """Of one data set. `rank_again` gives the relation for a sample of its n instances."""
 
+    margin: Margin
+    """The first algorithm against its nearest rival."""
     rank_again: Callable[[Array], Array] = unstored()
 
 

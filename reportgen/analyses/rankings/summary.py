@@ -40,19 +40,29 @@ class SummaryOptions(MeasuresOptions):
 @dataclass(frozen=True, kw_only=True)
 class AlgorithmSummary(Description):
     algorithm: Key
+    """Its name."""
     places: list[float]
+    """How often it takes each place; tied algorithms share theirs."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class SummaryResult(Scoped):
     alpha: Parameter
+    """Intervals have level 1 − α."""
     n: int
+    """The instances on which every algorithm has a value."""
     dropped: int
+    """The others."""
     n_placed: int
+    """The instances that every algorithm ran."""
     valueless_cells: int
+    """The values that a failed run took away."""
     algorithms: list[AlgorithmSummary]
+    """In the study's order."""
     orders: dict[str, list[list[str]]]
-    separated: list[tuple[str, str]]  # in one tier of the interval order, yet apart
+    """By mean, median, worst case and interval."""
+    separated: list[tuple[str, str]]
+    """The pairs in one tier of the interval order whose intervals do not meet."""
     values: Array = unstored()
     placed: tuple[Array, Array] = unstored()  # values and losses, with the unsolved runs
 
@@ -69,7 +79,8 @@ class SummaryResult(Scoped):
         pairs = {
             (a, b) for i, tier in enumerate(tiers) for a in tier for t in tiers[i + 1 :] for b in t
         }
-        return Ordering((self.dataset, (self.measure,)), self.compared, frozenset(pairs), False)
+        subject = self.dataset, (self.measure,)
+        return Ordering(subject, self.compared, frozenset(pairs), False, is_by_raw_mean=True)
 
 
 def _result(options: SummaryOptions, scope: Scope) -> SummaryResult:
@@ -200,6 +211,7 @@ ANALYSIS = Analysis(
     result=SummaryResult,
     run=run,
     findings=findings,
+    allows_for_overlap=True,
     exhibits=Exhibits(main=("statistics", "leaders"), others=("spreads", "podium", "boxes")),
     present=present,
     default=Default(50, _suggest),

@@ -40,20 +40,31 @@ class ProfileOptions(TimeOptions):
 @dataclass(frozen=True, kw_only=True)
 class Profile:
     algorithm: Key
+    """Its name."""
     best_share: Share
+    """Of the instances, those on which it is the fastest, ties included."""
     within_2: Share
+    """Those that it solves within twice the best time."""
     solved_share: Share
+    """Those that it solves."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProfileResult(Scoped):
     n: int
+    """The instances that every algorithm ran."""
     dropped: int
+    """The others."""
     solved_by_none: int
+    """Of the `n`."""
     zero_times: int
+    """The times of 0."""
     floor: float
+    """What those are raised to."""
     most_often_fastest: list[str]
+    """Those with the largest `best_share`."""
     algorithms: list[Profile]
+    """In the study's order."""
     ratios: Array = unstored()
 
 

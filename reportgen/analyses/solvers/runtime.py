@@ -27,6 +27,7 @@ from reportgen.engine.study import Study
 from reportgen.figures import solvers
 from reportgen.spec.fields import Amount
 from reportgen.spec.options import TimeOptions
+from reportgen.stats.orders import strictly_less
 from reportgen.stats.quantities import (
     Key,
     Parameter,
@@ -49,32 +50,55 @@ class RuntimeOptions(TimeOptions):
 @dataclass(frozen=True, kw_only=True)
 class SolverTimes:
     algorithm: Key
+    """Its name."""
     solved: int
+    """The instances that it solved."""
     unsolved_runs: dict[str, int]
+    """By status."""
     sgm: float
+    """The shifted geometric mean of its charged times."""
     par2: float
+    """Their mean, with twice the limit for an unsolved instance."""
     par10: float
+    """The same with ten times the limit."""
+    median: float
+    """Of its charged times."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Bracket:
     start: Annotated[float, Quantity.KEY]
+    """The time that some algorithm needed at least."""
     n: int
+    """The instances of that kind that some algorithm solved."""
     sgm: dict[str, float]
+    """On those."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RuntimeResult(Scoped):
     n: int
+    """The instances that every algorithm ran."""
     dropped: int
+    """The others."""
     not_run: dict[str, int]
+    """How many each algorithm lacks."""
     shift: Parameter
+    """Of the shifted geometric mean."""
     virtual_best: float
+    """That mean of the best time on each instance."""
     virtual_best_solved: int
+    """The instances that some algorithm solved."""
     algorithms: list[SolverTimes]
+    """In the study's order."""
     leaders: dict[str, list[str]]
-    winners: list[str]  # lead under every convention
+    """By `sgm`, `par2`, `par10` and `solved`."""
+    winners: list[str]
+    """Those that lead by all four."""
+    best_median: list[str]
+    """Those with the smallest median."""
     brackets: list[Bracket]
+    """Harder and harder instances."""
     race: Race = unstored()
 
     @property
@@ -86,8 +110,9 @@ class RuntimeResult(Scoped):
         return self.compared
 
     def ordering(self) -> Ordering:
-        rows = self.algorithms
-        pairs = frozenset((a.algorithm, b.algorithm) for a in rows for b in rows if a.sgm < b.sgm)
+        means = np.array([row.sgm for row in self.algorithms])
+        ahead = np.argwhere(strictly_less(means, means))
+        pairs = frozenset((self.compared[a], self.compared[b]) for a, b in ahead)
         return Ordering((self.dataset, (self.measure,)), self.compared, pairs, False)
 
 
@@ -124,12 +149,14 @@ def _result(options: RuntimeOptions, study: Study, scope: Scope) -> RuntimeResul
         algorithms=[
             SolverTimes(
                 algorithm=name,
+                median=float(np.median(times[:, index])),
                 unsolved_runs=_unsolved_runs(scope, field, name),
                 **{key: values[index].item() for key, values in scores.items()},
             )
             for index, name in enumerate(names)
         ],
         leaders=best,
+        best_median=leaders(names, np.median(times, axis=0)),
         winners=[name for name in names if all(name in found for found in best.values())],
         brackets=[
             Bracket(start=start, n=int(mask.sum()), sgm=scope.by_name(mean(times[mask])))

@@ -109,6 +109,7 @@ class BinomialResult(BinomialTest, Reach, AboutHypothesis):
     """How firm the verdict is."""
     by_dataset: list[DatasetTest]
     """The unadjusted test on each data set, if several are pooled."""
+    beats_a_proof: bool = unstored()  # and not only a best-known value
     gains: Gains = unstored()
 
     @property

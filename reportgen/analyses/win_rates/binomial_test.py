@@ -23,6 +23,7 @@ from reportgen.analyses.win_rates.gains import (
 )
 from reportgen.analyses.win_rates.planning import derive, reach
 from reportgen.analyses.win_rates.size_anova import SizeResult, size_caveats
+from reportgen.data.runs import BEST_KNOWN
 from reportgen.document.builder import Exhibits
 from reportgen.engine.analysis import Analysis, Default, Outcome
 from reportgen.engine.findings import Finding, Place, Priority, Statement
@@ -123,6 +124,9 @@ def _result(
         critical_high=high,
         n_required=size.n_required if size else None,
         sensitivity=_sensitivity(gains, test, levels),
+        beats_a_proof=bool(
+            np.any((gains.at_worst < 0) & (study.data.facts.standing[gains.rows] != BEST_KNOWN))
+        ),
         gains=gains,
     )
 
@@ -154,7 +158,7 @@ def _caveats(result: BinomialResult) -> Iterator[Statement]:
         yield Statement("ties_caveat", result, others)
     if result.other_verdict not in (result.verdict, None):
         yield Statement("holm_caveat", result)
-    if result.beyond_optimum:
+    if result.beyond_optimum and result.beats_a_proof:
         yield Statement("optimum_caveat", result)
     if result.dropped:
         yield Statement("dropped_caveat", result)

@@ -198,7 +198,7 @@ def findings(outcome: Outcome[SizeOptions, SizeResult], study: Study) -> Iterato
     """Where the hypothesis is tested, its own finding tells of this check."""
     tested = {result.hypothesis for result in study.results_of(BinomialResult)}
     for result in outcome.results:
-        priority = Priority.DESCRIPTION if result.hypothesis in tested else Priority.HYPOTHESIS
+        priority = Priority.ASIDE if result.hypothesis in tested else Priority.HYPOTHESIS
         statement, together = Statement("finding", result), Statement("caveats", result)
         yield Finding(statement, priority, result.keys, (), size_caveats(result), together)
 

@@ -1,0 +1,26 @@
+"""The checks of a report as JUnit XML, which CI systems show as tests."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from reportgen.document.plain import plain
+from reportgen.engine.findings import Place
+from reportgen.writers.edition import Edition
+
+
+def write_junit(edition: Edition) -> bytes:
+    """Only what fails the build is a failure; whatever else does not pass is skipped."""
+    checks, root = edition.evaluation.checks, Element("testsuites")
+    failures = sum(check.fails for _, check in checks)
+    skipped = sum(check.verdict != "pass" and not check.fails for _, check in checks)
+    counts = {"tests": len(checks), "failures": failures, "errors": 0, "skipped": skipped}
+    suite = SubElement(root, "testsuite", {key: str(count) for key, count in counts.items()})
+    suite.set("name", edition.evaluation.spec.title)
+    for analysis, check in checks:
+        stated = edition.wording.state(check.statement, Place(analysis))
+        text = " ".join(plain(one.content) for one in stated)
+        case = SubElement(suite, "testcase", classname=analysis, name=check.name)
+        if check.verdict != "pass":
+            SubElement(case, "failure" if check.fails else "skipped", message=text)
+        SubElement(case, "system-out").text = text
+    indent(root)
+    return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
