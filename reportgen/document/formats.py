@@ -94,9 +94,9 @@ def exact_percent(share: float) -> str:
     return exact(100 * share) + "%"
 
 
-def relative(value: Any) -> str:
+def relative(value: Any, digits: int = 3) -> str:
     """A relative difference, which may be tiny, negative or infinite."""
-    return _special(value) or number(float(f"{100 * value:.12g}"), 3) + "%"
+    return _special(value) or number(float(f"{100 * value:.12g}"), digits) + "%"
 
 
 def ratios(values: Sequence[Any], *marks: float) -> list[str]:

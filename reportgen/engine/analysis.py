@@ -86,6 +86,8 @@ class Analysis(Generic[_Options, _Result]):
         _nothing
     )
     """Columns for the table of a measure's values, with a row for every instance."""
+    spans_builds: bool = False
+    """Whether it takes a whole history of builds, of which other analyses get the newest few."""
     allows_for_overlap: bool = False
     """Whether it stays valid, or tests nothing, where instances are overlapping samples."""
     writes_orders: bool = False

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from reportgen import limits
 from reportgen.data.observations import Observations
 from reportgen.data.summary import DataSummary, Provenance, summarise
 from reportgen.engine.analysis import Kinds, vocabularies
 from reportgen.engine.checks import Check
-from reportgen.engine.defaults import Choice, run_defaults
+from reportgen.engine.defaults import Choice, on_newest_builds, run_defaults
 from reportgen.engine.disagreements import Disagreement, find_disagreements
 from reportgen.engine.findings import Finding
 from reportgen.engine.study import Study
@@ -77,7 +78,9 @@ def _run_named(analyses: Sequence[Options], study: Study, kinds: Kinds, progress
         if faults and options.keys_with(RefersTo("earlier analysis")):
             continue  # it may build on one that failed
         try:
-            study.outcomes[options.name] = kinds[options.kind].outcome(options, study)
+            analysis = kinds[options.kind]
+            narrowed = on_newest_builds(options, analysis, study, limits.ALGORITHMS)
+            study.outcomes[options.name] = analysis.outcome(narrowed, study)
         except Unsuitable as error:
             faults.append((("analyses", index), f"{options.name}: {error}"))
     if faults:

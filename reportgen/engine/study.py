@@ -55,7 +55,7 @@ class Study:
         return [known[name] for name in options.hypotheses or known]
 
     def scopes(self, options: SelectionOptions, measures: list[str] | None) -> Iterator[Scope]:
-        chosen = options.algorithms or self.data.algorithms
+        chosen = set(options.algorithms or self.data.algorithms)
         algorithms = [name for name in self.data.algorithms if name in chosen]
         for measure in measures or self.spec.measures:
             for dataset in options.datasets or self.data.datasets:

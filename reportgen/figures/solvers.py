@@ -95,6 +95,6 @@ def history(
     axes.axvline(1, color="black", linewidth=0.6)
     handles.append(axes.axvline(bound, color=GREY, linestyle="--"))
     style.log_axis(axes, "x", min(ends) / 1.04, max(ends) * 1.04)
-    axes.set_xlabel("ratio of times (log scale; above 1 is slower)")
+    axes.set_xlabel(f"ratio (log scale; {'above' if bound >= 1 else 'below'} 1 is worse)")
     height = style.name_rows(axes, releases, 0.3)
     style.resize(figure, 0.6 + height + style.legend(figure, handles, [*sides, "allowed"]))

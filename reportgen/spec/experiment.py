@@ -142,6 +142,9 @@ class Experiment(Model):
         measure = self.measures[name]
         return measure.limit is not None or measure.unit in _TIME_UNITS or sounds_like_time(name)
 
+    def is_duration(self, name: str) -> bool:
+        return self.is_time(name) and self.measures[name].sign > 0
+
     def measure_of(self, hypothesis: Hypothesis) -> str:
         return hypothesis.measure or next(iter(self.measures))
 

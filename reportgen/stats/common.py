@@ -140,3 +140,10 @@ def paired_t(a: Array, b: Array) -> PairedT | None:
         return PairedT(n, mean, 0.0, None, None)
     t = mean / sd * n**0.5
     return PairedT(n, mean, sd, t, float(2 * special.stdtr(n - 1, -abs(t))))
+
+
+def row_medians(values: Array) -> Array:
+    """Passing over NaN; unlike NumPy's, without a warning for a row that has nothing else."""
+    ordered, counts = np.sort(values, axis=1), np.sum(~np.isnan(values), axis=1)
+    rows = np.arange(len(values))
+    return (ordered[rows, np.maximum(counts - 1, 0) // 2] + ordered[rows, counts // 2]) / 2

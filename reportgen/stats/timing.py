@@ -9,7 +9,8 @@ from scipy import special
 
 from reportgen import limits
 from reportgen.stats.binomial import at_least
-from reportgen.stats.common import Array, rejects, t_interval, tied
+from reportgen.stats.common import Array, Interval, rejects, tied
+from reportgen.stats.machine import MachineNoise, widened_interval
 from reportgen.stats.quantities import (
     Ratio,
 )
@@ -47,18 +48,44 @@ def performance_ratios(times: Array, solved: Array) -> Array:
 @dataclass(frozen=True, kw_only=True)
 class SpeedRatio:
     n_timed: int
+    """The instances that both solved."""
     ratio: Ratio | None
+    """The geometric mean of candidate over baseline on those; null on the scale of differences."""
     interval: tuple[Ratio, Ratio] | None
+    """Its t interval, widened by the machine's noise."""
+    difference: float | None = None
+    """On the scale of differences, the mean of candidate less baseline."""
+    difference_interval: Interval | None = None
+    """Its interval."""
+
+    def worsening(self, sign: int) -> Interval | None:
+        """The interval of what the allowed slowdown bounds."""
+        ends = [ratio**sign - 1 for ratio in self.interval or ()] or [
+            sign * end for end in self.difference_interval or ()
+        ]
+        return (min(ends), max(ends)) if ends else None
 
 
-def speed_ratio(log_ratios: Array, alpha: float) -> SpeedRatio:
-    n = len(log_ratios)
-    interval = None
-    if n > 1:
-        low, high = np.exp(np.clip(t_interval(log_ratios, alpha), -700, 700))
-        interval = (float(low), float(high))
-    ratio = float(np.exp(log_ratios.mean())) if n else None
-    return SpeedRatio(n_timed=n, ratio=ratio, interval=interval)
+def speed_ratio(
+    changes: Array,
+    alpha: float,
+    noise: MachineNoise | None = None,
+    builds: int = 1,
+    is_ratio: bool = True,
+) -> SpeedRatio:
+    """`changes` are differences, of logarithms if the scale is a ratio."""
+    n, ends = len(changes), widened_interval(changes, alpha, noise or MachineNoise(), builds)
+    mean = float(changes.mean()) if n else None
+    if not is_ratio:
+        return SpeedRatio(
+            n_timed=n, ratio=None, interval=None, difference=mean, difference_interval=ends
+        )
+    low, high = np.exp(np.clip(ends or (0, 0), -700, 700)).tolist()
+    return SpeedRatio(
+        n_timed=n,
+        ratio=None if mean is None else float(np.exp(mean)),
+        interval=ends and (low, high),
+    )
 
 
 def mcnemar(lost: int, gained: int) -> float:
@@ -71,7 +98,7 @@ def exceeds(ratio: float, bound: float) -> bool:
 
 
 def gate_reasons(
-    speed: SpeedRatio, lost: int, gained: int, alpha: float, max_slowdown: float
+    worsening: Interval | None, lost: int, gained: int, alpha: float, max_slowdown: float
 ) -> tuple[list[str], list[str]]:
     """The statistical grounds to fail a release, and those that keep it from passing."""
     failing, doubts = [], []
@@ -79,11 +106,11 @@ def gate_reasons(
         failing.append("solves_fewer")
     elif lost > gained:
         doubts.append("lost_more")
-    if speed.interval is None:
+    if worsening is None:
         doubts.append("too_few_timed")
-    elif exceeds(speed.interval[0], 1 + max_slowdown):
+    elif exceeds(1 + worsening[0], 1 + max_slowdown):
         failing.append("slower")
-    elif exceeds(speed.interval[1], 1 + max_slowdown):
+    elif exceeds(1 + worsening[1], 1 + max_slowdown):
         doubts.append("speed_undecided")
     return failing, doubts
 
@@ -92,12 +119,16 @@ def _growing(start: int) -> Array:
     return np.unique(np.ceil(np.geomspace(start + 1, limits.SAMPLE_SIZE, 2000)).astype(int))
 
 
-def timed_to_settle(log_ratios: Array, alpha: float, max_slowdown: float) -> int | None:
-    """How many timed instances with this mean and spread would clear the margin."""
-    gap = abs(log_ratios.mean() - np.log1p(max_slowdown))
-    n = _growing(len(log_ratios))
-    enough = special.stdtrit(n - 1, 1 - alpha / 2) * log_ratios.std(ddof=1) / np.sqrt(n) < gap
-    return int(n[enough.argmax()]) if enough.any() else None
+def timed_to_settle(changes: Array, alpha: float, margin: float) -> int | None:
+    """How many instances with this mean and spread would clear the margin.
+
+    None where the mean lies so near it that the answer would be an accident of this sample.
+    """
+    gap, spread = abs(changes.mean() - margin), changes.std(ddof=1)
+    n = _growing(len(changes))
+    enough = special.stdtrit(n - 1, 1 - alpha / 2) * spread / np.sqrt(n) < gap
+    is_telling = gap > 0.5 * spread / np.sqrt(len(changes))
+    return int(n[enough.argmax()]) if is_telling and enough.any() else None
 
 
 def instances_to_settle(n: int, lost: int, gained: int, alpha: float) -> int | None:

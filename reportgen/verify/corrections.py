@@ -56,7 +56,7 @@ def _meets_a_guard(result: GateResult, study: Study) -> bool:
 
 
 def _has_answers(result: GateResult, study: Study) -> bool:
-    return result.answers_checked > 0
+    return bool(result.answers_checked or result.wrong)
 
 
 def _is_undecided(result: GateResult, study: Study) -> bool:

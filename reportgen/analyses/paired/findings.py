@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from reportgen.analyses.paired.result import ComparisonOptions, ComparisonResult
+from reportgen.analyses.releases.history_model import HistoryResult
 from reportgen.engine.analysis import AnyOutcome, Outcome
 from reportgen.engine.findings import Finding, Mention, Priority, Statement
 from reportgen.engine.results import Ordering
 from reportgen.engine.study import Study
+from reportgen.release_names import is_dated
 
 
 def _other_views(result: ComparisonResult, study: Study) -> Iterator[tuple[str, Ordering]]:
@@ -27,6 +29,13 @@ def findings(
     for result in outcome.results:
         about, measures = result.keys, (result.measure,)
         caveats = Statement("caveats", result)
+        # Between nights, the machine differs too; only the history allows for that.
+        if study.results_of(HistoryResult) and all(map(is_dated, result.compared)):
+            nights = [Statement("nights_caveat")]
+            yield Finding(
+                Statement("finding", result), Priority.ASIDE, about, measures, nights, caveats
+            )
+            continue
         yield Finding(Statement("finding", result), Priority.LEAD, about, measures, (), caveats)
         verdicts = [(pair.worse, pair.better) for pair in result.rivals if pair.better]
         undecided = {frozenset((pair.a, pair.b)) for pair in result.pairs if not pair.better}

@@ -2,4 +2,4 @@
 
 __all__: list[str] = []
 
-MODULES = ("release_gate",)
+MODULES = ("release_gate", "release_history")

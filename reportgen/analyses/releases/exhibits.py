@@ -1,19 +1,22 @@
-"""The findings, tables and figures of a release gate."""
+"""The tables and figures of a release gate."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from reportgen.analyses import arrangement
+from reportgen.analyses.releases.gate_findings import comparison_of, lineage_of
 from reportgen.analyses.releases.gate_model import GateOptions, GateResult
+from reportgen.analyses.releases.history_model import HistoryResult
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
-from reportgen.document.tables import Column, Grid
+from reportgen.document.tables import EXTREME_ROWS, Column, Grid
 from reportgen.engine.analysis import Outcome
-from reportgen.engine.findings import Finding, Place, Priority, Statement
 from reportgen.engine.study import Study
-from reportgen.figures import solvers
+from reportgen.figures import paired, solvers
+from reportgen.figures.style import Series
+from reportgen.stats.timing import SpeedRatio
 
 _MOST_DRAWN = 20  # releases
 
@@ -30,15 +33,27 @@ def _changes_table(result: GateResult, study: Study) -> list[Column]:
     ]
 
 
-def _show_history(section: SectionBuilder, result: GateResult, study: Study) -> None:
-    bound = 1 + result.max_slowdown
-
-    def ratio(value: float | None) -> str:
-        return formats.ratio(value, bound)
+def _effects(result: GateResult, rows: Sequence[SpeedRatio], side: str = "") -> list[Column]:
+    marks = 1 + result.max_slowdown, 1 / (1 + result.max_slowdown)
+    to, after = (f" to {side}", f", {side}") if side else ("", "")
 
     def interval(ends: tuple[float, float] | None) -> str:
-        return formats.bracketed(str)(ends and formats.ratios(ends, bound))
+        return formats.bracketed(str)(ends and formats.ratios(ends, *marks))
 
+    if result.scale == "difference":
+        return [
+            arrangement.column(f"Difference{to}", rows, "difference"),
+            arrangement.column(
+                f"Interval{after}", rows, "difference_interval", formats.bracketed(formats.number)
+            ),
+        ]
+    return [
+        arrangement.column(f"Ratio{to}", rows, "ratio", lambda value: formats.ratio(value, *marks)),
+        arrangement.column(f"Interval{after}", rows, "interval", interval),
+    ]
+
+
+def _show_history(section: SectionBuilder, result: GateResult, study: Study) -> None:
     names = study.labels([release.algorithm for release in result.history])
     sides = {
         "previous": [release.against_previous for release in result.history],
@@ -47,20 +62,26 @@ def _show_history(section: SectionBuilder, result: GateResult, study: Study) -> 
     table = [Column("Release", names)]
     for side, steps in sides.items():
         table += [
-            arrangement.column(f"Ratio to {side}", steps, "ratio", ratio),
-            arrangement.column(f"Interval, {side}", steps, "interval", interval),
+            *_effects(result, steps, side),
             Column(
                 f"Lost / gained, {side}",
                 [f"{s.newly_unsolved} / {s.newly_solved}" for s in steps],
                 str,
             ),
         ]
-    section.table("history", table, result)
+    section.table("history", Grid(table, most_rows=2 * EXTREME_ROWS), result)
+    if result.scale == "difference":
+        return
     ends = {
         f"against the {side}": [s.interval for s in steps[-_MOST_DRAWN:]]
         for side, steps in sides.items()
     }
-    draw = partial(solvers.history, releases=names[-_MOST_DRAWN:], sides=ends, bound=bound)
+    draw = partial(
+        solvers.history,
+        releases=names[-_MOST_DRAWN:],
+        sides=ends,
+        bound=(1 + result.max_slowdown) ** study.spec.measures[result.measure].sign,
+    )
     section.figure("drift", draw, result, _MOST_DRAWN)
 
 
@@ -73,7 +94,22 @@ def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) ->
         solved=result.pair.solved,
         label=study.with_unit(result.measure),
     )
-    section.figure("times", draw, result)
+    if result.scale == "difference" or result.measure != study.spec.limited_measure:
+        pair, rows_timed = (
+            result.pair,
+            result.pair.rows[result.pair.timed] + study.data.rows(result.dataset).start,
+        )
+        draw = partial(
+            paired.scatter,
+            series=[Series(label, 0) for label in labels],
+            values=pair.paired,
+            failed=np.zeros(len(rows_timed), dtype=bool),
+            instance=lambda at: study.data.instances[rows_timed[at]],
+            label=study.with_unit(result.measure),
+            is_ratio=pair.is_ratio,
+        )
+    if result.n_timed or (result.measure == study.spec.limited_measure and result.scale == "ratio"):
+        section.figure("times", draw, result)
     if rows := result.most_slowed:
         table = [
             arrangement.column("Instance", rows, "instance", None),
@@ -81,57 +117,23 @@ def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) ->
             arrangement.column(labels[1], rows, "candidate_time"),
             arrangement.column("Ratio", rows, "ratio", formats.ratio),
         ]
-        section.table("slowed", table, result)
+        section.table("slowed", table if result.scale == "ratio" else table[:-1], result)
     if result.newly_unsolved or result.newly_solved:
-        section.table("changes", Grid(_changes_table(result, study)), result)
-
-
-def _comparison(result: GateResult) -> tuple[object, ...]:
-    """Gates that differ only in their thresholds share their tables and figures."""
-    return result.dataset, result.baseline, result.candidate, result.min_time, result.alpha
-
-
-def _lineage(result: GateResult) -> tuple[object, ...]:
-    """The same two releases can end different histories."""
-    return *_comparison(result), result.first, *(release.algorithm for release in result.history)
-
-
-def _first_place(
-    result: GateResult, subject: Callable[[GateResult], object], study: Study
-) -> Place:
-    return next(
-        Place(outcome.name, other.keys)
-        for outcome in study.outcomes_of(GateResult)
-        for other in outcome.results
-        if subject(other) == subject(result)
-    )
-
-
-def findings(outcome: Outcome[GateOptions, GateResult], study: Study) -> Iterator[Finding]:
-    gates = study.results_of(GateResult)
-    if len(gates) > 1 and gates[0] is outcome.results[0]:
-        yield Finding(Statement("overall", gates), Priority.DECISION)
-    for result in outcome.results:
-        here, history_in = Place(outcome.name, result.keys), _first_place(result, _lineage, study)
-        decision = partial(Finding, priority=Priority.DECISION, keys=result.keys)
-        verdict = Statement("verdict", result, outcome.options, len(gates) == 1)
-        yield decision(verdict, all_caveats=Statement("caveats", result))
-        if _first_place(result, _comparison, study) == here:
-            yield decision(Statement("changes", result))
-        if result.history and (history_in == here or result.history[-1].against_first.reasons):
-            yield decision(Statement("drift", result, outcome.options, history_in))
+        section.table("changes", Grid(_changes_table(result, study), most_rows=60), result)
 
 
 def present(
     section: SectionBuilder, outcome: Outcome[GateOptions, GateResult], study: Study
 ) -> None:
     for part, result in arrangement.parts(section, outcome.results, study):
-        shown = part.first_to_show(("gate", *_comparison(result)))
+        shown = part.first_to_show(("gate", *comparison_of(result)))
         is_first = shown == part.label
-        history_in = part.first_to_show(("history", *_lineage(result)))
+        history_in = part.first_to_show(("history", *lineage_of(result)))
         has_history = bool(result.history) and history_in == part.label
         part.say("results", result, outcome.options, None if is_first else shown)
-        if has_history:
+        is_traced = any(one.keys == result.keys for one in study.results_of(HistoryResult))
+        is_long = is_traced and len(result.history) > _MOST_DRAWN
+        if has_history and not is_long:
             part.say("history", result)
         if rows := result.wrong_answers:
             table = [
@@ -139,9 +141,32 @@ def present(
                 arrangement.column("Answer", rows, "answer", formats.exact),
                 arrangement.column("Expected", rows, "expected", formats.exact),
                 arrangement.column("From", rows, "expected_from", None),
+                arrangement.column("Status", rows, "status", None),
+                arrangement.column("Baseline’s status", rows, "baseline_status", None),
             ]
-            part.table("wrong", table, result, outcome.options)
+            part.table("wrong", Grid(table, most_rows=60), result, outcome.options)
         if is_first:
             _show_evidence(part, result, study)
+        if result.classes:
+            names = arrangement.column("Class", result.classes, "class_", None)
+            counts = arrangement.column("Instances", result.classes, "n_timed")
+            marks = Column(
+                "Beyond the margin", ["yes" if one.is_worse else "no" for one in result.classes]
+            )
+            part.table(
+                "classes",
+                Grid([names, counts, *_effects(result, result.classes), marks], most_rows=60),
+                result,
+            )
         if has_history:
-            _show_history(part, result, study)
+            _show_history(part.unprinted() if is_long else part, result, study)
+
+
+def at_a_glance(
+    section: SectionBuilder, outcome: Outcome[GateOptions, GateResult], study: Study
+) -> None:
+    """A history shows more than its last two builds."""
+    for history in study.outcomes_of(HistoryResult)[:1]:
+        section.move_here(history.name, "levels", *history.results[0].keys)
+        return
+    section.move_here(outcome.name, "times", *outcome.results[0].keys)

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from reportgen.analyses.releases.answers import WrongAnswer
 from reportgen.analyses.releases.pairs import (
     ReleasePair,
-    WrongAnswer,
 )
 from reportgen.analyses.solvers.running_times import DEFAULT_SHIFT
 from reportgen.engine.results import Scoped, unstored
-from reportgen.spec.fields import Amount, Name
+from reportgen.spec.fields import Amount, Name, Share, number_or
 from reportgen.spec.markers import (
     MeasureName,
     RefersTo,
@@ -36,12 +36,32 @@ class GateOptions(TimeOptions):
     """Passes or fails a release against its baseline."""
 
     kind: Literal["release_gate"] = "release_gate"
-    baseline: _Build = "previous"
-    """A name, or `previous`: the release before the candidate."""
+    measure: MeasureName | None = None
+    """Default: the measure with a limit, or the only one."""
+    baseline: Annotated[
+        Name, RefersTo("algorithm", ("previous", "latest"), ("recent",)), SetByFlag()
+    ] = "previous"
+    """A name, `previous` for the build before the candidate, or `recent` for their median."""
+    window: Annotated[int, Field(ge=1)] = 10
+    """How many builds `recent` is the median of."""
     candidate: _Build = "latest"
     """A name, `latest`, or `previous`: the release before the latest."""
     max_slowdown: Amount = 0.05
-    """The slowdown that is allowed; 0.05 is 5%."""
+    """The worsening that is allowed; 0.05 is 5%, or with `scale: difference` 0.05 units."""
+    scale: Literal["ratio", "difference"] = "ratio"
+    """`difference` suits values that may be 0 or less."""
+    max_total_slowdown: Amount = 0.25
+    """A total that is worse by more than this, and than `max_slowdown`, does not pass."""
+    max_new_crashes: Annotated[int, Field(ge=0)] | None = None
+    """Fail if more instances than this crash that did not before."""
+    per_class: Literal["doubt", "fail"] = "doubt"
+    """What a class does that is worse by more than `max_slowdown`."""
+    borderline: Share | None = None
+    """Moving between a timeout and a time above this share of the limit raises no doubt."""
+    machine_noise: (
+        Annotated[Literal["history"] | Amount, BeforeValidator(number_or("history"))] | None
+    ) = None
+    """How the machine's speed varies; 0.02 is 2%. Default: `history` with `recent`, else 0."""
     max_newly_unsolved: Annotated[int, Field(ge=0)] | None = None
     """Fail if more instances than this are newly unsolved."""
     min_time: Annotated[float, Field(gt=0)] | None = None
@@ -54,60 +74,154 @@ class GateOptions(TimeOptions):
     """For the objective, relative to max(1, |optimum|)."""
     on_inconclusive: Literal["pass", "fail"] = "pass"
     """With `fail`, an inconclusive verdict exits with status 3 too."""
+    on_incomplete: Literal["pass", "fail"] | None = None
+    """The same for a candidate with incomplete results. Default: as `on_inconclusive`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
     instance: str
+    """Its name."""
     baseline_time: float
+    """The baseline's value."""
     candidate_time: float
-    ratio: float
+    """The candidate's."""
+    ratio: float | None
+    """The second over the first; null on the scale of differences."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Step(timing.SpeedRatio):
     newly_unsolved: int
+    """How many instances were lost."""
     newly_solved: int
-    reasons: list[str]  # on which a gate between the two would fail
+    """How many were gained."""
+    reasons: list[str]
+    """On which a gate between the two would fail in speed or solved count."""
 
 
 @dataclass(frozen=True)
 class Release:
     algorithm: Key
+    """Its name."""
     against_previous: Step
+    """The release before it as the baseline."""
     against_first: Step
+    """The first as the baseline."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family(timing.SpeedRatio):
+    """Its interval is Bonferroni's, over the classes."""
+
+    class_: Key
+    """Its name."""
+    is_worse: bool
+    """Whether the interval lies wholly beyond the allowed slowdown."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fallback(timing.SpeedRatio):
+    """The candidate against the build before a damaged baseline."""
+
+    build: QuotedName
+    """That build."""
+    lost_by_baseline: int
+    """The instances that it solved and the baseline did not."""
+    verdict: Annotated[timing.GateVerdict, Quantity.WORD]
+    """Against it, on the instances that the candidate ran."""
+    reasons: list[str]
+    """For that verdict."""
+    newly_unsolved: CountedNames
+    """The instances that it solved and the candidate did not."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GateResult(timing.SpeedRatio, Scoped):
     baseline: QuotedName
+    """A build, or `recent`."""
     candidate: QuotedName
+    """The build that is judged."""
     alpha: Parameter
+    """Intervals have level 1 − α, and sign tests α/2."""
     max_slowdown: Parameter
+    """The worsening that is allowed."""
     min_time: float
+    """What smaller values are raised to for the ratio."""
     raised_times: int
+    """How many were."""
     baseline_charged_runs: int
+    """Its unsolved runs on instances that count as solved by both."""
     candidate_charged_runs: int
+    """The same for the candidate."""
     verdict: Annotated[timing.GateVerdict, Quantity.WORD]
+    """`pass`, `fail` or `inconclusive`."""
     reasons: list[str]
+    """Those to fail or, without any, those not to pass."""
     exits_with_failure: bool
+    """Whether the command exits with status 3."""
     n: int
+    """The instances that the baseline ran."""
     baseline_solved: int
+    """Of those."""
     candidate_solved: int
+    """Of those."""
     sgm_ratio: Ratio | None
+    """Of the shifted geometric means, for a measure with a limit."""
     newly_unsolved: CountedNames
+    """The instances that only the baseline solved."""
     newly_solved: CountedNames
+    """Those that only the candidate solved."""
     unsolved_p_value: PValue
+    """Of McNemar's one-sided test."""
     not_run: CountedNames
+    """The instances on which the candidate has fewer runs, or none."""
     only_candidate: CountedNames
+    """Those that the baseline did not run, which are left out."""
     most_slowed: Annotated[list[Change], Quantity.UNQUOTED]
+    """The instances that worsened most."""
     wrong: CountedNames
+    """The instances with a wrong answer, or one that contradicts the baseline's."""
     wrong_answers: Annotated[list[WrongAnswer], Quantity.UNQUOTED]
+    """The details."""
     answers_checked: int
+    """The solved runs whose objective had a reference."""
     answers_unchecked: int
+    """Those whose objective had none."""
     instances_needed: int | None
+    """For an even chance to settle an inconclusive verdict, if that can be told."""
     first: str | None
+    """The oldest release, if there are three or more."""
     history: list[Release]
+    """Each later release."""
+    scale: Literal["ratio", "difference"]
+    """Of the comparison."""
+    window: CountedNames
+    """The builds that a `recent` baseline is the median of."""
+    total_ratio: Ratio | None
+    """Of the sums of each instance's mean, over the instances that either solved."""
+    more_crashes: int
+    """The instances on which a larger share of the runs crashed."""
+    fewer_crashes: int
+    """Those on which a smaller share did."""
+    new_crashes: CountedNames
+    """Those that had no crash before."""
+    left_zero: int
+    """The instances whose value was 0, and is no longer."""
+    reached_zero: int
+    """The reverse."""
+    borderline: CountedNames
+    """The lost and gained instances that only moved across the limit."""
+    classes: list[Family]
+    """If there are several."""
+    fallback: Fallback | None
+    """Null unless the baseline is damaged."""
+    machine_noise: float
+    """The deviation of a build's log level, by which every interval is widened."""
+    observed_noise: float | None
+    """That which dated builds show, where the gate assumes none."""
+    decidable: float | None
+    """With machine noise, the `max_slowdown` that an equal build would pass 4 times in 5."""
     pair: ReleasePair = unstored()
 
     @property
@@ -115,6 +229,5 @@ class GateResult(timing.SpeedRatio, Scoped):
         return self.exits_with_failure
 
     def marks(self, quantity: Quantity) -> tuple[float, ...]:
-        return {Quantity.P_VALUE: (self.alpha,), Quantity.RATIO: (1 + self.max_slowdown,)}.get(
-            quantity, ()
-        )
+        bounds = (1 + self.max_slowdown, 1 / (1 + self.max_slowdown))
+        return {Quantity.P_VALUE: (self.alpha,), Quantity.RATIO: bounds}.get(quantity, ())

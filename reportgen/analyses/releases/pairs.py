@@ -1,11 +1,10 @@
-"""Two releases side by side: what was lost, gained, slowed and answered wrongly."""
+"""Two builds side by side: what was lost, gained and slowed, and what crashed."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.data.timings import Timings
-from reportgen.engine.scope import Scope
+from reportgen.analyses.releases.builds import Side
 from reportgen.stats.common import Array
 from reportgen.stats.timing import smallest_positive
 
@@ -14,23 +13,29 @@ from reportgen.stats.timing import smallest_positive
 class ReleasePair:
     """Over the baseline's instances; two columns, the baseline's first."""
 
-    rows: Array  # among all instances
+    rows: Array  # among the instances of the data set
     times: Array
+    means: Array
     solved: Array
+    crashes: Array  # the share of runs; 0 where neither ever solved the instance, or one lacks it
+    ran: Array  # whether the candidate did
     unfinished: Array  # the candidate lacks the instance, or some of its runs
     only_candidate: Array
     floor: float
     raised: int  # runs below the floor
     charged: list[int]  # unsolved runs on instances that count as solved by both
-    paired: Array  # the times that the ratio compares, where both solved
+    paired: Array  # the values that are compared, where both solved
+    is_ratio: bool
 
     @property
     def timed(self) -> Array:
         return self.solved[:, 0] & self.solved[:, 1]
 
     @property
-    def log_ratios(self) -> Array:
-        return np.log(self.paired[:, 1]) - np.log(self.paired[:, 0])
+    def changes(self) -> Array:
+        """Candidate less baseline, of the logarithms if the scale is a ratio."""
+        values = np.log(self.paired) if self.is_ratio else self.paired
+        return values[:, 1] - values[:, 0]
 
     @property
     def lost(self) -> Array:
@@ -40,93 +45,44 @@ class ReleasePair:
     def gained(self) -> Array:
         return self.rows[~self.solved[:, 0] & self.solved[:, 1]]
 
-
-def _run_rows(scope: Scope, rows: Array, column: int) -> tuple[Array, Array]:
-    """The runs of one algorithm on these instances, and the place of each one's instance."""
-    data = scope.data
-    counts = data.run_counts[rows, column]
-    places = np.repeat(np.arange(len(rows)), counts)
-    offsets = np.arange(len(places)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return data.first_runs[rows, column][places] + offsets, places
+    @property
+    def new_crashes(self) -> Array:
+        return self.rows[(self.crashes[:, 0] == 0) & (self.crashes[:, 1] > 0)]
 
 
 def pair_up(
-    scope: Scope, every: Timings, runs: Array, names: tuple[str, str], min_time: float | None
+    old: Side, new: Side, min_time: float | None, is_ratio: bool, among: Array | bool = True
 ) -> ReleasePair:
-    """`runs` holds the charged time of every run."""
-    data, columns = scope.data, scope.data.columns(list(names))
-    rows = np.arange(scope.rows.start, scope.rows.stop)
-    ran = every.reported[rows][:, columns] > 0
-    only_candidate, rows = rows[~ran[:, 0] & ran[:, 1]], rows[ran[:, 0]]
-    reported = every.reported[rows][:, columns]
-    solved = every.solved[rows][:, columns] & (reported > 0)
-    times = np.where(reported > 0, every.times[rows][:, columns], data.limit[rows, None])
-
-    timed = rows[solved.all(axis=1)]
-    sides = [_run_rows(scope, timed, column) for column in columns]
-    compared = np.concatenate([runs[found] for found, _ in sides])
+    rows = np.flatnonzero((old.reported > 0) & among)
+    timed = old.solved & new.solved & (old.reported > 0) & among
+    used = [timed[side.places] & ~np.isnan(side.runs) for side in (old, new)]
+    compared = np.concatenate([old.runs[used[0]], new.runs[used[1]]])
     floor = min_time or smallest_positive(compared)
-    paired = np.empty((len(timed), 2))
-    for side, (found, places) in enumerate(sides):
-        known = ~np.isnan(runs[found])
-        logs = np.log(np.maximum(runs[found][known], floor))
-        totals = np.bincount(places[known], logs, len(timed))
-        paired[:, side] = np.exp(totals / np.bincount(places[known], minlength=len(timed)))
+
+    def mean(side: Side, mask: Array) -> Array:
+        runs, places = side.runs[mask], side.places[mask]
+        totals = np.bincount(
+            places, np.log(np.maximum(runs, floor)) if is_ratio else runs, len(timed)
+        )
+        means = totals[timed] / np.bincount(places, minlength=len(timed))[timed]
+        return np.exp(means) if is_ratio else means
+
+    def both(name: str) -> Array:
+        return np.column_stack([getattr(old, name)[rows], getattr(new, name)[rows]])
+
+    ran = new.reported[rows] > 0
     return ReleasePair(
         rows=rows,
-        times=times,
-        solved=solved,
-        unfinished=reported[:, 1] < reported[:, 0],
-        only_candidate=only_candidate,
+        times=both("values"),
+        means=both("means"),
+        solved=both("solved"),
+        crashes=both("crashes") * (ran & both("ever_solved").any(axis=1))[:, None],
+        ran=ran,
+        unfinished=new.reported[rows] < old.reported[rows],
+        only_candidate=np.flatnonzero((old.reported == 0) & (new.reported > 0)),
         floor=floor,
-        raised=int(np.sum(compared < floor)),
-        charged=[int(np.sum(~data.solved[found])) for found, _ in sides],
-        paired=paired,
+        raised=int(np.sum(compared < floor)) if is_ratio else 0,
+        charged=[int(np.sum(side.unsolved & timed[side.places])) for side in (old, new)],
+        paired=np.column_stack([mean(old, used[0]), mean(new, used[1])]),
+        is_ratio=is_ratio,
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class WrongAnswer:
-    instance: str
-    answer: float
-    expected: float
-    expected_from: str
-
-
-@dataclass(frozen=True)
-class AnswerCheck:
-    wrong: list[WrongAnswer]
-    checked: int
-    unchecked: int
-
-
-def check_answers(
-    scope: Scope, names: tuple[str, str], objective: str, tolerance: float
-) -> AnswerCheck:
-    """Every solved run of the candidate, also on instances that the baseline did not run."""
-    data = scope.data
-    old, new = data.columns(list(names))
-    rows = np.arange(scope.rows.start, scope.rows.stop)
-    answers = np.where(data.solved, data.runs.recorded[objective], np.nan)
-    optimum = data.facts.optimum[rows]
-    if data.spec.optimum_of not in (None, objective):
-        optimum = np.full(len(rows), np.nan)
-    expected = np.where(np.isnan(optimum), data.reduce(answers, "median")[rows, old], optimum)
-    found, places = _run_rows(scope, rows, new)
-    errors = np.abs(answers[found] - expected[places]) / np.maximum(1, np.abs(expected[places]))
-    worst: dict[int, int] = {}
-    for run in np.flatnonzero(errors > tolerance + 1e-15):
-        place = int(places[run])
-        if place not in worst or errors[run] > errors[worst[place]]:
-            worst[place] = int(run)
-    wrong = [
-        WrongAnswer(
-            instance=scope.instance(place),
-            answer=float(answers[found[run]]),
-            expected=float(expected[place]),
-            expected_from="baseline" if np.isnan(optimum[place]) else "optimum",
-        )
-        for place, run in worst.items()
-    ]
-    checked = int(np.isfinite(errors).sum())
-    return AnswerCheck(wrong, checked, int(data.solved[found].sum()) - checked)
