@@ -36,8 +36,9 @@ def analyse(
     with located(source.positions):
         progress("reading the results")
         loaded = load(source.spec, folder)
+        spec = source.spec.model_copy(update={"measures": loaded.data.spec.measures})
         evaluation = evaluate(
-            source.spec, loaded.data, loaded.provenance, KINDS, flags=flags, progress=progress
+            spec, loaded.data, loaded.provenance, KINDS, flags=flags, progress=progress
         )
     return evaluation, folder.fetched
 
@@ -74,7 +75,7 @@ def run_build(
     edition = Edition(evaluation, environment, source.folder, has_document, progress)
     with located(source.positions):
         files, front = _written(edition, chosen), edition.front
-    warnings = [*evaluation.study.provenance.all_warnings(), *edition.warnings]
+    warnings = [*source.warnings, *evaluation.study.provenance.all_warnings(), *edition.warnings]
 
     out = Path(out or Path("build", "report" if isinstance(spec, Spec) else Path(spec).stem))
     if files:

@@ -64,7 +64,7 @@ def release_line(names: Sequence[str]) -> list[str]:
             products.setdefault(parsed[0], []).append((parsed[1], name))
     # Of as many, versions and dates are likelier to be the releases than `pr-12` and `pr-13`.
     dotted = [one for one in products.values() if is_dotted(one[0][1])]
-    line = sorted(max(dotted or products.values(), key=len, default=[]))
+    line = sorted(max(dotted or list(products.values()) or [[]], key=lambda one: len(one)))
     in_order = [name for _, name in line]
     has_twins = len({key for key, _ in line}) < len(line)
     return [] if has_twins or _may_be_day_first(in_order) else in_order

@@ -1,6 +1,7 @@
 """The whole spec: an experiment and its analyses."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Union
@@ -16,6 +17,7 @@ from reportgen.spec.fields import GREEK_KEYS, Some, stands_for
 from reportgen.spec.messages import describe
 from reportgen.spec.options import Options
 from reportgen.spec.references import reference_faults
+from reportgen.spec.text import to_utf8
 from reportgen.spec.whole import WholeSpec, as_content
 from reportgen.spec.yaml_file import Positions, read_yaml
 
@@ -41,6 +43,7 @@ class SpecFile:
     spec: Spec
     positions: Positions
     folder: Path
+    warnings: tuple[str, ...] = ()
 
 
 def parse_spec(raw: bytes, file: str) -> tuple[Spec, Positions]:
@@ -61,11 +64,23 @@ def parse_spec(raw: bytes, file: str) -> tuple[Spec, Positions]:
     return spec, positions
 
 
+def _open_guesses(raw: bytes, file: str) -> tuple[str, ...]:
+    """A wrong direction or list of statuses names the wrong winner, and nothing else would show."""
+    lines = enumerate(to_utf8(raw, file)[0].decode().split("\n"), 1)
+    return tuple(
+        f"{file}:{number}: `{key[1]}` is still marked GUESS. Check it, and remove the mark."
+        for number, line in lines
+        if (key := re.match(r"[^#]*\b(direction|solved):.*# GUESS", line))
+    )
+
+
 def open_spec(spec: Spec | str | Path) -> SpecFile:
     """The paths in a Spec object are relative to the working directory."""
     if not isinstance(spec, Spec):
-        parsed = parse_spec(read_bounded(spec, limits.SPEC_BYTES), str(spec))
-        return SpecFile(*parsed, Path(spec).parent)
+        raw = read_bounded(spec, limits.SPEC_BYTES)
+        return SpecFile(
+            *parse_spec(raw, str(spec)), Path(spec).parent, _open_guesses(raw, str(spec))
+        )
     positions = Positions("spec", {})
     if faults := list(reference_faults(as_content(spec), vocabularies(KINDS))):
         raise positions.error(faults)

@@ -64,7 +64,14 @@ def check(arguments: Namespace) -> int:
     show_overview(edition.wording.root, evaluation)
     _say_paragraphs(edition.wording.root.blocks)
     say(f"analyses: {', '.join(evaluation.study.outcomes)}")
-    warn([*provenance.all_warnings(), *edition.warnings, *(plain(c.content) for c in caveats)])
+    warn(
+        [
+            *source.warnings,
+            *provenance.all_warnings(),
+            *edition.warnings,
+            *(plain(c.content) for c in caveats),
+        ]
+    )
     return 0
 
 
@@ -91,14 +98,20 @@ def plan(arguments: Namespace) -> int:
 
 
 def init(arguments: Namespace) -> int:
-    from reportgen.cli.init.writing import write_first_spec
+    from reportgen.cli.init.writing import add_transforms, expanded, write_first_spec
 
     out = Path(arguments.out)
-    guesses = write_first_spec([Path(file) for file in arguments.files], out, arguments.force)
-    say(f"wrote {out}. Check its guesses, above all the direction:")
-    bullets(guesses)
+    first = write_first_spec(expanded(arguments.files), out, arguments.force)
+    say(
+        f"wrote {out}. Check its guesses, above all the direction:"
+        if first.guesses
+        else f"wrote {out}."
+    )
+    bullets(dict.fromkeys(first.guesses))
     try:
-        pipeline.analyse(open_spec(out))
+        if first.question:
+            raise ReportgenError(first.question)
+        add_transforms(out, pipeline.analyse(open_spec(out))[0].study)
     except ReportgenError as error:
         raise ReportgenError(
             f"{out} needs one more thing from you before it builds:\n{error}"

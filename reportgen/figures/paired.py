@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -58,11 +58,12 @@ def scatter(
     """The second algorithm's values against the first's."""
     axes, shown = figure.subplots(), style.thinned(len(values))
     points, failed = values[shown], failed[shown]
-    style.dots(axes, *points[~failed].T, len(points), color=BLUE)
+    x, y = points.T
+    style.dots(axes, x[~failed], y[~failed], len(points), color=BLUE)
     key = 0.0
     if failed.any():
-        look = {"color": VERMILION, "marker": "X", "markersize": 5}
-        handle = style.dots(axes, *points[failed].T, len(points), **look)
+        look: dict[str, Any] = {"color": VERMILION, "marker": "X", "markersize": 5}
+        handle = style.dots(axes, x[failed], y[failed], len(points), **look)
         key = style.legend(figure, [handle], ["with a failed run"])
     low, high = values.min(), values.max()
     margin = 0.05 * (high - low) or 0.05 * abs(high) or 1
@@ -74,7 +75,7 @@ def scatter(
             style.log_axis(axes, which, *span)
         axes.set(**{f"{which}lim": span, f"{which}label": literal(f"{label} of {one.label}", 44)})
     axes.set_box_aspect(0.85)
-    name_points(axes, *points.T, [instance(row) for row in shown])
+    name_points(axes, x, y, [instance(row) for row in shown])
     style.resize(figure, 2.8 + key)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from reportgen.data import statuses
 from reportgen.data.labels import Labels
@@ -11,10 +12,16 @@ from reportgen.data.runs import STANDING
 from reportgen.errors import listing
 from reportgen.ingest.roles import Roles
 from reportgen.names import fold
-from reportgen.readers.numbers import NumberReader, failure_word, is_missing, is_numeric
+from reportgen.readers.numbers import (
+    SHEET_ERROR,
+    NumberReader,
+    failure_word,
+    is_missing,
+    is_numeric,
+)
 from reportgen.readers.table import Origin, Table
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import BUDGET, KEY_ROLES
+from reportgen.spec.sources import BUDGET, KEY_ROLES, Source
 from reportgen.stats.common import Array
 
 
@@ -152,7 +159,14 @@ class BatchReader:
                 fail(numbers.words.where(cell.__eq__), word, repr(cell))
         if numbers.words:
             is_time = self.spec.is_time(measure)
-            unread = numbers.words.where(lambda cell: cell and not failure_word(cell, is_time))
+            errors = set(filter(SHEET_ERROR.fullmatch, numbers.words.names))
+            if isinstance(options.missing, float):  # which must not stand in for an error
+                errors = set()
+            if errors:
+                origin.warn(f"Read {listing(sorted(errors))} in place of {measure!r} as missing.")
+            unread = numbers.words.where(
+                lambda cell: cell and cell not in errors and not failure_word(cell, is_time)
+            )
         if (worst := values == options.sign * np.inf).any():
             fail(worst, statuses.INFINITE, "infinity")
             values = np.where(worst, np.nan, values)
@@ -203,6 +217,13 @@ class BatchReader:
             rows = rows & keys["algorithm"].where(selected.__contains__)
         if not rows.any():
             return None
+        options = self.roles.options
+        if isinstance(options, Source) and options.repeats == "runs" and "run" not in keys:
+            codes = pd.DataFrame({role: labels.codes for role, labels in keys.items()}).assign(
+                kept=rows
+            )
+            numbers = codes.groupby(list(codes)).cumcount().to_numpy(np.int32)
+            keys["run"] = Labels(numbers, [str(number + 1) for number in range(numbers.max() + 1)])
         words, status = self._status(captures, rows)
         values = {m: self._values(m, column, rows, words, status) for m, column in columns.items()}
         empty = np.logical_and.reduce([np.isnan(column) for column in values.values()])

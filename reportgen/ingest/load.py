@@ -7,14 +7,14 @@ from reportgen.data.observations import Observations
 from reportgen.data.runs import STANDING
 from reportgen.data.summary import InputFile, Provenance
 from reportgen.errors import listing
-from reportgen.ingest import checks
+from reportgen.ingest import checks, harnesses
 from reportgen.ingest.batches import BatchReader
 from reportgen.ingest.facts import gather_facts
 from reportgen.ingest.inferred_roles import infer_roles
 from reportgen.ingest.merging import merge
 from reportgen.ingest.selecting import restrict
 from reportgen.ingest.sources import Sources
-from reportgen.ingest.units import check_units
+from reportgen.ingest.units import check_percentages, check_units
 from reportgen.readers.files import Files
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import FACT_ROLES, ROLES
@@ -26,7 +26,8 @@ class Loaded:
     provenance: Provenance
 
 
-def _result_readers(spec: Experiment, sources: Sources) -> list[BatchReader]:
+def _result_readers(spec: Experiment, sources: Sources) -> tuple[Experiment, list[BatchReader]]:
+    """Also the spec, with what harnesses add to it."""
     reads_limit = any(measure.limit == "column" for measure in spec.measures.values())
     wanted = [role for role in (*ROLES, *spec.measures) if role != "limit" or reads_limit]
     tables = [
@@ -34,15 +35,17 @@ def _result_readers(spec: Experiment, sources: Sources) -> list[BatchReader]:
         for index in range(len(spec.results))
         for roles in sources.tables(("results", index), wanted)
     ]
-    readers = []
-    for number, roles in enumerate(tables, 1):
+    harnesses.name_algorithms(tables)
+    for roles in tables:
         if (limit := roles.find("limit", unused=True)) is not None:
             roles.used.add(limit)
         infer_roles(roles, spec)
-        # Row numbers never pair rows across files.
-        readers.append(BatchReader(roles, spec, f"file {number} " if len(tables) > 1 else ""))
-    check_units(spec, tables)
-    return readers
+    spec = harnesses.adopt(spec, tables)
+    # Row numbers never pair rows across files.
+    return spec, [
+        BatchReader(roles, spec, f"file {number} " if len(tables) > 1 else "")
+        for number, roles in enumerate(tables, 1)
+    ]
 
 
 def _fact_readers(spec: Experiment, sources: Sources) -> Iterator[BatchReader]:
@@ -75,8 +78,10 @@ def _maybe_cut_off(readers: list[BatchReader]) -> list[str]:
 
 def load(spec: Experiment, files: Files) -> Loaded:
     sources = Sources(spec, files)
-    readers = _result_readers(spec, sources)
+    spec, readers = _result_readers(spec, sources)
     batches = [batch for reader in readers for batch in reader.runs()]
+    check_units(spec, readers)
+    check_percentages(spec, readers, batches)
     algorithms = [*checks.offered(readers, "algorithm"), *sources.unselected]
     checks.check_all_found(spec, batches, algorithms, checks.offered(readers, "measure"))
     unread = sources.too_old(readers)
@@ -85,8 +90,8 @@ def load(spec: Experiment, files: Files) -> Loaded:
         batches = [batch for batch in recent if len(batch.lines)]
     every = merge(batches, spec)
     fact_readers = list(_fact_readers(spec, sources))
-    in_results = [facts for reader in readers if (facts := reader.facts())]
-    in_files = [facts for reader in fact_readers if (facts := reader.facts(even_if_empty=True))]
+    in_results = [batch for reader in readers if (batch := reader.facts())]
+    in_files = [batch for reader in fact_readers if (batch := reader.facts(even_if_empty=True))]
     facts, warnings = gather_facts(every, in_results, in_files, spec.instances)
     runs, facts = restrict(every, facts, in_files, spec)
     data = Observations(spec, runs, facts)

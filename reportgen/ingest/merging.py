@@ -79,8 +79,8 @@ def _twice(batches: list[Batch], places: list[Array], place: int, measure: str) 
         second.lines[other],
         f"a second value of {measure!r} for {cell}; the first is at "
         f"{first.origin.location}:{first.lines[row]}. If these are repeated runs, give them "
-        "a `run` (`columns: {run: HEADER}`, or {run} in the path); else remove one, or filter "
-        "with `where`.",
+        "a `run` (`columns: {run: HEADER}`, {run} in the path, or `repeats: runs`); else remove "
+        "one, or filter with `where`.",
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from reportgen.data.labels import Labels
 from reportgen.errors import listing, suggestion
+from reportgen.ingest.summary_names import is_statistic, is_total
 from reportgen.names import fold
 from reportgen.readers.patterns import Pattern, is_pattern
 from reportgen.readers.table import Table
@@ -74,7 +75,22 @@ class Roles:
                 f"{listing(self.table.headers)}. Correct the pattern; `{{run}}` or "
                 "`{algorithm}` tells several columns apart.",
             )
-        return self._numbered_runs(bindings)
+        return self._numbered_runs(self._without_summaries(bindings))
+
+    def _without_summaries(self, bindings: list[Binding]) -> list[Binding]:
+        """Under `{instance}`, a column named Avg, or Best at the end, is no instance."""
+        names = [binding.captures.get("instance", "") for binding in bindings]
+        end = max(
+            (at + 1 for at, name in enumerate(names) if not is_statistic(name)), default=len(names)
+        )
+        left = [name for at, name in enumerate(names) if at >= end or is_total(name)]
+        if not left or len(left) == len(names) or self.options.summary_rows == "keep":
+            return bindings
+        self.table.origin.warn(
+            f"Left out the columns named {listing(left)} as summaries. "
+            "`summary_rows: keep` reads them as data."
+        )
+        return [b for b, name in zip(bindings, names, strict=True) if name not in left]
 
     def _numbered_runs(self, bindings: list[Binding]) -> list[Binding]:
         """Beside z1 and z2, `z{run}` also matches z_mean and zone, which are no runs."""

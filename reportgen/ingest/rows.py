@@ -47,7 +47,7 @@ def _warn_of_commented_rows(roles: Roles) -> None:
 def drop_non_results(roles: Roles) -> None:
     if not roles.table.is_exact:
         _drop_blank_rows(roles)
-        if roles.options.summary_rows == "drop":
+        if roles.options.summary_rows == "drop" and roles.table.has_summaries:
             _drop_totals(roles)
         _warn_of_commented_rows(roles)
     if not len(roles.table):

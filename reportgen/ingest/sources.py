@@ -1,7 +1,9 @@
 """From the entries under `results` and `instances` to their tables, with roles and rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from reportgen.data.labels import Labels
 from reportgen.errors import KeyPath, ReportgenError, SpecError, listing
 from reportgen.ingest.batches import BatchReader
 from reportgen.ingest.checks import offered
@@ -14,7 +16,7 @@ from reportgen.readers.frames import read_frame
 from reportgen.readers.header import Expected
 from reportgen.readers.patterns import Captures
 from reportgen.readers.registry import read_table
-from reportgen.readers.table import Origin, Table
+from reportgen.readers.table import Floats, Origin, Table
 from reportgen.release_names import is_dotted, release_line
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import ROLES, FileOptions, Source
@@ -22,6 +24,19 @@ from reportgen.spec.sources import ROLES, FileOptions, Source
 
 def _spelt_out(captures: Captures) -> str:
     return " and ".join(f"{role} {name!r}" for role, name in captures.items())
+
+
+def _without_marks(table: Table, marks: list[str]) -> Table:
+    def cleared(column: int) -> Labels | Floats:
+        cells = table.text(column)
+        has_marks = not set(marks).isdisjoint(cells.names)
+        return (
+            cells.renamed(lambda cell: "" if cell in marks else cell)
+            if has_marks
+            else table.columns[column]
+        )
+
+    return replace(table, columns=list(map(cleared, range(len(table.headers))))) if marks else table
 
 
 class Sources:
@@ -87,6 +102,7 @@ class Sources:
         expected = Expected(
             frozenset(map(fold, [*ROLES, *spec.measures, *mapped, *options.where])),
             frozenset(map(fold, named_algorithms(spec))),
+            frozenset(map(fold, spec.measures)),
         )
         self._pass_over(self._builds(key), options)
         for match in self.matches[key]:
@@ -98,7 +114,16 @@ class Sources:
                     f"Read the path as {_spelt_out(readings[0])}, but it could be "
                     f"{_spelt_out(readings[1])}. `algorithms` or `set` settles it."
                 )
-            yield read_table(origin, raw, options, expected), readings[0] | options.set
+            constants = readings[0] | options.set
+            is_one = (
+                "algorithm" in constants
+                or sum(map(len, self.matches.values())) - len(self.matches.get(("instances",), ()))
+                > 1
+            )
+            yield (
+                read_table(origin, raw, options, replace(expected, is_one_algorithm=is_one)),
+                constants,
+            )
 
     def tables(self, key: KeyPath, wanted: list[str]) -> list[Roles]:
         tables, emptied = [], []
@@ -110,7 +135,12 @@ class Sources:
             if not table.headers:
                 message = "the file holds no table. Was its export or its run cut short?"
                 raise table.fault(None, message)
-            roles = Roles(table, self.entries[key], constants, wanted)
+            roles = Roles(
+                _without_marks(table, self.entries[key].missing_marks),
+                self.entries[key],
+                constants,
+                wanted,
+            )
             drop_non_results(roles)
             if not (cause := apply_where(roles)):
                 tables.append(roles)

@@ -2,38 +2,23 @@
 
 import re
 
-from reportgen.ingest.roles import Binding, Roles
+import numpy as np
+
+from reportgen.ingest.batches import Batch, BatchReader
+from reportgen.ingest.roles import Binding
 from reportgen.readers.table import Table
+from reportgen.readers.units import are_alike, size_of
 from reportgen.spec.experiment import Experiment
 
 _SUFFIX = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]$")
-# Only these are compared: the brackets in `k-NN (k=1)` hold no unit.
-_SPELLINGS = (
-    "ns nanosecond",
-    "us µs μs microsecond",
-    "ms msec millisecond",
-    "s sec second",
-    "min minute",
-    "h hr hour",
-    "b byte",
-    "kb kib",
-    "mb mib",
-    "gb gib",
-    "mm",
-    "cm",
-    "km",
-)
-_KNOWN = {word: spellings for spellings in _SPELLINGS for word in spellings.split()}
+
+
+_FAR = 20  # times as large: one is in per cent, and the other a fraction
 
 
 def split_unit(header: str) -> tuple[str, str]:
     match = _SUFFIX.search(header)
     return (header[: match.start()], match[1]) if match else (header, "")
-
-
-def _known(unit: str) -> str | None:
-    word = unit.strip("()[]. ").lower()
-    return _KNOWN.get(word) or _KNOWN.get(word.removesuffix("s"))
 
 
 def _stated(table: Table, binding: Binding) -> str:
@@ -45,18 +30,58 @@ def _stated(table: Table, binding: Binding) -> str:
     return "" if is_name else split_unit(table.headers[column])[1]
 
 
-def check_units(spec: Experiment, tables: list[Roles]) -> None:
+def check_units(spec: Experiment, readers: list[BatchReader]) -> None:
+    """Once the values are read. Only known units count: the brackets in `k-NN (k=1)` hold none."""
     for name, measure in spec.measures.items():
         first, where = measure.unit or "", "the spec"
-        for roles in tables:
-            for binding in roles.bound.get(name, []):
-                table = roles.table
-                header, unit = table.headers[binding.columns[0]], _stated(table, binding)
-                if _known(unit) and not _known(first):
-                    first, where = unit, f"column {header!r} of {table.origin.name}"
-                elif _known(unit) and _known(unit) != _known(first):
-                    raise table.fault(
-                        None,
-                        f"column {header!r} is in {unit}, but {where} has {name!r} in {first}. "
-                        "Nothing is converted, so use one unit throughout.",
-                    )
+        for reader in readers:
+            table = reader.table
+            for binding in reader.roles.bound.get(name, []):
+                header = table.headers[binding.columns[0]]
+                in_cells = reader.numbers.units.get(binding.columns[0], {})
+                for unit in filter(size_of, [_stated(table, binding), *in_cells]):
+                    if not size_of(first):
+                        first, where = unit, f"column {header!r} of {table.origin.name}"
+                    elif not are_alike(unit, first):
+                        row = (
+                            table.text(binding.columns[0]).where(in_cells[unit].__eq__).argmax()
+                            if unit in in_cells
+                            else None
+                        )
+                        raise table.fault(
+                            row,
+                            f"column {header!r} is in {unit}, but {where} has {name!r} in {first}. "
+                            "Nothing is converted, so use one unit throughout.",
+                        )
+
+
+def check_percentages(spec: Experiment, readers: list[BatchReader], batches: list[Batch]) -> None:
+    """A workbook's 95% is 0.95, and a text file's is 95."""
+    for name in spec.measures if len(readers) > 1 else ():
+        marked = [reader for reader in readers if _has_percentages(reader, name)]
+        if not marked:
+            continue
+        sizes = {}
+        for batch in (batch for batch in batches if name in batch.values):
+            if len(known := np.abs(batch.values[name][np.isfinite(batch.values[name])])):
+                sizes[batch.origin.name] = np.median(known)
+        origin = marked[0].table.origin
+        own, is_cell_format = sizes.get(origin.name, np.nan), bool(marked[0].table.percent_columns)
+        for other in readers:
+            size, is_marked = sizes.get(other.table.origin.name, np.nan), other in marked
+            is_apart = size > _FAR * own if is_cell_format else own > _FAR * size
+            if bool(other.table.percent_columns) != is_cell_format if is_marked else is_apart:
+                raise origin.fault(
+                    None,
+                    f"its 95% in {name!r} would be read as {0.95 if is_cell_format else 95}, "
+                    f"but {other.table.origin.name} is on another scale. Write plain numbers on "
+                    "one scale in both.",
+                )
+
+
+def _has_percentages(reader: BatchReader, measure: str) -> bool:
+    columns = [binding.columns[0] for binding in reader.roles.bound.get(measure, [])]
+    styles = (reader.numbers.styles.get(reader.numbers.group[column]) for column in columns)
+    return any(style and style[0] for style in styles) or bool(
+        reader.table.percent_columns & set(columns)
+    )

@@ -102,7 +102,9 @@ def brief_document(wording: Wording, environment: Environment, is_embedded: bool
         for part in walk(evidence)
         if isinstance(part, Section) and (exhibits := _exhibits(part.blocks))
     }
-    text = [block for block in _flattened(evidence) if not isinstance(block, Table | Figure)]
+    text: list[Block] = [
+        block for block in _flattened(evidence) if not isinstance(block, Table | Figure)
+    ]
     text = [_redirected(block, targets) for block in [*section.blocks, *text]]
     # A journal wants every table and figure named in the text.
     named = set(inlines(text))

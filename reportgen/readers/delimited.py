@@ -12,7 +12,7 @@ from reportgen.readers.separators import SEPARATORS, SPACES, find_separator, spl
 from reportgen.readers.table import Origin, Row, Table, check_shape, from_rows
 from reportgen.spec.sources import FileOptions
 
-# Larger files go to pandas' parser if they are regular.
+# Larger files go to Arrow's parser if they are regular.
 LARGE_BYTES = 1_000_000
 
 
@@ -74,13 +74,13 @@ def read_delimited(
         separator = find_separator(origin, content, expected)
         if separator != ",":
             origin.guess(f"Read columns separated by {SEPARATORS[separator]}.")
-    if not options.header_row:
+    if not (options.header_row or options.headers):
         content = _uncomment_header(origin, content, separator)
     origin.ends_with_newline = content.endswith(b"\n")
 
     stream = split_rows(origin, content, separator)
     rows = list(islice(stream, 10 * SAMPLE_ROWS))
-    layout = find_layout(origin, rows, expected, options.header_row, separator == ",")
+    layout = find_layout(origin, rows, expected, options, separator == ",")
     rows = rows[layout.first_row :]
     point_is_decimal = separator in (",", SPACES)
     if len(content) > LARGE_BYTES and separator != SPACES and rows:

@@ -1,15 +1,18 @@
 """Finding the files that a spec names, and fetching their bytes within the limits."""
 
+import bz2
 import glob
 import gzip
 import hashlib
 import io
+import lzma
 import os
+import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import Protocol
+from typing import Any, Protocol
 
 from reportgen import limits
 from reportgen.errors import ReportgenError, fault, suggestion
@@ -17,6 +20,9 @@ from reportgen.names import clean, natural_key
 from reportgen.readers.patterns import Captures, Pattern, is_pattern
 from reportgen.readers.table import Origin
 from reportgen.spec.sources import CAPTURE
+
+_PACKED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh\d1AY)|(?P<xz>\xfd7zXZ)")
+_OPENERS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
 
 
 @dataclass(frozen=True)
@@ -124,14 +130,16 @@ def too_large(origin: Origin, most: int) -> ReportgenError:
 
 def unpack(match: Match, raw: bytes) -> tuple[Origin, bytes]:
     origin = Origin(match.path, match.name, hashlib.sha256(raw).hexdigest())
-    if not raw.startswith(b"\x1f\x8b"):
+    if not (packer := _PACKED.match(raw)):
         return origin, raw
     try:
         # Measured before it is kept, so that a refusal costs no memory.
-        with gzip.open(io.BytesIO(raw)) as packed:
+        with _OPENERS[str(packer.lastgroup)](io.BytesIO(raw)) as packed:
             while packed.read(1 << 24):
                 if packed.tell() > limits.FILE_BYTES:
                     raise too_large(origin, limits.FILE_BYTES)
-        return origin, gzip.decompress(raw)
-    except (OSError, EOFError, zlib.error):
-        raise origin.fault(None, "this gzip file is cut off or damaged. Make it again.") from None
+            packed.seek(0)
+            return origin, packed.read()
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        message = f"this {packer.lastgroup} file is cut off or damaged. Make it again."
+        raise origin.fault(None, message) from None

@@ -37,21 +37,26 @@ def read_frame(origin: Origin, frame: pd.DataFrame) -> Table:
         )
 
     def column(cells: pd.Series) -> Labels | Floats:
+        if cells.dtype.kind == "m":
+            origin.guess("Read durations as seconds.")
+            cells = cells.dt.total_seconds()
+        elif cells.dtype.kind == "f" and cells.dtype.itemsize < 8:
+            # Widened bit by bit, 0.1 would differ from another column's 0.1.
+            narrow = cells.to_numpy(dtype=f"f{cells.dtype.itemsize}", na_value=np.nan)
+            cells = pd.Series(narrow.astype(str).astype(float))
         if cells.dtype.kind in "iuf":
             return Floats(cells.to_numpy(dtype=float, na_value=np.nan), lambda: labels(cells))
         return labels(cells)
 
     columns = [column(cells) for _, cells in named]
     headers = [clean(header) for header, _ in named]
-    return Table(origin, headers, columns, np.arange(1, len(frame) + 1), None, None, True)
+    units = ["s" if cells.dtype.kind == "m" else "" for _, cells in named]
+    return Table(origin, headers, columns, np.arange(1, len(frame) + 1), None, units, True)
 
 
 def read_parquet(origin: Origin, raw: bytes) -> Table:
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        message = "reading Parquet needs pyarrow. Run `pip install pyarrow`, or save it as CSV."
-        raise origin.fault(None, message) from None
+    import pyarrow.parquet
+
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(raw))
         shape = file.metadata

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from reportgen.names import clean, fold
 from reportgen.readers.numbers import failure_word, is_missing, is_number
 from reportgen.readers.table import Origin, Row
-from reportgen.spec.sources import ROLES
+from reportgen.spec.sources import ROLES, FileOptions
 
 SAMPLE_ROWS = 200
 _UNIT = re.compile(
@@ -32,6 +32,8 @@ class Expected:
 
     headers: frozenset[str] = frozenset(ROLES)
     algorithms: frozenset[str] = frozenset()
+    measures: frozenset[str] = frozenset()
+    is_one_algorithm: bool = False  # the path names it, or other files hold its rivals
 
     def hits(self, cells: list[str]) -> int:
         names = set(map(fold, cells))
@@ -46,7 +48,7 @@ class Expected:
 @dataclass(frozen=True)
 class Layout:
     headers: list[str]
-    header_line: int
+    header_line: int | None
     units: list[str] | None
     first_row: int  # the index of the first row of data
 
@@ -156,19 +158,47 @@ def _check_is_header(
     if values and all(map(is_number, values)) and not expected.recognises(headers):
         raise origin.fault(
             line,
-            "the first row holds numbers, not names of columns. Add a header row; if this is "
-            f"one, add `header_row: {line}` beside this file's `path`.",
+            "the first row holds numbers, not names of columns. Name them in `headers`; if this is "
+            f"a header, add `header_row: {line}` beside this file's `path`.",
         )
+
+
+def _joined(origin: Origin, rows: list[Row], lines: list[int]) -> Layout:
+    """A merged cell has its text in the first of its columns only."""
+    places = [index for index, (line, _) in enumerate(rows) if line in lines]
+    if len(places) < len(set(lines)):
+        raise origin.fault(None, f"there is no line {lines[-1]}. Check `header_row`.")
+    *above, last = (list(map(clean, rows[index][1])) for index in places)
+    width = max(map(len, [*above, last]))
+    last += [""] * (width - len(last))
+    carried = [
+        list(accumulate([*cells, *[""] * width][:width], lambda left, own: own or left))
+        for cells in above
+    ]
+    headers = [
+        " ".join(dict.fromkeys(filter(None, parts)))
+        if parts[-1] or any(at < len(c) and c[at] for c in above)
+        else ""
+        for at, parts in enumerate(zip(*carried, last, strict=True))
+    ]
+    return Layout(headers, lines[-1], None, places[-1] + 1)
 
 
 def find_layout(
     origin: Origin,
     rows: list[Row],
     expected: Expected,
-    header_row: int | None,
+    options: FileOptions,
     comma_separates: bool = False,
 ) -> Layout:
     """From the first rows of a file or sheet."""
+    header_row = options.header_row
+    if options.headers:
+        return Layout(options.headers, None, None, 0)
+    if isinstance(header_row, list):
+        return _joined(origin, rows, header_row)
+    if not any(cell.strip() for _, cells in rows for cell in cells):
+        return Layout([], None, None, len(rows))
     places = [
         index
         for index, (line, cells) in enumerate(rows[: 10 * SAMPLE_ROWS])

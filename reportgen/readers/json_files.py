@@ -6,16 +6,16 @@ from typing import Any
 
 from reportgen import limits
 from reportgen.readers.files import too_large
-from reportgen.readers.table import Origin, Table, cell_text, check_shape, from_rows
+from reportgen.readers.table import Origin, Table, cell_text, from_records
 
 _NOT_JSON = re.compile(r"^(```\w*|[ \t]*//.*)$", re.MULTILINE)  # code fences and comments
 
 
-def _flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+def flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
     flat: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            flat |= _flatten(value, f"{prefix}{key}.")
+            flat |= flatten(value, f"{prefix}{key}.")
         else:
             flat[prefix + key] = cell_text(value)
     return flat
@@ -68,10 +68,7 @@ def read_json(origin: Origin, content: bytes) -> Table:
         for line, value in values:
             if not isinstance(value, dict):
                 raise origin.fault(line, 'expected a record, such as {"instance": "a", "cost": 1}.')
-        records = [(line, _flatten(value)) for line, value in values]
+        records = [(line, flatten(value)) for line, value in values]
     except RecursionError:
         raise origin.fault(None, "the JSON is nested too deeply. Write flat records.") from None
-    headers = list({key: None for _, record in records for key in record})
-    check_shape(origin, len(records), len(headers))
-    rows = [(line, [record.get(key, "") for key in headers]) for line, record in records]
-    return from_rows(origin, headers, rows, header_line=None, point_is_decimal=True)
+    return from_records(origin, records)

@@ -10,6 +10,7 @@ from reportgen.data.labels import Labels
 from reportgen.data.statuses import FAILURE_WORDS
 from reportgen.names import clean
 from reportgen.readers.table import Floats, Table
+from reportgen.readers.units import size_of
 from reportgen.spec.fields import LARGEST_NUMBER
 from reportgen.stats.common import Array
 
@@ -21,6 +22,12 @@ _OVER_LIMIT = re.compile(r"(>=?|≥) ?[\d.,]+ ?[a-z]{0,3}")
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _WITH_UNIT = re.compile(r"[$€£] ?[\d.,]+|[\d.,]+ ?([$€£]|[A-Za-zµμ]{1,7})")
+_DECORATED = re.compile(
+    r"([+-]?[\d.,]+(?:e[+-]?\d+)?%?) ?[*†‡]*"
+    r"(?: ?(?:±|\+/?-) ?[\d.,]+(?:e[+-]?\d+)?%?| ?\([\d.,e+±%-]+\))? ?[*†‡]* ?([a-zµμ]{1,7})?"
+)
+UNCALCULATED = "#UNCALCULATED"  # our word for a formula that was saved without its value
+SHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|UNCALCULATED)")
 
 
 def _style(point: str, group: str) -> re.Pattern[str]:
@@ -51,6 +58,14 @@ def is_number(cell: str) -> bool:
     return any(style.fullmatch(text) for style in _STYLES.values())
 
 
+def undecorated(text: str) -> tuple[str, str]:
+    """The leading number of `12.3 ± 0.4`, `12.3 (0.4)`, `100*` or `12.3 s`, and any unit."""
+    match = _DECORATED.fullmatch(text)
+    return (
+        (match[1], match[2] or "") if match and (not match[2] or size_of(match[2])) else (text, "")
+    )
+
+
 def failure_word(cell: str, is_time: bool = True) -> str | None:
     """The status that a cell such as `timeout` or `>3600` stands for."""
     word = _normal(cell)
@@ -66,7 +81,10 @@ def is_numeric(table: Table, column: int) -> bool:
     cells = table.columns[column]
     if isinstance(cells, Floats):
         return not np.isnan(cells.values).all()
-    names = [name for name in cells.names[:2000] if not is_missing(name)]
+    names = [
+        name for name in cells.names[:2000] if not (is_missing(name) or SHEET_ERROR.fullmatch(name))
+    ]
+    names = [undecorated(_normal(name))[0] for name in names]
     others = [name for name in names if not (is_number(name) or failure_word(name))]
     if any(map(is_number, names)):
         return 2 * len(others) <= len(names)
@@ -99,7 +117,7 @@ def _evidence(cells: Labels | Floats) -> _Evidence:
     doubtful, integers = None, False
     has_commas = "," in "".join(names)
     for name in names:
-        text = _normal(name)
+        text = undecorated(_normal(name))[0]
         if "." not in text and "," not in text:
             integers |= text.isdigit() and len(text) < 4
             continue
@@ -122,6 +140,7 @@ class NumberReader:
         columns = [column for group in groups for column in group]
         self.group = {column: number for number, group in enumerate(groups) for column in group}
         self.styles: dict[int, tuple[str | None, str | None]] = {}  # a percentage, and a number
+        self.units: dict[int, dict[str, str]] = {}  # by column: a cell for each unit
         self.evidence = {column: _evidence(table.columns[column]) for column in columns}
         self.with_integers = {self.group[c] for c in columns if self.evidence[c].has_small_integers}
         self.marks = {mark for evidence in self.evidence.values() for mark in evidence.only}
@@ -172,6 +191,11 @@ class NumberReader:
         grouped = None
         for code, name in enumerate(cells.names):
             text = _normal(name)
+            if not _PLAIN.fullmatch(text) and (parts := undecorated(text))[0] != text:
+                text = parts[0]
+                origin.guess("Read the leading number of cells with a deviation, a star or a unit.")
+                if parts[1]:
+                    self.units.setdefault(column, {})[parts[1]] = name
             if mark == "." and _PLAIN.fullmatch(text):
                 values[code], bare = float(text), name
             elif _STYLES[mark].fullmatch(text):
@@ -203,7 +227,7 @@ class NumberReader:
             row = int(faulty.argmax())
             cell = self.table.text(column)[row]
             cause = "is not a number" if np.isnan(values[row]) else "is too large to compute with"
-            remedy = "Correct it, or leave the cell empty if the value is missing."
+            remedy = "Correct it; if the value is missing, empty the cell or use `missing_marks`."
             if _WITH_UNIT.fullmatch(cell):
                 remedy = "Write the number alone, and give the measure a `unit` in the spec."
             header = self.table.headers[column]

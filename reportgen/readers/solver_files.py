@@ -9,7 +9,15 @@ from reportgen.readers.delimited import fit_rows
 from reportgen.readers.table import Origin, Row, Table, check_shape, from_rows
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|\S+)""", re.IGNORECASE)
-_ARFF_CELL = re.compile(r"""\s*('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,]*?)\s*(?:,|$)""")
+_ARFF_TOKEN = re.compile(r""" *'(?:[^'\\]|\\.)*'| *"(?:[^"\\]|\\.)*"|%.*|[,\t]|[^,\t%]+""")
+_TRACE_COLUMNS = (
+    "InputFileName,ModelType,SolverName,NLP,MIP,JulianDate,Direction,NumberOfEquations,"
+    "NumberOfVariables,NumberOfDiscreteVariables,NumberOfNonZeros,NumberOfNonlinearNonZeros,"
+    "OptionFile,ModelStatus,SolverStatus,ObjectiveValue,ObjectiveValueEstimate,SolverTime,"
+    "NumberOfIterations,NumberOfDomainViolations,NumberOfNodes,User1"
+)
+_GAMS_INFINITY = 1e20
+_NO_SOLUTION = {"3", "4", "5", "6", "9", "10", "11", "12", "13", "14", "18", "19"}  # model statuses
 _SOLU_TAGS = ("=opt=", "=best=", "=inf=", "=unkn=", "=unbd=", "=feas=", "=bestdual=", "=infeas=")
 _STANDINGS = {"=best=": BEST_KNOWN, "=inf=": INFEASIBLE, "=infeas=": INFEASIBLE}
 
@@ -24,13 +32,65 @@ def _lines(origin: Origin, content: bytes) -> Iterator[tuple[int, str]]:
 
 def _table(origin: Origin, headers: list[str], rows: list[Row]) -> Table:
     rows = fit_rows(origin, rows, headers)
-    return from_rows(origin, headers, rows, header_line=None, point_is_decimal=True)
+    return from_rows(
+        origin, headers, rows, header_line=None, point_is_decimal=True, has_summaries=False
+    )
 
 
 def _unquote(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\"":
         return re.sub(r"\\(.)", r"\1", cell[1:-1])
     return cell
+
+
+def _arff_cells(line: str, width: int) -> list[str]:
+    """Commas or white space separate; a comment and a weight in braces may follow."""
+    cells = [""]
+    for token in _ARFF_TOKEN.findall(line):
+        if token in (",", "\t"):
+            cells += [""] if cells[-1].strip() else []
+        elif not token.startswith("%"):
+            cells[-1] += token
+    cells = [cell.strip() for cell in cells]
+    if len(cells) == 1 < width:
+        cells = re.findall(r"'[^']*'|\"[^\"]*\"|\S+", cells[0])
+    if len(cells) == width + 1 and re.fullmatch(r"\{.*\}", cells[-1]):
+        cells.pop()
+    return list(map(_unquote, cells))
+
+
+def _trace_value(cell: str) -> str:
+    """A solver's infinity stands for no value."""
+    word = cell.strip().upper()
+    is_infinite = (
+        re.fullmatch(r"[+-]?\d+\.?\d*(E[+-]?\d+)?", word) and abs(float(word)) >= _GAMS_INFINITY
+    )
+    return (
+        "0"
+        if word == "EPS"
+        else ""
+        if is_infinite or re.fullmatch(r"UNDF|ACR\?.*|[+-]?INF", word)
+        else cell
+    )
+
+
+def _trace_records(headers: list[str], rows: list[Row]) -> Iterator[Row]:
+    """One solver under several option files is several algorithms."""
+    records = [dict(zip(headers, map(str.strip, cells), strict=True)) for _, cells in rows]
+    settings = {(one.get("SolverName"), one.get("OptionFile")) for one in records}
+    are_several = len(settings) > len({solver for solver, _ in settings})
+    runs = {(one.get("SolverName"), one.get("InputFileName")) for one in records}
+    for (line, _), record in zip(rows, records, strict=True):
+        for header in headers:
+            if re.match("Objective|NumberOf|SolverTime|ET", header):
+                record[header] = _trace_value(record[header])
+        if record.get("ModelStatus") in _NO_SOLUTION and "ObjectiveValue" in record:
+            record["ObjectiveValue"] = ""
+        if "InputFileName" in record:
+            record["InputFileName"] = record["InputFileName"].removesuffix(".gms")
+        if are_several and len(runs) < len(records) and "SolverName" in record:
+            record["SolverName"] += f".{record['OptionFile']}"
+        yield line, [record[header] for header in headers]
 
 
 def read_arff(origin: Origin, content: bytes) -> Table:
@@ -47,9 +107,8 @@ def read_arff(origin: Origin, content: bytes) -> Table:
                 rows = []
         elif line.startswith("{"):
             raise origin.fault(number, "this is sparse ARFF. Save it in the dense form.")
-        elif "'" in line or '"' in line:
-            cells = _ARFF_CELL.findall(line)[: None if line.endswith(",") else -1]
-            rows.append((number, list(map(_unquote, cells))))
+        elif re.search(r"['\"%\t{]", line) or "," not in line:
+            rows.append((number, _arff_cells(line, len(headers))))
         else:
             rows.append((number, line.split(",")))
     if rows is None or not headers:
@@ -80,8 +139,14 @@ def read_trace(origin: Origin, content: bytes) -> Table:
             closed = True
     headers = [name.strip() for name in definition.split(",") if name.strip()]
     if not headers:
-        raise origin.fault(1, "no `*` line names the columns. Keep the trace record definition.")
-    return _table(origin, headers, rows)
+        headers = _TRACE_COLUMNS.split(",")
+        if not rows or len(rows[0][1]) not in (len(headers) - 1, len(headers)):
+            raise origin.fault(
+                1, "no `*` line names the columns. Keep the trace record definition."
+            )
+        headers = headers[: len(rows[0][1])]
+        origin.guess("No line names the columns, so took those of GAMS's default trace.")
+    return _table(origin, headers, list(_trace_records(headers, fit_rows(origin, rows, headers))))
 
 
 def read_solu(origin: Origin, content: bytes) -> Table:

@@ -51,6 +51,18 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Harness:
+    """What a benchmark harness's file says beyond its columns, which are named as roles."""
+
+    name: str
+    algorithm: str | None = None  # as the file names it
+    limit: float | None = None  # in seconds
+    units: dict[str, str] = field(default_factory=dict)  # by header: a unit, or a header of units
+    directions: dict[str, str] = field(default_factory=dict)  # by header; the first is the main one
+    is_plain: bool = False  # read as records through `columns`, so that it supplies no roles
+
+
+@dataclass(frozen=True)
 class Table:
     origin: Origin
     headers: list[str]
@@ -60,6 +72,9 @@ class Table:
     units: list[str] | None = None
     point_is_decimal: bool = False  # in this format 1.234 is not 1234, unless commas say so
     is_exact: bool = False  # our own embedded data: nothing in it is to be guessed at
+    harness: Harness | None = None
+    has_summaries: bool = True  # whether people may have added rows such as Total
+    percent_columns: frozenset[int] = frozenset()  # a workbook shows their 0.95 as 95%
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -84,6 +99,8 @@ class Table:
 
 
 def cell_text(value: Any) -> str:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if isinstance(value, float | np.floating):
         return "" if value != value else str(value).removesuffix(".0")
     return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
@@ -106,3 +123,12 @@ def from_rows(origin: Origin, headers: list[str], rows: list[Row], **details: An
     ]
     lines = np.array([line for line, _ in rows], dtype=np.int32)
     return Table(origin, list(map(clean, headers)), columns, lines, **details)
+
+
+def from_records(
+    origin: Origin, records: list[tuple[int, dict[str, Any]]], **details: Any
+) -> Table:
+    headers = list({key: None for _, record in records for key in record})
+    check_shape(origin, len(records), len(headers))
+    rows = [(line, [cell_text(record.get(key)) for key in headers]) for line, record in records]
+    return from_rows(origin, headers, rows, header_line=None, point_is_decimal=True, **details)

@@ -3,14 +3,18 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from reportgen import limits
 from reportgen.errors import ReportgenError, listing, suggestion
 from reportgen.names import clean, fold
+from reportgen.readers.delimited import fit_rows
 from reportgen.readers.files import too_large
 from reportgen.readers.header import Expected, find_layout, is_remark
-from reportgen.readers.numbers import is_number
+from reportgen.readers.numbers import UNCALCULATED, is_number
 from reportgen.readers.table import Origin, Row, Table, cell_text, from_rows
+from reportgen.readers.xlsx_cells import column_number, find_oddities
 from reportgen.spec.sources import FileOptions
 
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
@@ -34,7 +38,7 @@ def _xlsx_span(sheet: bytes) -> int:
         columns.add(cell[1][:8])
         rows = max(rows, int(cell[2]))
     letters = max(columns, key=lambda text: (len(text), text), default=b"A")
-    return rows * sum((c - 64) * 26**power for power, c in enumerate(reversed(letters)))
+    return rows * column_number(letters.decode())
 
 
 def _ods_span(content: bytes) -> int:
@@ -74,29 +78,39 @@ def _check_workbook(origin: Origin, raw: bytes) -> None:
         )
 
 
-def _sheets(origin: Origin, raw: bytes) -> dict[str, list[Row]]:
-    from python_calamine import CalamineWorkbook
-
+@contextmanager
+def _readable(origin: Origin) -> Iterator[None]:
     try:
+        yield
+    except BaseException as error:  # a panic in the reader is no Exception
+        if isinstance(error, ReportgenError | KeyboardInterrupt | MemoryError):
+            raise
+        message = f"this workbook cannot be read ({error}). Save it again, without a password."
+        raise origin.fault(None, message) from None
+
+
+def _sheets(origin: Origin, raw: bytes) -> tuple[dict[str, list[Row]], set[str]]:
+    """All of them, and the names of the hidden ones."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with _readable(origin):
         _check_workbook(origin, raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         grids = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for name in book.sheet_names
         }
-    except BaseException as error:  # a panic in the reader is no Exception
-        if isinstance(error, ReportgenError | KeyboardInterrupt | MemoryError):
-            raise
-        message = f"this workbook cannot be read ({error}). Save it again, without a password."
-        raise origin.fault(None, message) from None
+    hidden = {
+        clean(one.name) for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible
+    }
     return {
         clean(name): [(line, list(map(cell_text, row))) for line, row in enumerate(grid, 1)]
         for name, grid in grids.items()
-    }
+    }, hidden
 
 
 def read_workbook(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> Table:
-    sheets = _sheets(origin, raw)
+    sheets, hidden = _sheets(origin, raw)
     names = list(sheets)
     if options.sheet:
         chosen = [name for name in names if fold(name) == fold(options.sheet)]
@@ -109,13 +123,37 @@ def read_workbook(origin: Origin, raw: bytes, options: FileOptions, expected: Ex
             for name, rows in sheets.items()
             if sum(any(map(is_number, cells)) for _, cells in rows[:1000]) > 1
         ]
+        if hidden.intersection(chosen):
+            passed = not hidden.issuperset(chosen)
+            action, which = (
+                "Passed over" if passed else "Read",
+                listing(sorted(hidden.intersection(chosen))),
+            )
+            origin.warn(f"{action} the hidden sheet {which}. `sheet` chooses one.")
+            chosen = [name for name in chosen if not (passed and name in hidden)]
         if len(chosen) > 1:
             raise SeveralSheets(origin, chosen)
         chosen = chosen or names
         if len(names) > 1:
             origin.guess(f"Read the sheet {chosen[0]!r}.")
-    rows = sheets[chosen[0]] if chosen else []
-    layout = find_layout(origin, rows, expected, options.header_row)
+    rows = sheets[chosen[0]]
+    with _readable(origin):
+        odd = find_oddities(raw, chosen[0])
+    for (line, column), word in odd.words.items():
+        if line <= len(rows) and column < len(rows[line - 1][1]):
+            rows[line - 1][1][column] = word
+    if UNCALCULATED in odd.words.values():
+        origin.warn(
+            "Some formulas were saved without values. Open the workbook, and save it again."
+        )
+    layout = find_layout(origin, rows, expected, options)
     body = [row for row in rows[layout.first_row :] if not is_remark(row[1])]
-    details = {"header_line": layout.header_line, "units": layout.units}
-    return from_rows(origin, layout.headers, body, point_is_decimal=True, **details)
+    return from_rows(
+        origin,
+        layout.headers,
+        fit_rows(origin, body, layout.headers) if options.headers else body,
+        point_is_decimal=True,
+        header_line=layout.header_line,
+        units=layout.units,
+        percent_columns=frozenset(odd.percent_columns),
+    )

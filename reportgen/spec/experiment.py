@@ -41,7 +41,7 @@ class Measure(Model):
     label: Name | None = None
     """As the document prints it."""
     unit: Name | None = None
-    """Printed with values; nothing is converted."""
+    """Printed with values. Only a harness's values are converted to it."""
     aggregate: Literal["mean", "median", "best", "worst"] = "mean"
     """How several runs on one instance become one value."""
     missing: Annotated[

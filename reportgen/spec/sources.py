@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from reportgen.spec.fields import FilePath, Model, Name, Some, Text
+from reportgen.spec.fields import FilePath, Model, Name, Some, Text, as_list
 
 KEY_ROLES = ("dataset", "instance", "algorithm", "run")
 FACT_ROLES = ("size", "class", "optimum")
@@ -18,8 +18,37 @@ BUDGET = "budget"  # a role that only `columns` can give
 CAPTURE = re.compile(r"\{(\w+)\}")
 
 FileFormat = Literal[
-    "csv", "spaces", "workbook", "parquet", "json", "jsonl", "arff", "trace", "solu", "embedded"
+    "csv",
+    "spaces",
+    "workbook",
+    "parquet",
+    "json",
+    "jsonl",
+    "arff",
+    "trace",
+    "solu",
+    "embedded",
+    "benchexec",
+    "benchexec_table",
+    "res",
+    "perprof",
+    "lab",
+    "google_benchmark",
+    "pytest_benchmark",
+    "hyperfine",
+    "jmh",
 ]
+
+
+_Line = Annotated[int, Field(ge=1, le=1000)]
+
+
+def _lines(value: Any) -> Any:
+    """One message, where the union would give one for each member."""
+    lines = [str(line) for line in as_list(value)]
+    if not lines or not all(re.fullmatch(r"[1-9]\d{0,2}|1000", line) for line in lines):
+        raise ValueError("write a line from 1 to 1000, or a list of them")
+    return sorted(map(int, lines)) if len(lines) > 1 else int(lines[0])
 
 
 def _encoding(name: str) -> str:
@@ -59,8 +88,15 @@ class FileOptions(Model):
     """The decimal mark. Default: found from the numbers."""
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     """Default: UTF-8, UTF-16 or else Windows-1252."""
-    header_row: Annotated[int, Field(ge=1, le=1000)] | None = None
-    """The line or row of the header, from 1. Default: found below any title rows."""
+    header_row: (
+        Annotated[_Line | Annotated[list[_Line], Field(min_length=1)], BeforeValidator(_lines)]
+        | None
+    ) = None
+    """The line of the header, from 1, or several to join. Default: found below any title rows."""
+    headers: Some[Text] | None = None
+    """The names of the columns, for a file without a header."""
+    missing_marks: Some[Text] = []
+    """Further cells that mean a missing value."""
     summary_rows: Literal["drop", "keep"] = "drop"
     """Whether a row named Total, Average or the like is left out or is an instance."""
 
@@ -70,6 +106,8 @@ class FileOptions(Model):
 
     @model_validator(mode="after")
     def _one_table(self) -> Self:
+        if self.headers and self.header_row:
+            raise ValueError("`headers` is for a file without a header row. Keep one of the two")
         if self.data is not None and (self.path or not hasattr(self.data, "columns")):
             raise ValueError("`data` takes a DataFrame from Python, in place of `path`")
         return self
@@ -78,6 +116,8 @@ class FileOptions(Model):
 class Source(FileOptions):
     """A result file, or several that one pattern matches."""
 
+    repeats: Literal["error", "runs"] = "error"
+    """What several rows for one instance and algorithm are, without a column `run`."""
     last: Annotated[int, Field(ge=2)] | None = None
     """Of releases or dated builds, read only this many, the newest."""
 

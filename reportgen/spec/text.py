@@ -10,6 +10,8 @@ from reportgen.errors import fault
 
 def to_utf8(raw: bytes, file: str, encoding: str | None = None) -> tuple[bytes, str | None]:
     """UTF-8 with Unix line ends, and the encoding's name if it had to be guessed."""
+    if not raw:
+        return raw, None
     wanted = [encoding.lower()] if encoding else [json.detect_encoding(raw), "cp1252"]
     decoded = UnicodeDammit(raw, wanted)
     if decoded.unicode_markup and (

@@ -91,7 +91,10 @@ def _shifts(
 ) -> tuple[list[Shift], Array]:
     """Steps in one direction become a drift where a slope explains them better."""
     fitted, shifts, first = _means(levels, bounds), [], 1
-    steps = [_step(levels, *bounds[i - 1 : i + 2], variance) for i in range(1, len(bounds) - 1)]
+    steps = [
+        _step(levels, low, at, high, variance)
+        for low, at, high in zip(bounds, bounds[1:], bounds[2:], strict=False)
+    ]
     while first < len(bounds) - 1:
         last = first
         while last < len(steps) and steps[last].size * steps[first - 1].size > 0:

@@ -50,7 +50,7 @@ def _is_navigation(element: Tag) -> bool:
 def hidden_text(html: str) -> list[str]:
     page = BeautifulSoup(_DATA_URI.sub("", html), "html.parser")
     sheets = (tinycss2.parse_stylesheet(style.get_text(), True, True) for style in page("style"))
-    elements = []
+    elements: list[Tag] = []
     for selector in (_CONCEALING, *(one for sheet in sheets for one in _hiding_selectors(sheet))):
         with suppress(SelectorSyntaxError, NotImplementedError):  # such as ::before
             elements += page.select(selector)

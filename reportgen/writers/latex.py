@@ -170,7 +170,7 @@ class LatexWriter:
         self.files[name] = re.sub(r"<<(\w+)>>", lambda slot: parts.get(slot[1], slot[0]), shell)
 
     def _draw(self, fallbacks: list[Path], progress: Callable[[str], None]) -> dict[str, bytes]:
-        printed, files = self.document.figures, {}
+        printed, files = self.document.figures, dict[str, bytes]()
         figures = [*printed, *(f for f in self.document.unprinted if isinstance(f, tree.Figure))]
         for number, figure in enumerate(figures, 1):
             progress(f"drawing figure {number} of {len(figures)} for LaTeX")

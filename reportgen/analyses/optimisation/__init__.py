@@ -2,4 +2,4 @@
 
 __all__: list[str] = []
 
-MODULES = ("results_table",)
+MODULES = ("results_table", "anytime")

@@ -88,8 +88,8 @@ def _standings(pairing: _Pairing, starts: Array | None) -> tuple[list[Standing],
     """In the study's order; and the numbers of complete and of fully valued instances."""
     values = pairing.values
     losses = np.where(values.failed, np.inf, values.sign * values.scaled)
-    scaled, complete = values.scaled, ~np.isnan(losses).any(axis=1)
-    valued = np.isfinite(scaled).all(axis=1)
+    scaled, complete = values.scaled, np.isnan(losses).sum(axis=1) == 0
+    valued = np.sum(~np.isfinite(scaled), axis=1) == 0
 
     def averaged(matrix: Array, used: Array) -> Array:
         if starts is None:
@@ -113,10 +113,11 @@ def _standings(pairing: _Pairing, starts: Array | None) -> tuple[list[Standing],
 
 
 def _leader(by_place: list[Standing], beaten: set[str]) -> str | None:
-    first, *rest = [one for one in by_place if one.algorithm not in beaten] or [None]
-    if first is None or first.mean_place is None:
+    unbeaten = [one for one in by_place if one.algorithm not in beaten]
+    if not unbeaten or unbeaten[0].mean_place is None:
         return None
-    is_shared = any(one and tied(one.mean_place, first.mean_place) for one in rest[:1])
+    first, *rest = unbeaten
+    is_shared = any(tied(one.mean_place, first.mean_place) for one in rest[:1])
     return None if is_shared else first.algorithm
 
 

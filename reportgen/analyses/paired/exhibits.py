@@ -153,8 +153,8 @@ def _show_figures(part: SectionBuilder, result: ComparisonResult, study: Study) 
             paired.scatter,
             series=study.series(names),
             values=values[rows],
-            failed=result.values.failed[rows].any(axis=1),
-            instance=lambda at: study.data.instances[result.rows[rows[at]]],
+            failed=result.values.failed[rows].sum(axis=1) > 0,
+            instance=lambda at: study.data.instances[int(result.rows[rows[at]])],
             label="gap (%)" if result.scale == "gap" else study.with_unit(result.measure),
             is_ratio=result.scale == "ratio",
         )

@@ -30,7 +30,7 @@ def on_scale(
     study: Study, measure: str, rows: Array, names: list[str], wanted: Scale | Literal["auto"]
 ) -> tuple[Scale, ScaledValues]:
     data, sign = study.data, study.spec.measures[measure].sign
-    cells = np.ix_(rows, data.columns(names))
+    cells = np.ix_(rows, np.array(data.columns(names)))
     values, optimum = data.scores(measure).values[cells], data.optimum(measure)[rows]
     failed = np.isposinf(study.upper_losses(measure)[cells])
     scale = _suitable(study, measure, values, optimum) if wanted == "auto" else wanted

@@ -109,7 +109,7 @@ def _rank_again(losses: Array, options: FriedmanOptions, sample: Array) -> Array
 def _result(options: FriedmanOptions, study: Study, scope: Scope) -> FriedmanResult:
     names, every = scope.algorithms, scope.losses
     require(len(names), 2, "algorithms")
-    complete = ~np.isnan(every).any(axis=1)
+    complete = np.isnan(every).sum(axis=1) == 0
     losses = every[complete]
     n, k = losses.shape
     require(n, 2, "instances that every algorithm ran")

@@ -39,7 +39,7 @@ def margin_of(
     places = [scope.algorithms.index(name) for name in order]
     a = min(places, key=lambda place: beats[:, place].any())
     b = min((place for place in places if place != a), key=lambda place: not beats[a, place])
-    both = np.ix_(used[:, a] & used[:, b], [a, b])
+    both = np.ix_(used[:, a] & used[:, b], np.array([a, b]))
     own, other = scope.losses[both].T
     differ = ~tied(own, other)
     failed = np.isinf(scope.select(study.upper_losses(scope.measure))[both]).any(axis=1)

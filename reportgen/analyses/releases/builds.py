@@ -106,7 +106,10 @@ class Builds:
                     else cells.means
                 )
 
-        at = np.ix_(np.arange(len(data.instances))[self.scope.rows], data.columns(names))
+        at = np.ix_(
+            np.arange(len(data.instances))[self.scope.rows],
+            np.array(data.columns(names), dtype=int),
+        )
         values = self.study.once(("solved values", self.scope.measure), means)
         return np.where(cells.timings.solved[at], values[at], np.nan)
 
@@ -145,7 +148,7 @@ class Builds:
         return Side(
             reported=np.where(ran.any(axis=1), self.side(anchor).reported, 0),
             solved=2 * stacked("solved").sum(axis=1) > ran.sum(axis=1),
-            ever_solved=stacked("ever_solved").any(axis=1),
+            ever_solved=stacked("ever_solved").sum(axis=1) > 0,
             values=typical,
             means=middle(stacked("means")),
             crashes=middle(stacked("crashes")),

@@ -50,7 +50,8 @@ def findings(outcome: Outcome[GateOptions, GateResult], study: Study) -> Iterato
         )
         has_drifted = bool(result.history and result.history[-1].against_first.reasons)
         if result.history and (history_in == here or has_drifted):
-            priority = Priority.ASIDE if result.keys in traced else Priority.DECISION
+            is_news = has_drifted and result.keys not in traced
+            priority = Priority.DECISION if is_news else Priority.ASIDE
             yield Finding(
                 Statement("drift", result, outcome.options, history_in), priority, result.keys
             )

@@ -129,7 +129,7 @@ class Judgement:
         return float(np.expm1(margin) if self.pair.is_ratio else margin)
 
     def instances_needed(self, doubts: list[str]) -> int | None:
-        """To resolve every doubt, or to reach the first failure. No number cures a guard or the machine."""
+        """To resolve every doubt, or to reach the first failure. None cures a noisy machine."""
         pair, options = self.pair, self.options
         n, changes = len(pair.rows), self.builds.scope.sign * pair.changes
         margin = np.log1p(options.max_slowdown) if pair.is_ratio else options.max_slowdown

@@ -49,7 +49,8 @@ def resolve(options: GateOptions, scope: Scope) -> Lineage:
     others = set(names) - set(line) - {options.baseline}
     if (options.candidate in relative and others) or ((relative or is_recent) and not line):
         raise Unsuitable(
-            f"cannot tell which of {listing(names)} is the latest: they are not versions or dates (year first) of one product",
+            f"cannot tell which of {listing(names)} is the latest: they are not versions or dates "
+            "(year first) of one product",
             "Name `baseline` and `candidate`, or list `algorithms`, oldest first.",
         )
     candidate = {"latest": line[-1:], "previous": line[-2:]}.get(
@@ -60,7 +61,8 @@ def resolve(options: GateOptions, scope: Scope) -> Lineage:
     baseline = keywords.get("previous" if is_recent else options.baseline, [options.baseline])[0]
     if baseline == candidate or not {baseline, candidate} <= set(names):
         raise Unsuitable(
-            f"needs two different releases among {listing(names)}, and has {baseline!r} and {candidate!r}",
+            f"needs two different releases among {listing(names)}, and has {baseline!r} and "
+            f"{candidate!r}",
             "Correct `baseline` or `candidate`.",
         )
     return Lineage(baseline, candidate, is_recent, earlier, candidate in line)

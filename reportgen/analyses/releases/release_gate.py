@@ -63,7 +63,9 @@ def _damage(builds: Builds, lineage: Lineage, alpha: float) -> tuple[str, int] |
         np.sum(old.solved & ~new.solved),
         np.sum(new.solved & ~old.solved & (old.reported > 0)),
     )
-    return (before, int(lost)) if rejects(timing.mcnemar(lost, gained), alpha / 2) else None
+    return (
+        (before, int(lost)) if rejects(timing.mcnemar(int(lost), int(gained)), alpha / 2) else None
+    )
 
 
 def _against(main: Judgement, old: Side, new: Side, among: Array | bool = True) -> Judgement:

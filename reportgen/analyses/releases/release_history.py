@@ -51,7 +51,7 @@ def _own_size(logs: Array, shift: Shift) -> Array:
 
 
 def _by_class(logs: Array, members: dict[str, Array]) -> Iterator[tuple[str, Array, Segmentation]]:
-    """One class's step shows in all others against their rest, so each is taken out of `logs` in turn."""
+    """One class's step shows in the others too, so each is taken out of `logs` in turn."""
     waiting = dict(members)
     for _ in (
         range(len(members) - all(np.logical_or.reduce(list(members.values())))) if members else ()

@@ -22,6 +22,8 @@ class Guess:
     notes: dict[str, str] = field(default_factory=dict)  # reasons, by key of the spec
     reasons: dict[str, str] = field(default_factory=dict)  # by measure
 
+    question: str | None = None  # what only the user can settle
+
     @property
     def table(self) -> Table:
         return self.tables[0].table
@@ -51,6 +53,8 @@ class Guess:
         mapped: dict[str, Any] = {}
         for role, columns in self.found.items():
             headers = [self.table.headers[index] for index in columns]
-            if [self.tables[0].folded[index] for index in columns] != [role]:
+            if role != "statistic" and [self.tables[0].folded[index] for index in columns] != [
+                role
+            ]:
                 mapped[role] = headers[0] if len(headers) == 1 else headers
         return mapped | self.sources

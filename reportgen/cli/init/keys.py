@@ -6,28 +6,41 @@ from itertools import combinations
 import pandas as pd
 
 from reportgen.cli.init.guess import Guess
+from reportgen.cli.init.status_words import is_success
 from reportgen.cli.init.vocabulary import SYNONYMS
-from reportgen.data.statuses import SUCCESS_WORDS, means_solved
+from reportgen.data.statuses import means_solved
 from reportgen.errors import listing
+from reportgen.ingest.summary_names import is_statistic, is_total
 from reportgen.names import fold, naturally
 from reportgen.readers.numbers import is_missing, is_numeric
 from reportgen.spec.sources import KEY_ROLES
 
-_GAMS_SOLVED = ["1 1", "10 1", "19 1"]  # optimal, or proved infeasible, with a normal completion
-_LIKELY_SOLVED = SUCCESS_WORDS | {"sat", "unsat", "yes", "1", "done", "converged"}
+# Globally or locally optimal, or proved infeasible, each with a normal completion.
+_GAMS_SOLVED = ["1 1", "2 1", "8 1", "15 1", "16 1", "17 1", "4 1", "10 1", "19 1"]
+_MACHINE = re.compile(
+    r"\b(host(name)?|machine|node|server|cpu( model)?"
+    r"|computer|os|platform|date|timestamp)\b"
+)
 _VERSION = re.compile("version|release")
 _MOST_CANDIDATES = 12
 
 
 def _is_unique(guess: Guess, *more: int) -> bool:
-    keys = [index for role in (*KEY_ROLES, "measure") for index in guess.found.get(role, [])]
+    keys = [
+        index
+        for role in (*KEY_ROLES, "measure", "statistic")
+        for index in guess.found.get(role, [])
+    ]
     frame = pd.DataFrame({index: guess.table.text(index).codes for index in (*keys, *more)})
     return not frame.duplicated().any()
 
 
 def _is_constant_per_instance(guess: Guess, column: int) -> bool:
-    codes = {i: guess.table.text(i).codes for i in (*guess.found.get("instance", []), column)}
-    pairs = pd.DataFrame(codes).drop_duplicates()
+    columns = [*guess.found.get("instance", []), column]
+    frames = (
+        pd.DataFrame({i: roles.table.text(i).tolist() for i in columns}) for roles in guess.tables
+    )
+    pairs = pd.concat(frames).drop_duplicates()
     return not pairs.drop(columns=column).duplicated().any()
 
 
@@ -48,10 +61,14 @@ def _by_header(guess: Guess) -> None:
             found[role] = columns[:1]
 
 
+def _naming(guess: Guess) -> list[int]:
+    return [index for index in guess.texts() if not _MACHINE.search(guess.tables[0].folded[index])]
+
+
 def _by_content(guess: Guess) -> None:
     """Of columns of names, the most varied is the instance, and the least the algorithm."""
     table, found = guess.table, guess.found
-    distinct = {index: len(table.text(index).names) for index in guess.texts()}
+    distinct = {index: len(table.text(index).names) for index in _naming(guess)}
     texts = sorted((i for i in distinct if distinct[i] > 1), key=lambda index: -distinct[index])
     is_long = "algorithm" in found or (len(texts) > 1 and 2 * distinct[texts[0]] <= len(table))
     if "instance" not in found and texts and is_long:
@@ -64,7 +81,7 @@ def _separate_repeats(guess: Guess) -> None:
     """Finds the fewest columns that tell apart the rows of one instance and algorithm."""
     table, found, folded = guess.table, guess.found, guess.tables[0].folded
     versions = [index for index in guess.numeric() if _VERSION.search(folded[index])]
-    candidates = [*found.get("size", []), *guess.texts(), *versions][:_MOST_CANDIDATES]
+    candidates = [*found.get("size", []), *_naming(guess), *versions][:_MOST_CANDIDATES]
     options = (some for count in (1, 2, 3) for some in combinations(candidates, count))
     for index in sorted(next((some for some in options if _is_unique(guess, *some)), ())):
         if [index] == found.get("size"):
@@ -79,16 +96,34 @@ def _separate_repeats(guess: Guess) -> None:
 
 def _find_solved(guess: Guess) -> None:
     cells = (roles.table.text(guess.found["status"][0]) for roles in guess.tables)
-    words = {fold(word) for labels in cells for word in labels.names if not is_missing(word)}
-    if any(means_solved(word, None) is None for word in words):
-        guess.solved = sorted(words & _LIKELY_SOLVED) or sorted(words)[:1]
-        guess.notes["solved"] = f"the statuses are {listing(sorted(words))}"
+    words = sorted(
+        {fold(word) for labels in cells for word in labels.names if not is_missing(word)}
+    )
+    if all(means_solved(word, None) is not None for word in words):
+        return
+    guess.solved = list(filter(is_success, words)) or ["ok"]
+    guess.notes["solved"] = f"the statuses are {listing(words)}"
+    if unknown := [word for word in words if is_success(word) is None]:
+        guess.question = (
+            f"Which of the statuses {listing(unknown)} mean success? List them under `solved`."
+        )
 
 
 def find_keys(guess: Guess) -> None:
     _by_header(guess)
+    _choose_statistic(guess)
     _by_content(guess)
     if "instance" in guess.found and not _is_unique(guess):
         _separate_repeats(guess)
     if "status" in guess.found and not guess.solved:
         _find_solved(guess)
+
+
+def _choose_statistic(guess: Guess) -> None:
+    """A column that says Mean or Std tells statistics apart, and not algorithms."""
+    for index in guess.texts():
+        names = guess.table.text(index).names
+        if len(names) > 1 and all(map(is_statistic, names)):
+            guess.where[guess.table.headers[index]] = max(names, key=is_total)
+            guess.notes["where"] = f"one of {listing(names, 6)}"
+            guess.found["statistic"] = [index]

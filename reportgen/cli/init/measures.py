@@ -6,9 +6,9 @@ from collections import defaultdict
 import numpy as np
 
 from reportgen.cli.init.guess import Guess
-from reportgen.cli.init.vocabulary import direction, quantity, sounds_like_run
+from reportgen.cli.init.vocabulary import direction, is_metadata, quantity, sounds_like_run
 from reportgen.errors import ReportgenError, listing
-from reportgen.ingest.totals import is_statistic
+from reportgen.ingest.summary_names import is_statistic
 from reportgen.ingest.units import split_unit
 from reportgen.names import fold, slug
 from reportgen.readers.numbers import NumberReader, failure_word
@@ -67,15 +67,30 @@ def _run_families(guess: Guess) -> dict[str, list[int]]:
     return {stem: columns for stem, columns in families.items() if sounds_like_run(stem)}
 
 
+def _are_numbered(headers: list[str]) -> bool:
+    return len(headers) > 2 and any(
+        headers == [str(start + n) for n in range(len(headers))] for start in (0, 1)
+    )
+
+
 def _wide(guess: Guess) -> None:
     table, numeric = guess.table, guess.numeric()
     scales = {i: np.median(np.abs(np.append(_known(table, [i]), 0))) for i in numeric}
     # A parameter of the instances, unlike a result, is on a scale of its own.
+    described = [i for i in numeric if is_metadata(table.headers[i]) and len(table.headers[i]) > 1]
+    scales = {i: scale for i, scale in scales.items() if i not in described} or scales
     least = np.median(list(scales.values())) / 300 if len(numeric) > 3 else 0
-    columns = [i for i in numeric if scales[i] >= least and not is_statistic(table.headers[i])]
+    columns = [i for i in scales if scales[i] >= least and not is_statistic(table.headers[i])]
     columns = columns if len(columns) > 1 else numeric
     guess.algorithms = [table.headers[index] for index in columns]
     left = [table.headers[index] for index in numeric if index not in columns]
+    for index in guess.texts()[0 if "instance" in guess.found else 1 :]:
+        cells = table.text(index).names
+        if 2 * sum(cell[:1].isdigit() for cell in cells) > len(cells):
+            guess.question = (
+                f"Is {table.headers[index]!r} an algorithm? It holds cells such as {cells[0]!r}. "
+                "If so, write them as numbers, and add it to `algorithms`."
+            )
     guess.notes["algorithms"] = "the numeric columns" + f", but for {listing(left)}" * bool(left)
     cells = (cell for index in columns for cell in table.text(index).names[:2000])
     is_time = any(failure_word(cell) == "timeout" for cell in cells)
@@ -90,7 +105,12 @@ def _long(guess: Guess) -> None:
         _add(guess, "result", [column], table.headers[column])
     named = [index for index in numeric if quantity(table.headers[index])]
     times = [index for index in named if sounds_like_time(table.headers[index])]
-    chosen = numeric
+    chosen = [
+        i
+        for i in numeric
+        if not is_metadata(table.headers[i])
+        and not (named and fold(table.headers[i]) in ("nodes", "iterations"))
+    ] or numeric
     if len(numeric) > _MOST_MEASURES:
         # With statuses these are solvers, whose other numbers are diagnostics.
         wanted = times[:1] if times and "status" in guess.found else named
@@ -112,11 +132,20 @@ def find_measures(guess: Guess) -> None:
             _add(guess, name, [])
     elif "algorithm" in found:
         _long(guess)
+    elif _are_numbered(headers) and len(guess.tables) > 1:
+        names = (quantity(roles.table.origin.name.partition(".")[0]) for roles in guess.tables)
+        guess.found.setdefault("instance", guess.texts()[:1])
+        _add(guess, next(filter(None, names), "result"), guess.numeric(), "{run}")
     elif families := _run_families(guess):
         for stem, columns in families.items():
             title = {"t": "time", "z": "objective"}.get(fold(stem), stem)
             _add(guess, "result" if sounds_like_run(stem) else title, columns, f"{stem}{{run}}")
-    elif "status" in found or len(headers) < 2 or all(map(quantity, headers)):
+    elif (
+        "status" in found
+        or len(headers) < 2
+        or all(map(quantity, headers))
+        or (len(guess.tables) > 1 and any(map(quantity, headers)))
+    ):
         _long(guess)
     else:
         _wide(guess)
@@ -143,7 +172,14 @@ def _limit_of_timeouts(guess: Guess, measure: str) -> float | None:
         return None
     typical = float(np.median(times))
     factor = int(par[1]) if (par := re.fullmatch(r"par([1-9]\d?)", measure)) else 1
-    return float(f"{typical / factor:.2g}") if times.min() > 0.9 * typical else None
+    if times.min() <= 0.9 * typical:
+        return None
+    # Runs are stopped a little after the limit: the roundest number that none falls far short of.
+    typical, least = typical / factor, float(times.min()) / factor
+    rounded = (float(f"{least:.{digits}g}") for digits in (1, 2, 3, 4))
+    return next(
+        (limit for limit in rounded if abs(limit - least) <= 0.01 * least), round(typical, 3)
+    )
 
 
 def find_limit(guess: Guess, declared: float | None) -> None:

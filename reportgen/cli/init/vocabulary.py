@@ -15,19 +15,25 @@ _SYNONYMS = {
     "run": "seed|repetition|rep|replicate|trial|executionid|execution|run id",
     "status": "runstatus|found|solved|success|outcome",
     "limit": "timeout|time limit|timelimit|cutoff",
-    "optimum": "opt|optimal|bks|best known",
+    "optimum": "opt|optimal|bks|best known|bkv|best known value|best-known|bestknown",
     "size": "n|nodes|vertices|dimension|dim",
     "measure": "metricname|metric|indicator",
     "value": "metricvalue",
 }
 SYNONYMS = {role: names.split("|") for role, names in _SYNONYMS.items()}
 _MORE_IS_BETTER = re.compile(
-    r"\b(acc|accuracy|auc|f1|precision|recall|score|profit|reward|fitness|hv|hypervolume|r2|"
+    r"\b(acc|accuracy|auc|roc|auroc|"
+    r"f1|precision|recall|score|profit|reward|fitness|hv|hypervolume|r2|"
     r"throughput|utility|bleu|ndcg)\b"
 )
 _LESS_IS_BETTER = re.compile(
     r"cost|error|loss|objective|length|distance|makespan|memory|misclass"
     r"|\b(mse|rmse|mae|gap|gd|igd)\b"
+)
+_METADATA = re.compile(
+    r"(#|no\.? |num(ber)? (of )?|n )\s*[a-z].*|%.*|outliers? perc\w*|[nmkd]|id|year|length|train|test"
+    r"|samples?|features?|attributes?|classes|dimensions?|instances|edges|variables|constraints"
+    r"|.*\b(std|sd|stdev|stddev)"
 )
 
 
@@ -50,3 +56,8 @@ def direction(text: str) -> str | None:
 
 def sounds_like_run(text: str) -> bool:
     return bool(re.fullmatch(r"(run|seed|rep|trial)[ -]?\d*", fold(text)))
+
+
+def is_metadata(header: str) -> bool:
+    """A fact about an instance, or a statistic of other columns."""
+    return bool(_METADATA.fullmatch(fold(header)))

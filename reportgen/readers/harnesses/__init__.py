@@ -1,0 +1,3 @@
+"""What benchmark harnesses write: one module for each. Private."""
+
+__all__: list[str] = []

@@ -1,0 +1,73 @@
+"""Google Benchmark's JSON."""
+
+from collections import Counter
+
+from reportgen.readers.harnesses.common import (
+    TIME,
+    Record,
+    is_read_plainly,
+    parsed_json,
+    table_of,
+    understood,
+)
+from reportgen.readers.header import Expected
+from reportgen.readers.json_files import flatten
+from reportgen.readers.table import Harness, Origin, Table
+from reportgen.spec.sources import FileOptions
+
+NAME = "Google Benchmark"
+_UNITS = dict.fromkeys(("time", "real_time", "cpu_time"), "time_unit")
+_RATES = ["items_per_second", "bytes_per_second"]
+
+
+def _name(record: Record) -> str:
+    return str(record.get("run_name", record["name"]))
+
+
+def _measurements(every: list[Record]) -> list[Record]:
+    """The repetitions, or the mean of a benchmark that reports only aggregates."""
+    repeated = {_name(one) for one in every if one.get("run_type") != "aggregate"}
+    return [
+        one
+        for one in every
+        if not one.get("skipped")
+        and (
+            one.get("run_type") != "aggregate"
+            or (one.get("aggregate_name") == "mean" and _name(one) not in repeated)
+        )
+    ]
+
+
+def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
+    with understood(origin, NAME):
+        document = parsed_json(origin, content)
+        if (version := document["context"].get("json_schema_version", 1)) != 1:
+            raise ValueError(f"its schema has the version {version}")
+        every, records, seen = document["benchmarks"], [], Counter[str]()
+        is_plain = is_read_plainly(options, expected, [*_UNITS, *_RATES])
+        failed = {_name(one) for one in every if one.get("error_occurred")}
+        aggregates = {one["name"] for one in every if one.get("run_type") == "aggregate"}
+        selects = {"run_type", "aggregate_name"} & set(options.where) or aggregates & set(
+            options.where.get("name", ())
+        )
+        for one in every if selects else _measurements(every):
+            seen[_name(one)] += 1
+            has_failed = _name(one) in failed if selects else one.get("error_occurred")
+            record: Record = {**flatten(one), "time_unit": one.get("time_unit", "ns")}
+            if not is_plain:
+                own = {
+                    key: one.get(key)
+                    for key in ("real_time", "cpu_time", "time_unit", *_RATES)
+                    if key in one
+                }
+                time = None if has_failed else one["real_time"]
+                record = {"instance": _name(one), "time": time, "time_unit": "ns"} | own
+            if not selects and (not is_plain or one.get("repetitions", 1) > 1):
+                record["run"] = seen[_name(one)]
+            if failed or not is_plain:
+                record["status"] = "error" if has_failed else "ok"
+            records.append(record)
+        directions = dict.fromkeys(_UNITS, TIME["time"]) | dict.fromkeys(_RATES, "maximize")
+        return table_of(
+            origin, records, Harness(NAME, units=_UNITS, directions=directions, is_plain=is_plain)
+        )

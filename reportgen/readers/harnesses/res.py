@@ -1,0 +1,70 @@
+"""The `.res` tables of SCIP's test scripts and of Mittelmann's benchmarks."""
+
+import re
+
+from reportgen.data.statuses import WRONG
+from reportgen.readers.harnesses.common import NATIVE_STATUS, TIME, Record, table_of, understood
+from reportgen.readers.header import Expected
+from reportgen.readers.table import Harness, Origin, Table
+from reportgen.spec.sources import FileOptions
+
+NAME = "SCIP's or Mittelmann's scripts (.res)"
+_NO_VALUE = re.compile(r"--?|[+-]?1e\+?20|Large|infinity", re.IGNORECASE)
+_RENAMED = {"name": "instance", "primal bound": "objective", "solvingtime": "time"}
+_STATUSES = {
+    r"ok|solved.*": "ok",
+    r"timeout|stopped|better": "timeout",
+    r"memlimit": "memout",
+    r"mismatch|fail \((objective|dual|primal|solution).*": WRONG,
+    r"abort|fail.*|readerror|error": "crash",
+}
+
+
+def _record(headers: list[str], words: list[str]) -> Record:
+    """The status comes last, and may have no header."""
+    named = headers[: headers.index("status")] if "status" in headers else headers
+    rest = words[len(named) :]
+    if not rest:
+        raise ValueError(f"the row of {words[0]!r} has no status")
+    check = rest.pop() if "solution" in headers and len(rest) > 1 else ""
+    word = " ".join(rest)
+    status = next(
+        (ours for theirs, ours in _STATUSES.items() if re.fullmatch(theirs, word)), "unsolved"
+    )
+    record = {
+        header: None if _NO_VALUE.fullmatch(cell) else cell
+        for header, cell in zip(named, words, strict=False)
+    }
+    return record | {
+        "status": WRONG if check in ("fail", "mismatch") else status,
+        NATIVE_STATUS: word,
+    }
+
+
+def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
+    with understood(origin, NAME):
+        text, headers = content.decode(), list[str]()
+        lines = enumerate(text.split("\n"), 1)
+        top = next((line for _, line in lines if re.match(r"\s*Name\s*\|", line)), "")
+        for title in filter(None, (part.strip().lower() for part in top.split("|"))):
+            headers.append(f"presolved {title}" if title in headers else _RENAMED.get(title, title))
+        records: list[Record] = []
+        for number, line in lines:
+            if line.startswith("---") and records:
+                break
+            if line.strip() and not line.startswith("---"):
+                records.append(_record(headers, line.split()) | {"line": number})
+        else:
+            raise ValueError("no rule closes its table")
+        limit, solver = (
+            re.search(r"^@02 timelimit: *([\d.]+)", text, re.M),
+            re.search(r"^@01 +([^\[\n]+)", text, re.M),
+        )
+        harness = Harness(
+            NAME,
+            solver[1].strip() if solver else None,
+            float(limit[1]) if limit else None,
+            {"time": "s"},
+            TIME,
+        )
+        return table_of(origin, records, harness)
