@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from reportgen.names import clean, fold
 from reportgen.readers.numbers import failure_word, is_missing, is_number
@@ -163,6 +163,10 @@ def _check_is_header(
         )
 
 
+def _carried(cells: list[str], width: int) -> list[str]:
+    return [next(filter(None, cells[: at + 1][::-1]), "") for at in range(width)]
+
+
 def _joined(origin: Origin, rows: list[Row], lines: list[int]) -> Layout:
     """A merged cell has its text in the first of its columns only."""
     places = [index for index, (line, _) in enumerate(rows) if line in lines]
@@ -171,10 +175,7 @@ def _joined(origin: Origin, rows: list[Row], lines: list[int]) -> Layout:
     *above, last = (list(map(clean, rows[index][1])) for index in places)
     width = max(map(len, [*above, last]))
     last += [""] * (width - len(last))
-    carried = [
-        list(accumulate([*cells, *[""] * width][:width], lambda left, own: own or left))
-        for cells in above
-    ]
+    carried = [_carried(cells, width) for cells in above]
     headers = [
         " ".join(dict.fromkeys(filter(None, parts)))
         if parts[-1] or any(at < len(c) and c[at] for c in above)

@@ -110,7 +110,9 @@ READERS = {
 _UNREAD = {
     rb"\x28\xb5\x2f\xfd": "is packed with zstd. Unpack it, or pack it with gzip, bzip2 or xz",
     rb"MATLAB \d\.\d MAT-file": "is a MATLAB .mat file. Save its matrix as CSV with `writematrix`",
-    rb"(?s).*?\\begin\{(tabular|longtable)|[^\n]*&[^\n]*\\\\\s*\n": "is a LaTeX table. Name the file that it was made from, or save its cells as CSV",
+    rb"(?s).*?\\begin\{(tabular|longtable)|[^\n]*&[^\n]*\\\\\s*\n": (
+        "is a LaTeX table. Name the file that it was made from, or save its cells as CSV"
+    ),
 }
 
 

@@ -1,4 +1,4 @@
-"""What the workbook reader does not tell of an xlsx sheet: errors, bare formulas and percentages."""
+"""What calamine does not tell of an xlsx sheet: errors, bare formulas and percentages."""
 
 import io
 import re

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 from reportgen import ReportgenError
-from reportgen.cli.init.writing import write_starter
+from reportgen.cli.init.writing import write_first_spec
 from reportgen.spec_file import open_spec
 from tests.data.mutation import TOKENS, VALID, examples, mutated
 from tests.data.reading import Reading, workbook
@@ -17,7 +17,7 @@ WIDE = "problem,A,B\np1,1,2\np2,3,4\np3,6,5\n"
 
 def init(project, files):
     paths = [project.write(name, content) for name, content in files.items()]
-    write_starter(paths, project.spec, False)
+    write_first_spec(paths, project.spec, False)
     return Reading(project.spec)
 
 
@@ -52,7 +52,7 @@ def test_init_never_overwrites_unasked(project):
     ],
 )
 def test_the_examples(project, pattern, measures):
-    write_starter(sorted(EXAMPLES.glob(pattern)), project.spec, False)
+    write_first_spec(sorted(EXAMPLES.glob(pattern)), project.spec, False)
     assert options(Reading(project.spec)) == measures
 
 
@@ -76,7 +76,7 @@ def test_roles_are_guessed_from_the_content(project):
 @pytest.mark.parametrize(("metric", "measures"), [("HV", ["HV"]), ("", ["result"])])
 def test_stacked_measures(project, metric, measures):
     path = project.write("a.csv", f"instance,algorithm,MetricName,MetricValue\np1,A,{metric},2\n")
-    write_starter([path], project.spec, False)
+    write_first_spec([path], project.spec, False)
     assert list(open_spec(project.spec).spec.measures) == measures
 
 
@@ -159,7 +159,7 @@ def test_a_mutated_file_gives_a_valid_spec_or_our_error(content):
         path, spec = Path(folder, "a.csv"), Path(folder, "spec.yaml")
         path.write_bytes(content)
         with suppress(ReportgenError):
-            write_starter([path], spec, False)
+            write_first_spec([path], spec, False)
         if spec.exists():
             open_spec(spec)
             with suppress(ReportgenError):

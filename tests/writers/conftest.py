@@ -1,8 +1,8 @@
 import pytest
 
 import reportgen
-from reportgen.pipeline import FORMATS
 from reportgen.writers.pdf import missing_library
+from reportgen.writers.registry import WRITERS
 from tests import studies
 
 
@@ -16,5 +16,5 @@ def awkward(tmp_path_factory):
         introduction="An *author’s* [link](https://example.org/a_b#c) and `x_y`."
         "\n\n1. first\n2. second",
     )
-    formats = [name for name in FORMATS if name != "pdf" or not missing_library()]
+    formats = [name for name in WRITERS if name != "pdf" or not missing_library()]
     return reportgen.build(spec, tmp_path_factory.mktemp("awkward"), formats)

@@ -6,7 +6,10 @@ from collections import defaultdict
 import numpy as np
 
 from reportgen.cli.init.guess import Guess
+from reportgen.cli.init.status_words import is_success
 from reportgen.cli.init.vocabulary import direction, is_metadata, quantity, sounds_like_run
+from reportgen.data.labels import Labels
+from reportgen.data.statuses import is_timeout
 from reportgen.errors import ReportgenError, listing
 from reportgen.ingest.summary_names import is_statistic
 from reportgen.ingest.units import split_unit
@@ -19,6 +22,7 @@ from reportgen.spec.sources import ROLES
 from reportgen.stats.common import Array
 
 _MOST_MEASURES = 3
+_NO_ANSWER = re.compile("indet|unknown|time")
 
 
 def _numbers(table: Table, column: int) -> Array:
@@ -85,10 +89,10 @@ def _wide(guess: Guess) -> None:
     guess.algorithms = [table.headers[index] for index in columns]
     left = [table.headers[index] for index in numeric if index not in columns]
     for index in guess.texts()[0 if "instance" in guess.found else 1 :]:
-        cells = table.text(index).names
-        if 2 * sum(cell[:1].isdigit() for cell in cells) > len(cells):
+        words = table.text(index).names
+        if 2 * sum(word[:1].isdigit() for word in words) > len(words):
             guess.question = (
-                f"Is {table.headers[index]!r} an algorithm? It holds cells such as {cells[0]!r}. "
+                f"Is {table.headers[index]!r} an algorithm? It holds cells such as {words[0]!r}. "
                 "If so, write them as numbers, and add it to `algorithms`."
             )
     guess.notes["algorithms"] = "the numeric columns" + f", but for {listing(left)}" * bool(left)
@@ -162,11 +166,20 @@ def _limit_of_timeouts(guess: Guess, measure: str) -> float | None:
     """The round time at which the runs that timed out were stopped."""
     if len(guess.found.get("status", [])) != 1 or len(guess.measured[measure]) != 1:
         return None
-    parts = []
-    for roles in guess.tables:
-        timed_out = roles.table.text(guess.found["status"][0]).where(lambda w: "time" in fold(w))
-        parts.append(_numbers(roles.table, guess.measured[measure][0])[timed_out])
-    times = np.concatenate(parts)
+    status = Labels.of(
+        [
+            fold(word)
+            for roles in guess.tables
+            for word in roles.table.text(guess.found["status"][0]).tolist()
+        ]
+    )
+    every = np.concatenate(
+        [_numbers(roles.table, guess.measured[measure][0]) for roles in guess.tables]
+    )
+    times = every[status.where(is_timeout)]
+    if not len(times):  # runs that end without an answer, and later than all that found one
+        solved = every[status.where(is_success) & ~np.isnan(every)]
+        times = every[status.where(_NO_ANSWER.search) & (every >= solved.max(initial=0))]
     times = times[times > 0]
     if not len(times):
         return None

@@ -31,7 +31,8 @@ _LESS_IS_BETTER = re.compile(
     r"|\b(mse|rmse|mae|gap|gd|igd)\b"
 )
 _METADATA = re.compile(
-    r"(#|no\.? |num(ber)? (of )?|n )\s*[a-z].*|%.*|outliers? perc\w*|[nmkd]|id|year|length|train|test"
+    r"(#|no\.? |num(ber)? (of )?|n )\s*[a-z].*|%.*|outliers? perc\w*"
+    r"|[nmkd]|id|year|length|train|test"
     r"|samples?|features?|attributes?|classes|dimensions?|instances|edges|variables|constraints"
     r"|.*\b(std|sd|stdev|stddev)"
 )
