@@ -22,10 +22,11 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy
 	for script in examples/*/run.py; do $(BIN)/mypy $$script || exit; done
 
-generated: .venv/.installed
+generated: .venv/.installed-test
 	$(BIN)/reportgen schema > specs/spec.schema.json
 	$(BIN)/python docs/spec_tables.py
 	$(BIN)/python -m reportgen.writers.formulas
+	$(BIN)/python -m tests.test_reference_prose
 
 benchmarks: .venv/.installed-peers
 	$(BIN)/python -m benchmarks.speed

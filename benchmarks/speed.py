@@ -17,6 +17,7 @@ import pandas as pd
 
 import reportgen
 from benchmarks import workloads
+from benchmarks.first_release import ROOT, knapsack_command
 
 REPORTGEN = str(Path(sys.executable).with_name("reportgen"))
 # A child's peak memory starts from its parent's, so a small process stands between.
@@ -91,7 +92,7 @@ def timed(work: Callable[[], object]) -> float:
 def report(folder: Path, repeats: int) -> Iterator[Row]:
     spec, data = workloads.lay_out(folder, workloads.swarm(), workloads.SWARM_SPEC)
     times = race(build(spec, "html"), script(workloads.AUTORANK, data, folder), repeats)
-    yield Row("14,700 rows to a full HTML report", "autorank's `latex_report`", *times, "s", 1)
+    yield Row("14,700 rows to a full HTML report", "autorank's `latex_report`", *times, "s", 0.6)
 
 
 def model(folder: Path, repeats: int) -> Iterator[Row]:
@@ -186,9 +187,90 @@ def start(folder: Path, repeats: int) -> Iterator[Row]:
     )
 
 
+def units(folder: Path, repeats: int) -> Iterator[Row]:
+    import pypdf
+
+    unit, against = Process(*knapsack_command(folder / "1.0.0")), "1.0.0's knapsack build"
+    spec = ROOT / "examples" / "knapsack" / "knapsack.yaml"
+    ours = Process(REPORTGEN, "build", spec, "--out", folder / "out")
+    yield Row(
+        "the knapsack example, default formats", against, *race(ours, unit, repeats), "s", 0.6
+    )
+    for number, (work, frame, content) in enumerate(
+        [
+            ("100 algorithms", workloads.blocks(50, 100), workloads.DEFAULTS),
+            ("100 data sets", workloads.data_sets(100, 20, 5, 0.3), workloads.DEFAULTS),
+            ("30 hypotheses", workloads.blocks(100, 6), workloads.hypotheses(30)),
+            (
+                "180 nights × 250 instances × 3 seeds",
+                workloads.nights(180, 250, 3),
+                workloads.NIGHTLY,
+            ),
+            (
+                "60 algorithms in conflict on 4 data sets",
+                workloads.data_sets(4, 30, 60, 3),
+                workloads.DEFAULTS,
+            ),
+        ]
+    ):
+        spec, _ = workloads.lay_out(folder / str(number), frame, content)
+        yield Row(work, against, *race(build(spec, "html,pdf,json"), unit, repeats), "s", 2)
+        pages = len(pypdf.PdfReader(spec.parent / "out" / "report.pdf").pages)
+        yield Row("its length", "the budget", pages, 20, "pages", 1)
+
+
+def history(folder: Path, repeats: int) -> Iterator[Row]:
+    folder.mkdir()
+    long, short, longest = (
+        build(
+            workloads.lay_out(folder / str(n), workloads.nights(n, *shape), workloads.NIGHTLY)[0],
+            "json,markdown",
+        )
+        for n, shape in ((180, (250, 3)), (2, (250, 3)), (5000, (50, 1)))
+    )
+    yield Row("180 nights to JSON and Markdown", "two nights", *race(long, short, repeats), "s", 3)
+    longest()
+    yield Row(
+        "peak memory of 5,000 builds × 50 instances", "the budget", longest.gigabytes, 2, "GB", 1
+    )
+
+
+def bayesian(folder: Path, repeats: int) -> Iterator[Row]:
+    content = workloads.block_spec("{kind: bayesian, rope: 0.1, samples: 50000}")
+    spec, data = workloads.lay_out(folder, workloads.blocks(140, 8), content)
+    times = race(build(spec, "json"), script(workloads.BAYCOMP, data), repeats)
+    yield Row("28 Bayesian signed-rank tests of 140 instances", "baycomp", *times, "s", 0.2)
+
+
+def traces(folder: Path, repeats: int) -> Iterator[Row]:
+    folder.mkdir()
+    content = f"results: [{{path: results.csv, columns: {{budget: step}}}}]\n{workloads.COST}"
+    traced, _ = workloads.lay_out(folder / "traced", workloads.traces(), content)
+    plain, _ = workloads.lay_out(
+        folder / "plain", workloads.blocks(100, 10, 1000), workloads.block_spec("comparison")
+    )
+    traced.write_text(f"{content}analyses: [comparison, anytime]")
+    times = race(build(traced, "json"), build(plain, "json"), repeats)
+    yield Row("a million rows of traces to JSON", "a million plain rows", *times, "s", 2)
+
+
 def main() -> int:
     benchmarks = {
-        one.__name__: one for one in (report, model, gaps, rows, names, growth, stability, start)
+        one.__name__: one
+        for one in (
+            units,
+            report,
+            history,
+            bayesian,
+            traces,
+            model,
+            gaps,
+            rows,
+            names,
+            growth,
+            stability,
+            start,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(benchmarks)}")

@@ -79,3 +79,58 @@ def lay_out(folder: Path, frame: pd.DataFrame, spec: str) -> tuple[Path, Path]:
     frame.to_csv(folder / "results.csv", index=False)
     (folder / "spec.yaml").write_text(spec)
     return folder / "spec.yaml", folder / "results.csv"
+
+
+DEFAULTS = f"results: [results.csv]\n{COST}"
+NIGHTLY = "results: [results.csv]\nmeasures: {time: {direction: minimize, unit: s, limit: 600}}\n"
+BAYCOMP = """
+import itertools, sys, baycomp, pandas
+table = pandas.read_csv(sys.argv[1]).pivot(index="instance", columns="algorithm", values="cost")
+for a, b in itertools.combinations(table, 2):
+    baycomp.SignedRankTest.probs(table[a].values, table[b].values, rope=0.1, nsamples=50_000)
+"""
+
+
+def data_sets(count: int, instances: int, algorithms: int, disorder: float) -> pd.DataFrame:
+    """`disorder` is the deviation of an algorithm's level from one data set to the next."""
+    random = np.random.default_rng(1)
+    frame = blocks(count * instances, algorithms)
+    dataset = frame.instance.cat.codes // instances
+    levels = random.normal(0, disorder, (count, algorithms))
+    cost = frame.cost + levels[dataset, frame.algorithm.cat.codes]
+    return frame.assign(dataset="d" + dataset.astype(str), cost=cost.round(4))
+
+
+def hypotheses(count: int) -> str:
+    claims = (
+        f"  - {{id: h{n}, algorithm: a{n % 6}, against: a{(n % 6 + 1 + n // 6) % 6}, p0: 0.5, p1: 0.3}}"
+        for n in range(count)
+    )
+    return "\n".join([f"{DEFAULTS}hypotheses:", *claims])
+
+
+def nights(builds: int, instances: int, seeds: int) -> pd.DataFrame:
+    """Five families, a machine that varies by 2%, and one step of 10% in the middle."""
+    random = np.random.default_rng(0)
+    build, instance, run = np.indices((builds, instances, seeds)).reshape(3, -1)
+    level = random.normal(0, 0.02, builds) + 0.1 * (np.arange(builds) >= builds / 2)
+    logs = random.normal(3, 1.5, instances)[instance] + level[build]
+    time = np.exp(logs + random.normal(0, 0.1, len(run))).round(3)
+    dates = pd.date_range("2012-01-01", periods=builds).strftime("%Y-%m-%d")
+    return pd.DataFrame(
+        {
+            "algorithm": dates[build],
+            "instance": [f"i{n}" for n in instance],
+            "class": [f"family {n % 5}" for n in instance],
+            "run": run,
+            "status": np.where(time < 600, "ok", "timeout"),
+            "time": np.minimum(time, 600),
+        }
+    )
+
+
+def traces() -> pd.DataFrame:
+    """A million rows: 100 instances × 10 algorithms × 10 runs × 100 budgets."""
+    frame = blocks(100, 10, runs=1000)
+    step = frame.run % 100 + 1
+    return frame.assign(run=frame.run // 100, step=step, cost=(frame.cost + 50 / step).round(4))

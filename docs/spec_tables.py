@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 
 from reportgen.analyses.rankings.consensus import Weights
 from reportgen.analyses.registry import KINDS
-from reportgen.spec import experiment, hypotheses, options, sources
+from reportgen.spec import experiment, hypotheses, options, selection, sources
 from reportgen.spec_file import Spec
 
 PAGE = Path(__file__).with_name("spec.md")
@@ -18,6 +18,7 @@ _SHARED: dict[type[BaseModel], str] = {
     options.HypothesisOptions: "`hypotheses`",
     options.MeasuresOptions: "`alpha`, `algorithms`, `datasets` and `measures`",
     options.TimeOptions: "`alpha`, `algorithms`, `datasets` and `measure`",
+    options.SelectionOptions: "`alpha`, `algorithms` and `datasets`",
 }
 
 
@@ -36,7 +37,7 @@ def _row(name: str, field: FieldInfo) -> str:
     is_closed = float not in get_args(field.annotation)
     if len(choices) > 1 and is_closed and not all(str(choice) in meaning for choice in choices):
         meaning += " One of " + ", ".join(f"`{choice}`" for choice in choices) + "."
-    return f"| `{name}` | {default} | {meaning.replace('|', '&#124;')} |"
+    return f"| `{field.alias or name}` | {default} | {meaning.replace('|', '&#124;')} |"
 
 
 def _table(*models: type[BaseModel], inherited: type[BaseModel] = BaseModel) -> Iterator[str]:
@@ -51,6 +52,9 @@ def _blocks() -> Iterator[str]:
     yield from ("## An entry of `results`", *_table(sources.Source))
     yield from ("## `instances`", "The keys of a result file, and:")
     yield from _table(sources.InstanceFacts, inherited=sources.FileOptions)
+    yield from ("## `select`", *_table(selection.Selection))
+    yield from ("Its `size` takes:", *_table(selection.SizeRange))
+    yield from ("## `resampled`", *_table(selection.Resampled))
     yield from ("## An entry of `algorithms`", *_table(experiment.Algorithm))
     yield from ("## An entry of `measures`", *_table(experiment.Measure))
     yield from ("## An entry of `hypotheses`", *_table(hypotheses.Hypothesis))

@@ -60,6 +60,7 @@ def run_build(
     *,
     layout: str | None = None,
     flags: dict[str, str] | None = None,
+    processes: int = 1,
 ) -> Report:
     """`layout` overrides the spec's, and `flags` the options of its analyses."""
     chosen, source = _chosen(formats), open_spec(spec)
@@ -67,13 +68,21 @@ def run_build(
         source = replace(source, spec=source.spec.model_copy(update={"layout": layout}))
     environment = environment_of(source.spec)
     evaluation, inputs = analyse(source, progress, flags)
-    no_pdf = "pdf" in chosen and missing_library()
-    if no_pdf:
-        chosen = ["html" if name == "pdf" else name for name in chosen]
 
     has_document = any(WRITERS[name].is_document for name in chosen)
-    edition = Edition(evaluation, environment, source.folder, has_document, progress)
+    edition = Edition(
+        evaluation,
+        environment,
+        source.folder,
+        has_document,
+        progress,
+        processes=processes,
+        for_pdf="pdf" in chosen,
+    )
     with located(source.positions):
+        no_pdf = edition.for_pdf and edition.drawings and missing_library()
+        if no_pdf:
+            chosen = ["html" if name == "pdf" else name for name in chosen]
         files, front = _written(edition, chosen), edition.front
     warnings = [*source.warnings, *evaluation.study.provenance.all_warnings(), *edition.warnings]
 

@@ -24,7 +24,7 @@ def blank_figures():
     original = SectionBuilder.figure
 
     def figure(self, name, draw, *arguments, **keys):
-        original(self, name, lambda canvas: None, *arguments, **keys)
+        original(self, name, lambda canvas: canvas.set_layout_engine("none"), *arguments, **keys)
 
     with patch.object(SectionBuilder, "figure", figure):
         yield

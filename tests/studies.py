@@ -45,6 +45,13 @@ def runs(names, datasets=3, instances=12, repeats=5, seed=1):
     return frame.assign(status=np.where(frame.time > 60, "timeout", "ok"))
 
 
+def traced(frame):
+    """An entry of `results` in which each run ends at its value, after a worse start."""
+    worse = frame.cost + 0.1 * frame.cost.abs() * np.sign(frame.cost.mean())
+    rows = [frame.assign(evaluations=10, cost=worse), frame.assign(evaluations=100)]
+    return {"data": pd.concat(rows, ignore_index=True), "columns": {"budget": "evaluations"}}
+
+
 def content(names):
     """A spec with every kind of analysis, less its `results`."""
     scope = {"datasets": ["set 0"]}
@@ -73,9 +80,14 @@ def content(names):
             {"kind": "runtime", **scope},
             {"kind": "performance_profile", **scope},
             {"kind": "release_gate", **scope},
+            {"kind": "release_history", **scope},
+            {"kind": "comparison", **cost},
+            {"kind": "results_table", **cost},
+            {"kind": "bayesian", "rope": 0.5, "samples": 1000, **cost},
+            {"kind": "anytime", **cost},
         ],
     }
 
 
 def every_analysis(names, **keys):
-    return Spec(results=[runs(names)], **content(names) | keys)
+    return Spec(results=[traced(runs(names))], **content(names) | keys)

@@ -48,7 +48,7 @@ def test_build_prints_findings_and_paths_without_terminal_codes(project, monkeyp
 def test_progress_shows_on_a_terminal(project, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "\rrunning binomial_test…" in project.run("check", EXAMPLE).err
+    assert " running binomial_test" in project.run("check", EXAMPLE).err
 
 
 def test_check_says_what_was_read_and_guessed_and_writes_nothing(project, monkeypatch):

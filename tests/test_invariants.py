@@ -5,25 +5,36 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from reportgen.verify.agreement import result_differences
 
 import reportgen
 from reportgen.analyses.registry import KINDS
 from reportgen.document import formats
 from reportgen.engine.results_file import as_json, dump
 from reportgen.figures.render import draw, styled
+from reportgen.verify.values import mismatches
 from tests import studies
 from tests.support import COST, prose
 
 NAMES = ["A", "B", "C", "D"]
-CLAIMS = {"verdict", "order", "orders", "ranks", "better", "outcome", "size_matters", "leaders"}
+CLAIMS = {
+    "verdict",
+    "order",
+    "orders",
+    "ranks",
+    "better",
+    "outcome",
+    "size_matters",
+    "leaders",
+    "leader",
+}
+TIMED = ("runtime", "performance_profile", "release_gate")
 NONSENSE = re.compile(
     r"\b(nan|NaN|None|inf|True|False|Undefined)\b|[\ue000-\ue002]|\(\)|\s[,.;](\s|$)|[,;:.][,;]|\.\."
 )
 
 
 def analysed(frame, **keys):
-    spec = reportgen.Spec(results=[frame], **studies.content(NAMES) | keys)
+    spec = reportgen.Spec(results=[studies.traced(frame)], **studies.content(NAMES) | keys)
     return as_json(reportgen.build(spec, formats=[]).analyses)
 
 
@@ -60,8 +71,11 @@ def test_shuffling_rows_and_columns_changes_nothing(seed):
 def test_a_change_of_unit_changes_no_claim(factor):
     frame = studies.runs(NAMES)
     analyses = studies.content(NAMES)["analyses"]
-    for options in analyses[-3:]:
-        options["shift"] = 10 * factor
+    for options in analyses[3:]:
+        if "consensus" not in options and options["kind"] in TIMED:
+            options["shift"] = 10 * factor
+        elif "rope" in options:
+            options["rope"] *= factor
     scaled = frame.assign(cost=frame.cost * factor, time=frame.time * factor)
     before, after = (
         analysed(frame),
@@ -73,7 +87,7 @@ def test_a_change_of_unit_changes_no_claim(factor):
             [pair["p_value"] for pair in one[name]["results"][0]["pairs"]]
             for one in (before, after)
         ]
-        assert not list(result_differences(*p_values))
+        assert not list(mismatches(*p_values, is_complete=True))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -119,7 +133,7 @@ def test_a_tiny_p_value_is_a_bound_and_is_significant(project):
     ("kind", "b", "sentence"),
     [
         ("mixed_model", [1, 5, 9], "identical values of cost on every instance"),
-        ("friedman", [1, 5, 9], "tie on every instance"),
+        ("friedman", [1, 5, 9], "tie on all 3 instances"),
         ("mixed_model", [1.1, 5.1, 9.1], "no error to test against and makes no claim"),
     ],
 )
@@ -156,6 +170,11 @@ def awkward_study(seed):
     )
     frame.loc[random.random(n) < pick(0, 0, 0.2), "cost"] = np.nan
     frame = frame[random.random(n) >= pick(0, 0, 0.15)]
+    kind = [*KINDS, None][seed % (len(KINDS) + 1)]
+    columns = {"budget": "evaluations"} if kind == "anytime" else {}
+    if columns:
+        later = frame.assign(evaluations=10, cost=frame.cost - 1)
+        frame = pd.concat([frame.assign(evaluations=1), later], ignore_index=True)
     claim = {
         "algorithm": names[0],
         "against": pick("optimum", *names[1:]),
@@ -167,21 +186,22 @@ def awkward_study(seed):
         "ties": pick("success", "failure", "drop"),
     }
     claim |= pick({"case": 1, "p1": 0.3}, {"case": 2}, {"case": 3, "p1": 0.9})
-    kind = [*KINDS, None][seed % (len(KINDS) + 1)]
     options = {
         "mixed_model": {"transform": pick("none", "none", "relative"), "relevance": pick(None, 3)},
         "friedman": {"posthoc": pick("nemenyi", "wilcoxon")},
         "consensus": {"family": pick("weak", "linear", "partial")},
         "rank_stability": {"resamples": 10},
         "per_instance": {"paired_runs": pick(True, False)},
-        "release_gate": {"objective": pick(None, "cost")},
+        "release_gate": {"objective": pick(None, "cost"), "baseline": pick("previous", "recent")},
+        "comparison": {"scale": pick("auto", "auto", "difference", "gap")},
+        "bayesian": {"rope": pick(0, 0.5), "samples": 1000},
     }.get(kind, {})
     before = ["friedman"] * (
         kind == "consensus" or (kind == "rank_stability" and pick(True, False))
     )
     cost = {"direction": pick("minimize", "maximize"), "missing": pick("drop", "drop", 7)}
     return reportgen.Spec(
-        results=[frame],
+        results=[{"data": frame, "columns": columns}],
         measures={
             "cost": cost | {"aggregate": pick("mean", "median", "best")},
             "time": {"direction": "minimize", "limit": 10},

@@ -6,11 +6,11 @@ import shutil
 
 import jinja2
 import pytest
-from reportgen.verify.agreement import result_differences
 
 import reportgen
 from reportgen.document.dialect import bundled_macros
 from reportgen.verify.opening import open_report
+from reportgen.verify.values import mismatches
 from tests import studies
 from tests.frozen import FIRST_RELEASE, blank_figures, frozen_reports
 from tests.support import EXAMPLES
@@ -36,7 +36,7 @@ def test_an_example_keeps_its_results(example):
     then, report = example
     now = json.loads((report.folder / "results.json").read_bytes())
     now["colophon"] |= {key: then["results"]["colophon"][key] for key in ("versions", "date")}
-    assert not list(result_differences(then["results"], now, complete=False))
+    assert not list(mismatches(then["results"], now, is_complete=False))
 
 
 def test_an_example_keeps_its_files(example):

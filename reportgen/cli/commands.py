@@ -23,6 +23,7 @@ from reportgen.spec.messages import describe
 from reportgen.spec_file import json_schema, open_spec
 from reportgen.stats.power import sample_size
 from reportgen.writers.edition import Edition
+from reportgen.writers.workers import usable_cores
 
 
 def _say_paragraphs(blocks: list[Block]) -> None:
@@ -38,7 +39,13 @@ def build(arguments: Namespace) -> int:
     }
     with progress_line() as progress:
         report = pipeline.run_build(
-            arguments.spec, arguments.out, chosen, progress, layout=arguments.layout, flags=flags
+            arguments.spec,
+            arguments.out,
+            chosen,
+            progress,
+            layout=arguments.layout,
+            flags=flags,
+            processes=usable_cores() if arguments.owns_process else 1,
         )
     warn([*report.warnings, *report.caveats])
     bullets(report.findings)

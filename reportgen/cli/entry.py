@@ -13,11 +13,12 @@ from reportgen.errors import ReportgenError, system_faults
 from reportgen.source_date import source_date
 
 
-def _run(argv: Sequence[str] | None) -> int:
+def _run(argv: Sequence[str] | None, owns_process: bool) -> int:
     try:
         arguments = parser().parse_args(argv)
     finally:
         write(sys.stdout, "")  # --help and --version leave their text in the buffer
+    arguments.owns_process = owns_process
     source_date()
     from reportgen.cli import commands
 
@@ -26,13 +27,14 @@ def _run(argv: Sequence[str] | None) -> int:
     return status
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, owns_process: bool = False) -> int:
+    """Only a process of our own may be forked."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _run(argv)
+        return _run(argv, owns_process)
     except ReportgenError as error:
         complain(str(error))
         return 2
@@ -55,6 +57,6 @@ def run() -> int:
     # Imports make many objects that stay; searching them for cycles costs a fifth of a
     # small build, and searching them again at exit frees nothing that the system would not.
     gc.set_threshold(1_000_000)
-    status = main()
+    status = main(owns_process=True)
     gc.freeze()
     return status

@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from tqdm import tqdm
-
 from reportgen.errors import ReportgenError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -56,7 +54,11 @@ def warn(lines: Iterable[str]) -> None:
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
     """One line that is rewritten, and only on a terminal."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
     tqdm.monitor_interval = 0  # no thread, since figures are drawn in forked processes
-    is_live = sys.stderr is not None and sys.stderr.isatty()
-    with tqdm(bar_format="{elapsed} {desc}", leave=False, disable=not is_live) as line:
+    with tqdm(bar_format="{elapsed} {desc}", leave=False) as line:
         yield line.set_description_str

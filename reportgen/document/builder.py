@@ -10,7 +10,7 @@ from reportgen.document.tables import EXTREME_ROWS, Column, Grid
 from reportgen.document.tree import Block, Figure, Inline, Section, Table, Text
 from reportgen.names import slug
 
-_WRITERS_LABELS = ("references", "downloads", "contents")
+_WRITERS_LABELS = ("references", "downloads", "contents", "report", "reportgen")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ SIGNS = {
     **{"le": "≤", "ge": "≥", "ne": "≠", "approx": "≈", "pm": "±", "times": "×", "infty": "∞"},
     **{"cdot": "·", "to": "→", "in": "∈", "sim": "∼", "succ": "≻", "prec": "≺"},
 }
+_FUNCTIONS = ("ln", "log", "exp", "min", "max")
 _TOKEN = re.compile(
     r"([_^])(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\\[a-zA-Z]+|.))|\\mathrm\{([^}]*)\}|\\[a-zA-Z]+|."
 )
@@ -40,6 +41,8 @@ def symbols(tex: str, script: str = "") -> Iterator[Symbol]:
         elif token[0] != "\\":
             text = {"-": "−", " ": "" if script else "\xa0"}.get(token, token)
             yield Symbol(text, token.isalpha(), script)
+        elif name in _FUNCTIONS:
+            yield Symbol(name, False, script)
         elif name in GREEK or name in SIGNS:
             yield Symbol((GREEK | SIGNS)[name], name in GREEK and name.islower(), script)
         else:

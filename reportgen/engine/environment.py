@@ -6,8 +6,8 @@ from importlib.metadata import version
 from typing import Any
 
 from reportgen import __version__
-from reportgen.readers.files import public_name
 from reportgen.source_date import source_date
+from reportgen.spec.paths import public_name
 from reportgen.spec.whole import WholeSpec, as_content
 
 FILE_KEYS = ("results", "instances", "templates", "font")

@@ -87,7 +87,7 @@ def matrix(
 
     axes, names = figure.subplots(), [one.label for one in series]
     beside = 0.3 + max(style.inches(style.row_label(name, figure)) for name in names[:-1])
-    widest = max(style.inches(text, 1) for text, _ in cells.values()) * 1.12
+    widest = max(style.inches(text) for text, _ in cells.values()) / 8 * 1.15
     style.needs(figure, beside + style.SMALLEST_TYPE * widest * (len(names) - 1))
     across = style.width(figure) - beside
     size = float(np.clip(across / (len(names) - 1) / widest, 4, 8))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.figures import style
+from reportgen.figures.points import name_points
 from reportgen.figures.style import BLUE, GREEN, GREY, PALE, VERMILION, Series, literal
 from reportgen.stats.common import Array, Interval
 from reportgen.stats.timing import smallest_positive
@@ -53,7 +55,12 @@ def profile(figure: Figure, series: list[Series], ratios: Array) -> None:
 
 
 def old_against_new(
-    figure: Figure, names: tuple[str, str], times: Array, solved: Array, label: str
+    figure: Figure,
+    names: tuple[str, str],
+    times: Array,
+    solved: Array,
+    instance: Callable[[int], str],
+    label: str,
 ) -> None:
     """Two columns: the baseline's, and the candidate's."""
     axes = figure.subplots()
@@ -70,6 +77,8 @@ def old_against_new(
             x, y = times[mask][style.thinned(int(mask.sum()))].T
             handles.append(style.dots(axes, x, y, len(times), **look))
             entries.append(f"{entry} ({mask.sum():,})")
+    named = style.thinned(len(times))
+    name_points(axes, *times[named].T, [instance(row) for row in named])
     span = times.min() / 1.6, times.max() * 1.6
     axes.plot(span, span, color="black", linewidth=0.6)
     for which, name in zip("xy", names, strict=True):

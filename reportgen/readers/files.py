@@ -11,14 +11,15 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 from typing import Any, Protocol
 
 from reportgen import limits
 from reportgen.errors import ReportgenError, fault, suggestion
-from reportgen.names import clean, natural_key
+from reportgen.names import natural_key
 from reportgen.readers.patterns import Captures, Pattern, is_pattern
 from reportgen.readers.table import Origin
+from reportgen.spec.paths import public_name
 from reportgen.spec.sources import CAPTURE
 
 _PACKED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh\d1AY)|(?P<xz>\xfd7zXZ)")
@@ -36,20 +37,6 @@ class Files(Protocol):
     def find(self, pattern: str) -> list[Match]: ...
 
     def fetch(self, match: Match) -> bytes: ...
-
-
-def _private_folders(pattern: str) -> int:
-    """How many leading parts to hide: folders outside the spec's may name a user or a host."""
-    parts = PurePosixPath(pattern.replace("\\", "/")).parts
-    if not (PureWindowsPath(pattern).anchor or ".." in parts or pattern.startswith("~")):
-        return 0
-    capturing = (index for index, part in enumerate(parts) if CAPTURE.search(part))
-    return next(capturing, len(parts) - 1)
-
-
-def public_name(path: str, pattern: str | None = None) -> str:
-    parts = PurePosixPath(path.replace("\\", "/")).parts
-    return clean("/".join(parts[_private_folders(pattern or path) :]))
 
 
 def read_bounded(path: str | Path, most: int) -> bytes:

@@ -18,12 +18,19 @@ from reportgen.stats.common import (
 @dataclass(frozen=True, kw_only=True)
 class Description:
     n: int
+    """The number of values."""
     mean: float
+    """Their mean."""
     sd: float
+    """Their standard deviation."""
     median: float
+    """Their median."""
     min: float
+    """The smallest."""
     max: float
+    """The largest."""
     interval: Interval
+    """The t interval of the mean."""
 
 
 def describe(values: Array, alpha: float) -> Description:

@@ -19,8 +19,11 @@ from reportgen.stats.quantities import (
 @dataclass(frozen=True)
 class Interaction:
     f: float
+    """The F statistic of algorithm by data set."""
     df: tuple[int, int]
+    """Its degrees of freedom."""
     p_value: PValue
+    """Of the hypothesis that the differences are the same on every data set."""
 
 
 @dataclass(frozen=True, kw_only=True)

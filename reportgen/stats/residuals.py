@@ -22,11 +22,17 @@ _MOST_POINTS = 50_000
 @dataclass(frozen=True, kw_only=True)
 class ResidualChecks:
     normal_correlation: float
+    """Of the sorted residuals with normal scores."""
     spread_trend: float
+    """The rank correlation of the residuals' sizes with the fitted values."""
     spread_ratio: float | None
+    """The largest algorithm's spread over the smallest's; null if that is 0."""
     not_normal: bool
+    """Whether the first is both low and significant."""
     spread_follows_fit: bool
+    """Whether the second is both large and significant."""
     unequal_spreads: bool
+    """The same for the third."""
 
     @property
     def failed(self) -> bool:

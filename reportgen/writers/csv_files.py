@@ -1,5 +1,6 @@
 """Tables as CSV, in which no name can become a formula."""
 
+import codecs
 import csv
 import io
 import math
@@ -33,3 +34,8 @@ def table_files(document: Document) -> dict[str, bytes]:
         content = to_csv(table.grid.raw_columns())
         files |= {f"{label}.csv": content for label in (table.label, *table.aliases)}
     return files
+
+
+def for_spreadsheets(content: bytes) -> bytes:
+    """Excel reads UTF-8 only after a byte-order mark."""
+    return content if content.isascii() else codecs.BOM_UTF8 + content

@@ -17,9 +17,11 @@ from reportgen.layout.front_page import FrontPage, front_page
 from reportgen.layout.registry import compose
 from reportgen.layout.wording import Wording
 from reportgen.writers import embedding, fonts, pictures
-from reportgen.writers.csv_files import table_files
+from reportgen.writers.csv_files import for_spreadsheets, table_files
 from reportgen.writers.html import HtmlWriter
+from reportgen.writers.pdf import missing_library
 from reportgen.writers.visible_text import document_text, line_text
+from reportgen.writers.workers import Workers
 
 
 @dataclass
@@ -32,6 +34,13 @@ class Edition:
     wants_data: bool  # whether a format that was asked for can carry it
     progress: Progress
     warnings: list[str] = field(default_factory=list)
+    processes: int = 1
+    for_pdf: bool = False
+
+    @property
+    def workers(self) -> Workers:
+        # Asking for Pango imports WeasyPrint, which takes a second.
+        return Workers(self.progress, self.processes, lambda: self.for_pdf and missing_library())
 
     @cached_property
     def templates(self) -> Templates:
@@ -91,7 +100,10 @@ class Edition:
 
     @cached_property
     def carried(self) -> dict[str, bytes]:
-        return self.inputs | {embedding.RESULTS: self.results} | self.tables if self.inputs else {}
+        if not self.inputs:
+            return {}
+        files = self.inputs | {embedding.RESULTS: self.results} | self.tables
+        return {n: for_spreadsheets(c) if n.endswith(".csv") else c for n, c in files.items()}
 
     @cached_property
     def typefaces(self) -> fonts.Fonts:
@@ -106,7 +118,9 @@ class Edition:
 
     @cached_property
     def drawings(self) -> pictures.Pictures:
-        return pictures.draw_all(self.document, self.typefaces.fallback_files, self.progress)
+        return pictures.draw_all(
+            self.document, self.typefaces.fallback_files, self.workers, self.for_pdf
+        )
 
     def page(self, for_screen: bool) -> tuple[str, dict[str, bytes]]:
         """The HTML, and the files that it or its PDF carries."""

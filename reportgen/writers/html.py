@@ -1,6 +1,8 @@
 """The document as one HTML file, for the screen or as the source of the PDF."""
 
 import base64
+import hashlib
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -13,12 +15,12 @@ from markupsafe import Markup
 from reportgen.document import tree
 from reportgen.document.bibliography import works
 from reportgen.document.symbols import symbols
-from reportgen.document.tables import Printed, text_width
 from reportgen.document.templates import Templates
+from reportgen.resources import TEMPLATES
 from reportgen.writers.fonts import FALLBACK, SERIF, Face
+from reportgen.writers.html_tables import length_class, on_screen, table_html
 from reportgen.writers.pictures import Pictures
 
-_LONG_TABLE = 14  # rows; a shorter one is never split across pages
 _TYPES = {"csv": "text/csv", "json": "application/json", "yaml": "application/yaml"}
 
 
@@ -43,34 +45,6 @@ def _math(tex: str) -> str:
     return f'<span class="math">{"".join(parts)}</span>'
 
 
-def _class(column: Printed) -> str:
-    if not column.is_text:
-        return ""
-    return ' class="text wraps"' if column.widest > column.narrowest else ' class="text"'
-
-
-def _header_class(column: Printed) -> str:
-    breaks = any(text_width(word) > column.narrowest for word in column.header.split(" "))
-    names = ["text"] * column.is_text + ["wraps"] * breaks
-    return f' class="{" ".join(names)}"' if names else ""
-
-
-def _grid(columns: list[Printed]) -> Iterator[str]:
-    yield "<thead><tr>"
-    yield from (f'<th scope="col"{_header_class(c)}>{escape(c.header)}</th>' for c in columns)
-    yield "</tr></thead>\n<tbody>"
-    for row, first in enumerate(columns[0].cells):
-        if first is None:
-            yield f'<tr><td class="gap" colspan="{len(columns)}">…</td></tr>\n'
-            continue
-        yield "<tr>"
-        for column in columns:
-            cell = _text(tree.Text(column.cells[row] or "", bold=column.bold[row]))
-            yield f"<td{_class(column)}>{cell}</td>"
-        yield "</tr>\n"
-    yield "</tbody>"
-
-
 @dataclass(frozen=True)
 class HtmlWriter:
     document: tree.Document
@@ -85,6 +59,8 @@ class HtmlWriter:
 
     def _inline(self, node: tree.Inline) -> str:
         match node:
+            case tree.Text() if node.text in self.downloads and node.code and not node.link:
+                return f'<a class="file" href="#file--{node.text}">{_text(node)}</a>'
             case tree.Text():
                 return _text(node)
             case tree.Math():
@@ -100,22 +76,32 @@ class HtmlWriter:
 
     def _download(self, name: str, text: str) -> str:
         kind = _TYPES[name.rpartition(".")[2]]
-        return f'<a download="{name}" href="{data_uri(self.downloads[name], kind)}">{text}</a>'
+        source = data_uri(self.downloads[name], kind)
+        return f'<a id="file--{name}" download="{name}" href="{source}">{text}</a>'
+
+    def _scroller(self, label: str) -> str:
+        if not self.for_screen:
+            return '<div class="scroll">'
+        points = [[one.name, one.left, one.top] for one in self.pictures.points.get(label, [])]
+        data = f' data-points="{escape(json.dumps(points))}"' if points else ""
+        name = self._name(label)
+        return f'<div class="scroll" tabindex="0" role="region" aria-label="{name}"{data}>'
 
     def _table(self, table: tree.Table) -> Iterator[str]:
         name = self._name(table.label)
-        for index, columns in enumerate(table.grid.parts()):
+        grid = on_screen(table.grid) if self.for_screen else table.grid
+        words = table.caption if grid.is_cut else table.whole_caption or table.caption
+        for index, columns in enumerate([grid.printed] if self.for_screen else grid.parts()):
             caption = f"<b>{name}</b>, continued."
             if index == 0:
-                caption = f"<b>{name}.</b> {self.line(table.caption)}"
+                caption = f"<b>{name}.</b> {self.line(words)}"
                 if f"{table.label}.csv" in self.downloads:
                     caption += " " + self._download(f"{table.label}.csv", "CSV")
             anchor = "" if index else f' id="{table.label}"'
-            length = "long" if len(columns[0].cells) > _LONG_TABLE else "short"
-            yield f'<div class="table {length}"{anchor}><p class="caption">{caption}</p>'
-            yield '<div class="scroll"><table>'
-            yield from _grid(columns)
-            yield "</table></div></div>\n"
+            yield f'<div class="table {length_class(columns)}"{anchor}>'
+            yield f'<p class="caption">{caption}</p>{self._scroller(table.label)}'
+            yield from table_html(columns, grid)
+            yield "</div></div>\n"
 
     def _block(self, block: tree.Block, depth: int) -> Iterator[str]:
         match block:
@@ -140,7 +126,7 @@ class HtmlWriter:
                 yield from self._table(block)
             case tree.Figure():
                 source = data_uri(self.pictures.figures.get(block.label, b""), "image/svg+xml")
-                yield f'<figure id="{block.label}"><div class="scroll">'
+                yield f'<figure id="{block.label}">{self._scroller(block.label)}'
                 yield f'<img alt="{escape(block.alt)}" src="{source}"></div>'
                 yield f'<figcaption class="caption"><b>{self._name(block.label)}.</b> '
                 yield f"{self.line(block.caption)}</figcaption></figure>\n"
@@ -184,7 +170,10 @@ class HtmlWriter:
     def write(self) -> str:
         document, path = self.document, self.templates.versions("page.html.j2")[0]
         tables = {f"{table.label}.csv" for table in document.tables}
+        script = (TEMPLATES / "screen.js").read_text(encoding="utf-8")
         names = {
+            "script": Markup(script),
+            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             "title": document.title,
             "authors": document.authors,
             "date": document.date,

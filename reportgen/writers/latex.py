@@ -1,7 +1,8 @@
 """The document as a folder of LaTeX. The fragment needs amsmath, booktabs and graphicx only."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from reportgen.document import tree
@@ -12,6 +13,7 @@ from reportgen.errors import listing
 from reportgen.writers.latex_figures import figure_files, graphic
 from reportgen.writers.latex_tables import tabulars
 from reportgen.writers.latex_text import SHRINK, Escaper
+from reportgen.writers.workers import Workers
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph")
 _FLOATS_IN_A_ROW = 30  # LaTeX can hold back only so many
@@ -169,24 +171,26 @@ class LatexWriter:
         shell = self.templates.read(self.templates.versions(f"latex/{name}")[0])
         self.files[name] = re.sub(r"<<(\w+)>>", lambda slot: parts.get(slot[1], slot[0]), shell)
 
-    def _draw(self, fallbacks: list[Path], progress: Callable[[str], None]) -> dict[str, bytes]:
+    def _draw(self, fallbacks: list[Path], workers: Workers) -> dict[str, bytes]:
         printed, files = self.document.figures, dict[str, bytes]()
         figures = [*printed, *(f for f in self.document.unprinted if isinstance(f, tree.Figure))]
-        for number, figure in enumerate(figures, 1):
-            progress(f"drawing figure {number} of {len(figures)} for LaTeX")
-            drawn = figure_files(figure, fallbacks, is_printed=number <= len(printed))
+        jobs = [
+            partial(figure_files, figure, fallbacks, is_printed=index < len(printed))
+            for index, figure in enumerate(figures)
+        ]
+        for figure, drawn in zip(figures, workers.draw(jobs), strict=True):
             self._write_figure(figure, drawn)
             files |= drawn
         return files
 
     def write(
-        self, numbers: dict[str, str], fallbacks: list[Path], progress: Callable[[str], None]
+        self, numbers: dict[str, str], fallbacks: list[Path], workers: Workers
     ) -> tuple[dict[str, bytes], list[str]]:
         """The files, and warnings."""
         document, escape = self.document, self.escape
         for table in document.all_tables:
             self._write_table(table)
-        drawn = self._draw(fallbacks, progress)
+        drawn = self._draw(fallbacks, workers)
         self._fill(
             "appendix.tex",
             body=self._blocks(document.body),

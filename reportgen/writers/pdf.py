@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from reportgen.errors import ReportgenError
+from reportgen.writers.html import data_uri
+from reportgen.writers.vectors import Vector
 
 _INSTALL = {
     "debian": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
@@ -53,7 +55,9 @@ def _stopped_clock() -> Iterator[None]:
             del os.environ["SOURCE_DATE_EPOCH"]
 
 
-def write_pdf(html: str, attachments: dict[str, bytes]) -> bytes:
+def write_pdf(
+    html: str, attachments: dict[str, bytes], vectors: dict[bytes, Vector | None]
+) -> bytes:
     import weasyprint
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import FatalURLFetchingError, URLFetcher
@@ -65,10 +69,11 @@ def write_pdf(html: str, attachments: dict[str, bytes]) -> bytes:
         )
         for name, content in attachments.items()
     ]
+    images = {data_uri(svg, "image/svg+xml"): one for svg, one in vectors.items() if one}
     try:
         with _stopped_clock():
             page = weasyprint.HTML(string=html, url_fetcher=fetcher)
-            return page.write_pdf(font_config=FontConfiguration(), attachments=files)
+            return page.write_pdf(font_config=FontConfiguration(), attachments=files, cache=images)
     except FatalURLFetchingError as error:
         raise ReportgenError(
             f"your templates or CSS load something from outside the report ({error}). "

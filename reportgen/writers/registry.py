@@ -26,7 +26,7 @@ def _pdf(edition: "Edition") -> Files:
 
     page = edition.page(for_screen=False)
     edition.progress("setting the PDF")
-    return {"report.pdf": write_pdf(*page)}
+    return {"report.pdf": write_pdf(*page, edition.drawings.vectors)}
 
 
 def _json(edition: "Edition") -> Files:
@@ -38,7 +38,7 @@ def _latex(edition: "Edition") -> Files:
     from reportgen.writers.number_keys import number_keys
 
     files, warnings = LatexWriter(edition.document, edition.templates).write(
-        number_keys(edition.evaluation), edition.typefaces.fallback_files, edition.progress
+        number_keys(edition.evaluation), edition.typefaces.fallback_files, edition.workers
     )
     edition.warnings += warnings
     return {f"latex/{name}": content for name, content in files.items()}

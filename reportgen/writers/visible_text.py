@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect
 from collections.abc import Iterator
 from html.parser import HTMLParser
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from reportgen.document.formats import counted
 from reportgen.document.templates import Templates
@@ -17,6 +17,7 @@ MARGIN_CHARACTERS = 120
 
 _INLINE = {"a", "b", "i", "em", "strong", "code", "span", "sub", "sup", "td", "th", "wbr"}
 _CAN_HIDE = {"script", "template", "noscript", "iframe", "object", "embed", "dialog", "link", "svg"}
+_OUR_SCRIPT = '<script id="reportgen">'
 _GENERATED_RULES = re.compile(r'@font-face \{[^{}]*\}\n|:root \{ --text-fonts: [\w", ]*; \}\n')
 _HEADER = "\t"  # opens the passage of a table's header row, which a PDF repeats on each page
 # Fonts, hyphenation and bidirectional text change the rest on its way into a PDF.
@@ -32,7 +33,8 @@ class PageReader(HTMLParser):
         self.passages: list[str] = []
         self.downloads: list[tuple[str, str]] = []
         self._open: list[str] = []
-        self._is_header = False
+        self._is_header = self._in_our_script = False
+        self._has_our_script = _OUR_SCRIPT in html
         self.feed(html)
         self.close()
         self._flush("")
@@ -42,10 +44,12 @@ class PageReader(HTMLParser):
         if tag == "style":
             digest = hashlib.sha256(_GENERATED_RULES.sub("", text).encode()).hexdigest()
             self._note(f"style sheet {digest[:16]}")
+        elif self._in_our_script:
+            self._note(f"script {hashlib.sha256(text.encode()).hexdigest()[:16]}")
         elif text.strip() and (self.for_screen or tag != "title"):
             cells = (" ".join(cell.split()) for cell in text.removesuffix("\0").split("\0"))
             self.passages.append(_HEADER * self._is_header + "\t".join(cells))
-        self._is_header = False
+        self._is_header = self._in_our_script = False
 
     def _note(self, text: str) -> None:
         """Not text, but it decides what a browser shows."""
@@ -57,6 +61,11 @@ class PageReader(HTMLParser):
         if tag not in _INLINE:
             self._flush(tag)
         self._is_header |= tag == "th"
+        if self.get_starttag_text() == _OUR_SCRIPT:
+            self._in_our_script = True
+            return
+        if self._has_our_script and any(name.startswith("on") for name in attributes):
+            self._note(f"<{tag}> that runs a script")
         if tag == "img":
             self._note(f"image: {attributes.get('alt')}")
         is_sized = tag == "img" and re.fullmatch(r"width:[\d.]+em", attributes.get("style") or "")
@@ -117,7 +126,8 @@ def page_differences(pages: list[str], passages: list[str], own_margins: bool) -
     """
     pieces = list(map(_squeezed, passages))
     expected = "".join(pieces)
-    headers = {p for p, text in zip(pieces, passages, strict=True) if text.startswith(_HEADER)}
+    runs = groupby(passages, lambda text: text.startswith(_HEADER))
+    headers = {_squeezed("".join(rows)) for is_header, rows in runs if is_header}
     margin, starts = MARGIN_CHARACTERS if own_margins else 0, {0}
     for number, page in enumerate(pages, 1):
         seen = _squeezed(page) if own_margins else _squeezed(page).removesuffix(str(number))

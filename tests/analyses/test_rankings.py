@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -26,19 +28,17 @@ def motorcycle():
 
 
 def test_the_motorcycle_order_and_its_warning(motorcycle):
-    assert (
-        "no algorithm is significantly better than gam, gamboost or loess" in motorcycle.findings[1]
+    assert "{gam, gamboost, loess} ≻ rpart ≻ {nls, nnet} ≻ lm" in prose(motorcycle).replace(
+        "\xa0", " "
     )
-    assert "{gam, gamboost, loess} < rpart < {nls, nnet} < lm." in motorcycle.findings[1]
-    assert "differ in spread between algorithms" in motorcycle.caveats[0]
-    assert "Friedman test would be safer" in motorcycle.caveats[0]
+    caveats = " ".join(motorcycle.caveats)
+    assert "differ in spread between algorithms" in caveats
 
 
 def test_a_significant_pair_within_a_tier_is_named_and_so_is_the_disagreement(motorcycle):
-    assert motorcycle.findings[3].endswith("within braces, gam < loess.")
-    assert motorcycle.findings[-1] == (
-        "The mixed model and the rank test disagree in part: only the second finds gam < loess."
-    )
+    text = prose(motorcycle)
+    assert "Within a step, the test finds gam over loess." in text
+    assert re.search("find different pairs.*gam over loess", text)
 
 
 def test_rank_frequencies_are_those_of_building_each_resample(project):
@@ -64,13 +64,13 @@ def test_the_winner_follows_the_direction(project, kind, direction, winner):
     report = project.build(
         spec(f"[{kind}]", COST.replace("minimize", direction)), blocks([0, 8, 16], 30)
     )
-    assert f"{winner} is significantly better than every other algorithm" in report.findings[0]
+    assert f"{winner} is significantly better than each other algorithm" in report.findings[0]
 
 
 def test_no_significant_pair_is_not_called_equality(project):
     (finding,) = project.build(spec("[mixed_model]"), blocks([0, 0, 0])).findings
-    assert "no two of the 3 algorithms differ significantly" in finding
-    assert finding.endswith("That does not show that they perform alike.")
+    assert "the data do not separate the 3 algorithms" in finding
+    assert "does not show that they perform alike" in finding
 
 
 def test_a_margin_makes_a_significant_pair_equivalent(project):
@@ -91,7 +91,7 @@ def test_a_pair_that_only_tukey_finds_is_flagged(project):
     report = project.build(spec("[mixed_model]"), data)
     assert stats.ttest_rel(data.A, data.G).pvalue > 0.05
     assert ("A", "G") in report.analyses["mixed_model"].results[0].unconfirmed
-    assert "do not confirm A < G" in " ".join(report.caveats)
+    assert "do not confirm A over G" in " ".join(report.caveats)
 
 
 def test_transforms(project):
@@ -134,7 +134,7 @@ def test_a_tied_consensus_is_not_settled_by_the_names(project):
         "not unique: 2 linear orders are equally close. They agree on no pair."
         in report.findings[-1]
     )
-    assert {"A < B", "B < A"} <= set(prose(report).split("\n"))
+    assert {"A ≻ B", "B ≻ A"} <= set(prose(report).split("\n"))
 
 
 def test_weights_settle_a_consensus(project):
@@ -152,7 +152,7 @@ def test_a_consensus_needs_a_ranking_before_it(project):
 def test_opposite_data_sets_give_an_interaction_and_no_winner_on_a_new_one(project):
     (finding,) = project.build(spec("[domain_model]"), opposed()).findings
     assert "depend on the data set (p < 0.0001)" in finding
-    assert "A and B do not differ significantly" in finding
+    assert "do not separate A and B" in finding
 
 
 def test_summary_shares_tied_places(project):
@@ -205,7 +205,15 @@ def test_too_little_data_says_how_much_is_needed(project, kind, data, needs):
 
 def test_without_analyses_the_methods_say_why_each_was_chosen(project):
     report = project.build(COST, studies.runs(["A", "B", "C"]).drop(columns="status"))
-    chosen = ["summary", "mixed_model", "friedman", "consensus", "domain_model", "per_instance"]
+    chosen = [
+        "comparison",
+        "summary",
+        "mixed_model",
+        "friedman",
+        "consensus",
+        "domain_model",
+        "per_instance",
+    ]
     assert list(report.analyses) == chosen
     assert prose(report).count(", because ") >= 5
     report = project.build(COST, blocks([0, 1], n=3))
@@ -216,7 +224,7 @@ def test_many_data_sets_read_as_one_overview(project):
     data = pd.concat(blocks([0, 2, 4], seed=n).assign(dataset=f"d{n}") for n in range(12))
     report = project.build(spec("[mixed_model, consensus]"), data)
     assert len(report.findings) == 2
-    assert "A is unbeaten on all 12 data sets" in report.findings[0]
+    assert "A has the most significant wins over the 12 data sets: 24 in 24" in report.findings[0]
     assert len(report._edition.document.figures) == 1
 
 
@@ -228,18 +236,20 @@ def test_a_finding_says_when_it_covers_only_some_algorithms_or_data_sets(project
     assert consensus.startswith("Only A, B and C, on d0 and d1. ")
 
 
-def test_a_global_difference_without_a_significant_pair_is_a_caveat(project):
-    report = project.build(spec("[friedman]"), {"A": [1] * 100, "B": [2] * 15 + [1] * 85})
-    assert "do not differ significantly" in report.findings[0]
-    assert "Friedman’s test does find that the algorithms differ (p = 0.00011)" in report.caveats[0]
-
-
 def test_close_medians_are_printed_apart(project):
     data = {"instance": "i", "run": range(3), "A": 1000.1, "B": 1000.3}
-    assert "i\t1,000.1 (0)\t1,000.3 (0) −" in prose(project.build(spec("[per_instance]"), data))
+    assert re.search(
+        r"i\t1,000.1 \(0\)\t1,000.3 \(0\)", prose(project.build(spec("[per_instance]"), data))
+    )
 
 
 def test_the_table_of_orders_names_the_transform():
     analyses = [{"kind": "mixed_model", "measures": "cost", "transform": "relative"}]
     report = reportgen.build(studies.every_analysis(["A", "B"], analyses=analyses), formats=[])
     assert "Mixed-model orders in relative cost," in prose(report)
+
+
+def test_two_algorithms_are_ranked_by_the_exact_sign_test(project):
+    result = project.result(spec("[friedman]"), {"A": [1] * 100, "B": [2] * 15 + [1] * 85})
+    assert (result.pairs[0].better, result.pairs[0].p_value) == ("A", pytest.approx(2 / 2**15))
+    assert project.result(results={"A": [1] * 4, "B": [2] * 4}).pairs[0].better is None

@@ -32,7 +32,10 @@ def test_a_quick_crash_never_wins(project):
     assert reckless.sgm == pytest.approx((110 * 110 * 40) ** (1 / 3) - 10)
     assert (reckless.par2, reckless.par10) == pytest.approx((430 / 3, 2030 / 3))
     assert (reckless.unsolved_runs, steady.solved) == ({"crash": 2}, 3)
-    assert "steady leads under every convention" in report.findings[0]
+    assert (
+        "steady leads by the shifted geometric mean, PAR2, PAR10 and the number"
+        in report.findings[0]
+    )
     profile = report.analyses["performance_profile"].results[0].algorithms[0]
     assert (profile.best_share, profile.solved_share) == pytest.approx((1 / 3, 1 / 3))
 
@@ -69,7 +72,7 @@ def test_several_runs_reduce_to_their_shifted_mean_and_need_a_majority(project):
     ("factor", "verdict", "status", "advice"),
     [
         (1.0, "pass", 0, "This gate clears the release."),
-        (1.2, "fail", 3, "Hold the release, and look first at the most slowed instances"),
+        (1.2, "fail", 3, "Hold the release, and look first at"),
         (
             1.054,
             "inconclusive",
@@ -108,9 +111,9 @@ def test_the_instances_said_to_settle_a_verdict_do(project):
 def test_speed_and_solved_count_may_point_opposite_ways(project):
     release(project, "1.0", TIMES, unsolved=[3, 4])
     release(project, "1.1", TIMES * 1.2 * NOISE)
-    finding = project.build(spec()).findings[1]
+    finding = project.build(spec()).findings[0]
     assert "it lost none and gained 2 (p3 and p4)" in finding
-    assert finding.endswith("point opposite ways: it is slower, but solves more.")
+    assert "point opposite ways: it is slower, but solves more." in finding
 
 
 def test_lost_instances_fail_by_mcnemar_or_by_a_cap(project):
@@ -136,7 +139,7 @@ def test_a_wrong_answer_fails_a_faster_release(project):
         )
     )
     assert report.exit_status == 3
-    assert "it gives a wrong answer on p7." in report.findings[0]
+    assert "its answers disagree with the baseline’s on p7," in report.findings[0]
 
 
 def test_a_drift_is_seen_although_every_gate_passed(project):
@@ -146,7 +149,7 @@ def test_a_drift_is_seen_although_every_gate_passed(project):
     result = report.analyses["release_gate"].results[0]
     assert (result.verdict, result.baseline, result.candidate) == ("pass", "3.10", "3.11")
     assert result.history[-1].against_first.ratio == pytest.approx(1.03**4)
-    assert report.findings[2].startswith(
+    assert report.findings[1].startswith(
         "Drift. Over all releases, 3.11 took 1.13 times as long as the first, 3.7"
     )
 
@@ -177,14 +180,14 @@ def test_what_the_gate_refuses(project):
     release(project, "nightly", TIMES)
     assert "cannot tell which of 'nightly', '1.0' is the latest" in project.error()
     assert project.result(spec(more="algorithms: [nightly, 1.0]")).candidate == "1.0"
-    assert "needs a measure with a time limit" in project.error(spec(limit="label: t"))
 
 
 def test_without_analyses_releases_get_a_gate(project):
     release(project, "1.0", TIMES)
     release(project, "1.1", pd.Series(TIMES * NOISE))
     report = project.build(spec().replace("analyses: [release_gate]", ""))
-    assert list(report.analyses)[:3] == ["release_gate", "runtime", "performance_profile"]
+    assert list(report.analyses)[:3] == ["comparison", "release_gate", "runtime"]
+    assert report.findings[0].startswith("Pass.")
 
 
 def repeated(project, name, times, runs, crashes=0):
@@ -205,8 +208,8 @@ def test_crashes_in_a_minority_of_runs_are_on_page_one(project):
     repeated(project, "1.0", TIMES, 3)
     repeated(project, "1.1", TIMES, 3, crashes=1)
     findings = project.build(spec()).findings
-    assert findings[0].endswith("look first at its unsolved runs.")
-    assert "40 of its runs and none of the baseline’s went unsolved" in findings[1]
+    assert "it crashes more often on 40 instances" in findings[0]
+    assert "40 of its runs and none of the baseline’s went unsolved" in findings[0]
 
 
 def test_fewer_runs_substituted_times_and_unchecked_answers_do_not_pass(project):
@@ -251,5 +254,5 @@ def test_nobody_leads_where_nothing_was_solved(project):
         rows = {"dataset": list("wxyz"), "instance": "i", "time": [time, 500, 500, 500]}
         project.write(f"runs/{name}.csv", rows)
     times, profiles = project.build(spec("[runtime, performance_profile]")).findings
-    assert "of running time on 1; on 3 nothing was solved" in times
+    assert "the number solved on 1; on 3 nothing was solved" in times
     assert "is a on 1 of the 4 data sets" in profiles

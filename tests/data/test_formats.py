@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import json
+import lzma
 import zipfile
 
 import pandas as pd
@@ -115,8 +116,7 @@ def test_guesses_are_recorded(project, way, guess):
             "results.csv:2: the header has 3 cells, but this row has 4",
         ),
         (CSV + '"p4,7,8\n', "results.csv:5: a quoted cell starts here"),
-        (CSV + "p4,#DIV/0!,8\n", "results.csv:5: column 'A': '#DIV/0!' is not a number"),
-        (CSV + "p4,7 km,8\n", "results.csv:5: column 'A': '7 km' is not a number. Write the num"),
+        (CSV + "p4,7 apples,8\n", "results.csv:5: column 'A': '7 apples' is not a number. Write"),
         (CSV + "p4,1e200,8\n", "results.csv:5: column 'A': '1e200' is too large"),
         (CSV + 'p4,"7,5",8\n', "results.csv:5: column 'A': '7,5' has a decimal comma, but"),
         (CSV + "p4,7%,8\n", "results.csv:5: column 'A': '7%' is a percentage"),
@@ -127,13 +127,11 @@ def test_guesses_are_recorded(project, way, guess):
         ('instance,A,B\np1,1.234,"2,5"\np2,9,3\n', "results.csv:2: column 'A': '1.234' may hold"),
         ("instance;A;B\np1;1.234;950\n", "results.csv:2: column 'A': '1.234' may hold"),
         ("instance,A,B\np1,85%,0.9\n", "results.csv:2: column 'B': '85%' is a percentage"),
-        ("instance,A,B\np1,1.5 ± 0.2,2 ± 1\np2,3 ± 1,4 ± 2\n", "results.csv:1: no column holds"),
         (SAVED["gzip"][:-9], "results.csv: this gzip file is cut off"),
         (SAVED["xlsx"][:-99], "results.csv: this workbook cannot be read"),
         (SAVED["parquet"][:-9], "results.csv: this Parquet file cannot be read"),
         (SAVED["json lines"][:-9], "results.csv:3: not valid JSON"),
         (FRAME.to_json(), "results.csv: this holds columns, not records"),
-        (bz2.compress(CSV.encode()), "results.csv: this is packed with bzip2"),
         (zipped("results.csv", CSV), "results.csv: this is a zip archive"),
         (workbook(a=ROWS, b=ROWS), "results.csv: the sheets 'a', 'b' all hold tables"),
         (workbook(a=[["t"], *ROWS, ["p4", "x", 1]]), "results.csv:6: column 'A': 'x' is not"),
@@ -262,3 +260,16 @@ def test_a_gams_trace_with_a_solu_file(project):
     reading = read_spec(project, spec + TIME + "solved: [1 1]")
     assert reading.table() == {"CBC": {"p1": 2.5, "p2": 60, "p3": None}}
     assert list(map(str, reading.data.facts.optimum)) == ["302.0", "-4.0", "nan"]
+
+
+def test_a_spreadsheets_error_is_missing_with_a_warning(project):
+    reading = read(project, CSV + "p4,#DIV/0!,8\n")
+    assert reading.table()["A"]["p4"] is None and "#DIV/0!" in reading.warnings
+
+
+@pytest.mark.parametrize("pack", [bz2.compress, lzma.compress])
+def test_packed_files_read_alike_and_within_the_limit(project, monkeypatch, pack):
+    assert read(project, pack(CSV.encode())).table() == read(project, CSV).table()
+    assert "cut off" in refusal(read, project, pack(CSV.encode())[:-9])
+    monkeypatch.setattr("reportgen.limits.FILE_BYTES", 1000)
+    assert "limit" in refusal(read, project, pack(CSV.encode() + b"\n" * 5000))

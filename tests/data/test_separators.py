@@ -35,7 +35,7 @@ def test_padding_after_the_separator(project, separator, title):
 
 @pytest.mark.parametrize("title", TITLES)
 @pytest.mark.parametrize("headers", [("my A", "my B"), ("A (a, b)", "B (a, b)")])
-@pytest.mark.parametrize("form", ["{} ± 0,2", "{} ± 0.2", "€ {}", "0:01:{}", "{} (0,3)"])
+@pytest.mark.parametrize("form", ["€ {}", "0:01:{}"])
 @pytest.mark.parametrize("separator", [";", "\t"])
 def test_a_cell_that_is_more_than_a_number_is_refused_whole(
     project, separator, form, headers, title
@@ -60,3 +60,10 @@ def test_a_first_row_of_data_with_words_is_not_the_header(project):
 def test_releases_beside_a_column_of_problems_are_the_header(project, above):
     reading = read(project, above + "problem 2.9 2.10\np1 1.5 2\np2 3 4\n")
     assert reading.table() == {"2.9": {"p1": 1.5, "p2": 3}, "2.10": {"p1": 2, "p2": 4}}
+
+
+@pytest.mark.parametrize("form", ["{} ± 0,2", "{} (0,3)", "{}*"])
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_deviation_or_a_star_is_read_past(project, separator, form):
+    reading = read(project, written(separator, form=form))
+    assert reading.table() == TABLE and "leading number" in reading.guesses

@@ -73,7 +73,7 @@ def test_the_bars_join_exactly_the_pairs_that_do_not_differ(seed):
     places = np.round(np.random.default_rng(seed).uniform(1, 8, 8), 0 if seed else 2)
     beats = places[:, None] + 1.5 < places
     series = [Series(str(index), index) for index in range(8)]
-    assert relations.bars_say_it(beats, places)
+    assert not orders.spanned(beats, places).any()
     with styled():
         figure = draw(lambda f: relations.critical_difference(f, series, places, beats, 1.5))
     bars = [line.get_xdata() for line in figure.axes[0].lines if line.get_gid() == "group"]
@@ -84,9 +84,10 @@ def test_the_bars_join_exactly_the_pairs_that_do_not_differ(seed):
         assert joined != (beats[a, b] or beats[b, a])
 
 
-def test_bars_cannot_skip_an_algorithm_in_the_middle():
+def test_a_significant_pair_under_one_bar_is_known():
     only_the_first_pair = orders.relation(3, np.array([True, False, False]), np.zeros(3, bool))
-    assert not relations.bars_say_it(only_the_first_pair, np.array([1.5, 2.0, 2.5]))
+    assert not orders.spanned(only_the_first_pair, np.array([1.5, 2.5, 2.0])).any()
+    assert orders.spanned(only_the_first_pair, np.array([1.5, 1.5, 1.5])).sum() == 1
 
 
 def test_algorithms_differ_in_look_and_a_users_settings_change_nothing():

@@ -104,7 +104,8 @@ def test_a_folder_of_releases_takes_in_the_next_one(project):
 def test_settings_are_filtered_and_unknown_statuses_sorted(project):
     rows = "p1,A,fast,SAT,1\np1,A,default,SAT,2\np2,A,fast,SAT,3\np2,A,default,unknown,4\n"
     reading = init(project, {"a.csv": "instance,solver,settings,status,time\n" + rows})
-    assert reading.table() == {"A": {"p1": 2, "p2": None}}
+    assert reading.table()["A"]["p1"] == 2
+    assert reading.data.solved.tolist() == [[True], [False]]
 
 
 def test_files_that_repeat_each_other_are_data_sets_even_if_their_headers_differ(project):

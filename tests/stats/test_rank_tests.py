@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -42,18 +44,16 @@ def test_signed_ranks_are_exact_below_50(n):
 
 
 @pytest.mark.parametrize("gaps", [[1, 2, -3, 4, 5, 0], [1, 1, -1, 2, 3, 3, 4]])
-def test_zeros_or_ties_in_decimal_call_for_the_normal_approximation(gaps):
+def test_zeros_or_ties_in_decimal_are_tested_exactly(gaps):
     b = np.array([0.1, 1234567.8, 2.2, 0.7, 55.5, 9.1, 3.3])[: len(gaps)]
     a = (b + np.array(gaps) / 10).round(1)
-    expected = stats.wilcoxon(gaps, method="asymptotic", correction=True)
-    assert signed_rank_test(a, b).p_value == approx(expected.pvalue)
+    assert signed_rank_test(a, b).p_value == approx(by_enumeration(gaps))
     assert signed_rank_test(a, b).shift == -signed_rank_test(b, a).shift > 0
 
 
 def test_an_unsolved_run_is_the_largest_difference_and_two_tie():
     a, b = np.array([np.inf, np.inf, 1, 2, np.inf, 9]), np.array([1, 5, 2, np.inf, np.inf, 2])
-    expected = stats.wilcoxon([99, 99, -1, -99, 7], method="asymptotic", correction=True)
-    assert signed_rank_test(a, b).p_value == approx(expected.pvalue)
+    assert signed_rank_test(a, b).p_value == approx(by_enumeration([99, 99, -1, -99, 7]))
 
 
 @pytest.mark.parametrize(("m", "n"), [(1, 1), (3, 8), (49, 49), (50, 10)])
@@ -75,3 +75,10 @@ def test_rank_sums_and_vargha_delaney_with_ties():
 def test_identical_samples_do_not_differ(test, value):
     found = test(np.full(8, value), np.full(8, value))
     assert (found.p_value, found.shift) == (1, 0)
+
+
+def by_enumeration(gaps):
+    gaps = np.array([gap for gap in gaps if gap])
+    ranks = stats.rankdata(np.abs(gaps))
+    sums = np.array(list(product([-1, 1], repeat=len(gaps)))) @ ranks
+    return np.mean(np.abs(sums) >= abs(np.sign(gaps) @ ranks))

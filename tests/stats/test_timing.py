@@ -70,7 +70,7 @@ def test_mcnemar_agrees_with_scipy(lost, gained):
 )
 def test_the_gates_reasons(interval, lost, gained, failing, doubts):
     speed = timing.SpeedRatio(n_timed=10, ratio=1, interval=interval)
-    assert timing.gate_reasons(speed, lost, gained, 0.05, 0.05) == (failing, doubts)
+    assert timing.gate_reasons(speed.worsening(1), lost, gained, 0.05, 0.05) == (failing, doubts)
 
 
 @pytest.mark.parametrize("mean", [-0.05, 0.12])
@@ -78,11 +78,11 @@ def test_timed_to_settle_agrees_with_counting_up(mean):
     logs = mean + np.array([-0.2, 0, 0.2])
     gap = abs(mean - np.log(1.05))
     expected = next(n for n in count(4) if stats.t.isf(0.025, n - 1) * 0.2 / n**0.5 < gap)
-    assert timing.timed_to_settle(logs, 0.05, 0.05) == expected
+    assert timing.timed_to_settle(logs, 0.05, np.log(1.05)) == expected
 
 
 def test_no_number_of_instances_settles_a_ratio_on_the_margin_or_an_even_loss():
-    assert timing.timed_to_settle(np.log(1.05) + np.array([-0.1, 0.1]), 0.05, 0.05) is None
+    assert timing.timed_to_settle(np.log(1.05) + np.array([-0.1, 0.1]), 0.05, 0.049) is None
     assert timing.instances_to_settle(50, 2, 2, 0.05) is None
 
 
@@ -90,12 +90,13 @@ def test_six_losses_without_a_gain_settle_it():
     assert timing.instances_to_settle(50, 2, 0, 0.05) == 150
 
 
-@pytest.mark.parametrize("mean", [-0.02, 0.02, 0.1])
+@pytest.mark.parametrize("mean", [-0.02, 0.12, 0.15])
 def test_the_timed_instances_suggested_settle_it_about_half_the_time(mean):
-    n = timing.timed_to_settle(mean + np.array([-0.2, 0, 0.2]), 0.05, 0.05)
+    n = timing.timed_to_settle(mean + np.array([-0.2, 0, 0.2]), 0.05, np.log(1.05))
     samples = np.random.default_rng(1).normal(mean, 0.2, (1000, n))
     doubts = [
-        timing.gate_reasons(timing.speed_ratio(s, 0.05), 0, 0, 0.05, 0.05)[1] for s in samples
+        timing.gate_reasons(timing.speed_ratio(s, 0.05).worsening(1), 0, 0, 0.05, 0.05)[1]
+        for s in samples
     ]
     assert 0.4 < doubts.count([]) / len(doubts) < 0.6
 

@@ -225,7 +225,7 @@ def test_a_report_without_data_says_so(project, monkeypatch):
 
 
 def test_a_later_format_asks_for_an_upgrade(forgery):
-    forgery.edit(embedding.MANIFEST, '"format": 1', '"format": 2')
+    forgery.edit(embedding.MANIFEST, '"format": 2', '"format": 3')
     assert "Upgrade reportgen" in forgery.verify().err
 
 

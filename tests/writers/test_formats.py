@@ -13,8 +13,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 import reportgen
+from reportgen.verify.checking import verify
 from reportgen.verify.opening import open_report
-from reportgen.verify.recomputing import verify
 from reportgen.writers import markdown, pdf
 from reportgen.writers.csv_files import to_csv
 from reportgen.writers.visible_text import PageReader
@@ -31,7 +31,7 @@ def test_html_is_one_offline_file_with_names_as_typed(awkward):
     html = (awkward.folder / "report.html").read_text(encoding="utf-8")
     text = "\n".join(PageReader(html, True).passages)
     assert all(name in text for name in studies.AWKWARD_NAMES)
-    assert "<b>x</b>" not in html and "<script" not in html and "<p>" not in text
+    assert "<b>x</b>" not in html and html.count("<script") == 1 and "<p>" not in text
     addresses = set(re.findall(r'(?:src|href)="(?!data:)([^"]*)"', html))
     assert {a for a in addresses if a[0] != "#"} == {"https://example.org/a_b#c"}
     assert {a[1:] for a in addresses if a[0] == "#"} <= set(re.findall(r' id="([^"]+)"', html))

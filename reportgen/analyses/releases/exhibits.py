@@ -87,18 +87,17 @@ def _show_history(section: SectionBuilder, result: GateResult, study: Study) -> 
 
 def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) -> None:
     labels = study.label(result.baseline), study.label(result.candidate)
+    rows_run = result.pair.rows + study.data.rows(result.dataset).start
     draw = partial(
         solvers.old_against_new,
+        instance=lambda at: study.data.instances[rows_run[at]],
         names=labels,
         times=result.pair.times,
         solved=result.pair.solved,
         label=study.with_unit(result.measure),
     )
     if result.scale == "difference" or result.measure != study.spec.limited_measure:
-        pair, rows_timed = (
-            result.pair,
-            result.pair.rows[result.pair.timed] + study.data.rows(result.dataset).start,
-        )
+        pair, rows_timed = result.pair, rows_run[result.pair.timed]
         draw = partial(
             paired.scatter,
             series=[Series(label, 0) for label in labels],
@@ -144,7 +143,8 @@ def present(
                 arrangement.column("Status", rows, "status", None),
                 arrangement.column("Baseline’s status", rows, "baseline_status", None),
             ]
-            part.table("wrong", Grid(table, most_rows=60), result, outcome.options)
+            caption = None if outcome.options.objective else "wrong_status_table"
+            part.table("wrong", Grid(table, most_rows=60), result, outcome.options, caption=caption)
         if is_first:
             _show_evidence(part, result, study)
         if result.classes:
