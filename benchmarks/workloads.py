@@ -1,5 +1,6 @@
 """Seeded data, specs and peer scripts for the speed benchmarks."""
 
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -103,8 +104,8 @@ def data_sets(count: int, instances: int, algorithms: int, disorder: float) -> p
 
 def hypotheses(count: int) -> str:
     claims = (
-        f"  - {{id: h{n}, algorithm: a{n % 6}, against: a{(n % 6 + 1 + n // 6) % 6}, p0: 0.5, p1: 0.3}}"
-        for n in range(count)
+        f"  - {{id: h{n}, algorithm: a{a}, against: a{b}, p0: 0.5, p1: 0.3}}"
+        for n, (a, b) in enumerate(list(permutations(range(6), 2))[:count])
     )
     return "\n".join([f"{DEFAULTS}hypotheses:", *claims])
 

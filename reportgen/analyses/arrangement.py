@@ -11,6 +11,7 @@ from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.results import Scoped
 from reportgen.engine.study import Study
 
+_MOST_LABELS = 40
 _Scoped = TypeVar("_Scoped", bound=Scoped)
 
 
@@ -104,3 +105,8 @@ def algorithm_column(names: Sequence[str], study: Study) -> Column:
 
 def level(alpha: float) -> str:
     return formats.exact_percent(1 - alpha)
+
+
+def if_legible(section: SectionBuilder, *counts: int) -> SectionBuilder:
+    """For a figure that labels this many rows or columns. With more, only `show` prints it."""
+    return section if max(counts) <= _MOST_LABELS else section.unprinted()

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from reportgen.document.plain import plain
 from reportgen.document.prose import Prose, exhibit_label
-from reportgen.document.tables import EXTREME_ROWS, Column, Grid
+from reportgen.document.tables import EXTREME_COLUMNS, EXTREME_ROWS, Column, Grid
 from reportgen.document.tree import Block, Figure, Inline, Section, Table, Text
 from reportgen.names import slug
 
@@ -117,12 +117,14 @@ class SectionBuilder:
         grid = content if isinstance(content, Grid) else Grid(content)
         label, aliases = self._labels(name, formerly)
         macro = caption or f"{name}_table"
-        whole, cut = self._caption(macro, arguments), None
-        if len(grid) > 2 * EXTREME_ROWS + 1:
+        words = whole = self._caption(macro, arguments)
+        if grid.is_cut:
             opening = self._caption(macro, when_cut) if when_cut else whole
-            cut = [*opening, Text(" "), *self._caption("cut_table", (len(grid), EXTREME_ROWS))]
-        words = cut if cut and grid.is_cut else whole
-        self._add(name, Table(label, words, grid, aliases, whole, cut))
+            words = [*opening, Text(" "), *self._caption("cut_table", (len(grid), EXTREME_ROWS))]
+        if grid.is_narrowed:
+            counts = len(grid.columns) - grid.keys, EXTREME_COLUMNS
+            words = [*words, Text(" "), *self._caption("narrowed_table", counts)]
+        self._add(name, Table(label, words, grid, aliases, whole))
 
     def figure(
         self,

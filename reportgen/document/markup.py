@@ -29,7 +29,7 @@ _OPEN, _CLOSE = "\ue000", "\ue001"
 BREAK = "\ue002"
 _SEALED = re.compile(f"{_OPEN}(.)([0-9a-f]*){_CLOSE}")
 _MATH = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$", re.DOTALL)
-_CITATION = re.compile(r"\s*\[(@[\w-]+(?:; @[\w-]+)*)\]")
+_CITATION = re.compile(r"\s*\[(@[\w-]+(?:;\s+@[\w-]+)*)\]")
 _BEFORE_PUNCTUATION = re.compile(
     f"[ \\n]+(?=[.,;:)](?:\\W|$)|{_OPEN}t(?:2c|2e|3a|3b)(?:20|{_CLOSE}))"
 )
@@ -131,7 +131,9 @@ def from_template(text: str) -> list[Block]:
         tex = " ".join((match[1] or match[2]).split())
         return BREAK + seal(tex, "e") + BREAK if match[1] else seal(tex, "m")
 
-    text = _CITATION.sub(lambda match: "\xa0" + seal(match[1], "c"), _MATH.sub(mathematics, text))
+    text = _CITATION.sub(
+        lambda match: "\xa0" + seal(" ".join(match[1].split()), "c"), _MATH.sub(mathematics, text)
+    )
     text = re.sub(" +", " ", re.sub(r"[ \n]*\n[ \n]*", "\n", text))
     # Lets a template end a sentence on a line of its own, or after a phrase that may be empty.
     text = _BEFORE_PUNCTUATION.sub("", text.replace(seal(""), ""))

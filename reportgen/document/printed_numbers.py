@@ -1,6 +1,7 @@
 """The numbers in a text, read back with the precision at which they were printed."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -58,7 +59,9 @@ def _forms(value: Any) -> Iterator[float]:
 def value_at(results: Any, path: str) -> Any:
     """None if there is none. A step of the path may be a name with a slash in it."""
     while path and isinstance(results, list | dict):
-        steps = results if isinstance(results, dict) else map(str, range(len(results)))
+        first = path[1:].partition("/")[0]
+        is_index = first.isascii() and first.isdigit() and int(first[:12]) < len(results)
+        steps = results if isinstance(results, dict) else [first[:12]] * is_index
         step = max((s for s in steps if f"{path}/".startswith(f"/{s}/")), key=len, default=None)
         if step is None:
             return None
@@ -69,9 +72,11 @@ def value_at(results: Any, path: str) -> Any:
 
 def not_among(text: str, results: Any, paths: Iterable[str]) -> list[str]:
     """The numbers of a text that are none of the values at these paths of results.json."""
-    forms = {form for path in paths for form in _forms(value_at(results, path))}
-    return [
-        number.text
-        for number in numbers_in(text)
-        if not any(number.stands_for(form) or number.stands_for(-form) for form in forms)
-    ]
+    forms = sorted({abs(form) for path in paths for form in _forms(value_at(results, path))})
+
+    def is_among(number: PrintedNumber) -> bool:
+        at = bisect(forms, abs(number.value))
+        nearest = forms[max(at - 1, 0) : at + 1]
+        return any(number.stands_for(form) or number.stands_for(-form) for form in nearest)
+
+    return [number.text for number in numbers_in(text) if not is_among(number)]

@@ -10,8 +10,9 @@ from reportgen.document.measuring import PAGE_WIDTH, Printed, split, text_width
 
 __all__ = ["PAGE_WIDTH", "Printed", "text_width"]
 
-MOST_ROWS = 200  # a thousand cost 7 s and 200 MB in the PDF
-EXTREME_ROWS = 15
+# On paper. Long tables are slow to set and are not read; the screen and the CSV have them whole.
+MOST_ROWS, MOST_COLUMNS = 60, 24
+EXTREME_ROWS, EXTREME_COLUMNS = 15, 4
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Grid:
     summary_rows: int = 0  # the last rows, such as averages: under a rule, and never left out
     rules: Sequence[int] = ()  # further rows with a rule above them
     most_rows: int = MOST_ROWS  # with more, only the extremes are printed
-    is_read_whole: bool = False  # its rows are the point, so the PDF prints up to `most_rows`
+    keeps_columns: bool = False  # however many there are
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -75,9 +76,20 @@ class Grid:
         return len(self) - self.summary_rows > max(self.most_rows, 2 * EXTREME_ROWS)
 
     @property
+    def is_narrowed(self) -> bool:
+        return len(self.columns) - self.keys > MOST_COLUMNS and not self.keeps_columns
+
+    @cached_property
     def whole(self) -> "Grid":
-        """The same table with no row left out."""
-        return replace(self, most_rows=len(self)) if self.is_cut else self
+        """The same table with nothing left out."""
+        is_whole = not (self.is_cut or self.is_narrowed)
+        return self if is_whole else replace(self, most_rows=len(self), keeps_columns=True)
+
+    @property
+    def _columns(self) -> list[Column]:
+        if not self.is_narrowed:
+            return self.columns
+        return [*self.columns[: self.keys + EXTREME_COLUMNS], *self.columns[-EXTREME_COLUMNS:]]
 
     @cached_property
     def _rows(self) -> list[int | None]:
@@ -109,7 +121,7 @@ class Grid:
                 column.group,
                 column.is_p_value,
             )
-            for column in self.columns
+            for column in self._columns
         ]
 
     def parts(self) -> Iterator[list[Printed]]:

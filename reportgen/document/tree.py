@@ -74,8 +74,7 @@ class Table:
     caption: list[Inline]
     grid: Grid
     aliases: tuple[str, ...] = ()  # former labels, whose files and LaTeX labels still resolve
-    whole_caption: list[Inline] | None = None  # with every row; None: as `caption`
-    cut_caption: list[Inline] | None = None  # with only the extremes; None if too short to cut
+    whole_caption: list[Inline] | None = None  # with every row and column; None: as `caption`
 
 
 @dataclass(frozen=True)

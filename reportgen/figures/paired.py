@@ -98,10 +98,10 @@ def matrix(
         axes.add_artist(frame)
         look = {"ha": "center", "va": "center", "size": size, "weight": 700 if verdict else 400}
         axes.text(column - 1, row, text, look, in_layout=False)
-    height = style.name_rows(axes, names[:-1], 0.46)
+    height = style.name_rows(axes, names[:-1], 0.5)
     height += style.name_columns(axes, names[1:], across)
     axes.set_xlim(-0.5, len(names) - 1.5)
     axes.xaxis.tick_top()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    style.resize(figure, height + 0.1)
+    style.resize(figure, height + 0.2)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from reportgen.engine.study import Study
 from reportgen.stats.common import Array
 
 _NO_VALUE = "unsolved"
+_MOST_NAMED = 10  # algorithms in one cell
 
 
 @dataclass(frozen=True)
@@ -74,20 +76,24 @@ def _show_incidents(section: SectionBuilder, evaluation: Evaluation) -> None:
     rows = np.flatnonzero(np.logical_or.reduce([counts.any(axis=1) for _, counts in incidents]))
     labels, repeats = study.labels(study.data.algorithms), study.data.has_repeats
 
-    def account(row: int) -> str:
+    def account(most: int, row: int) -> str:
         found = defaultdict(list)
         for word, counts in incidents:
             cells = counts[rows[row]]
             show_runs = repeats and cells.dtype != bool
             who = [labels[i] + f" (×{cells[i]})" * show_runs for i in np.flatnonzero(cells)]
             if who:
-                found[
-                    "all" if len(who) == len(labels) > 2 and not show_runs else ", ".join(who)
-                ].append(word)
+                is_all = len(who) == len(labels) > 2 and not show_runs
+                more = f" and {len(who) - most:,} more" if len(who) > most else ""
+                found["all" if is_all else ", ".join(who[:most]) + more].append(word)
         return "; ".join(f"{', '.join(words)}: {who}" for who, words in found.items())
 
-    table = [*_instance_columns(study.data, rows), Column("Runs", _OnDemand(len(rows), account))]
-    section.table("incidents", table)
+    keys = _instance_columns(study.data, rows)
+    printed, raw = (
+        [*keys, Column("Runs", _OnDemand(len(rows), partial(account, most)))]
+        for most in (_MOST_NAMED, len(labels))
+    )
+    section.table("incidents", Grid(printed, raw=raw))
 
 
 def _analyses_columns(study: Study, measure: str) -> list[Column]:

@@ -38,13 +38,9 @@ def _resolved(blocks: Sequence[Block], is_absent: Callable[[str], bool]) -> Iter
                 items = (list(_resolved(item, is_absent)) for item in block.items)
                 yield replace(block, items=list(filter(None, items)))
             case Table():
-                caption, whole, cut = (
-                    without_absent(words or [], is_absent)
-                    for words in (block.caption, block.whole_caption, block.cut_caption)
-                )
-                yield replace(
-                    block, caption=caption, whole_caption=whole or None, cut_caption=cut or None
-                )
+                caption = without_absent(block.caption, is_absent)
+                whole = without_absent(block.whole_caption or [], is_absent)
+                yield replace(block, caption=caption, whole_caption=whole or None)
             case Figure():
                 yield replace(block, caption=without_absent(block.caption, is_absent))
             case Paragraph():

@@ -11,10 +11,19 @@ from reportgen.stats.common import Array
 Family = Literal["weak", "linear", "partial"]
 
 MOST_OPTIMA = 6
-# Work is limited in branch-and-bound nodes and constraints, not in seconds, so that it repeats.
-NODE_LIMIT = 2_000
-CONSTRAINT_LIMIT = 25_000  # in one program; thirty algorithms have fewer triples
-TOTAL_LIMIT = 400_000  # variables and constraints, over all programs
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Work is limited in nodes and constraints, not in seconds, so that it repeats."""
+
+    nodes: int  # of branch and bound
+    constraints: int  # in one program
+    total: int  # variables and constraints, over all programs
+
+
+# Thirty algorithms have fewer than 25,000 triples.
+EFFORTS = {"full": Effort(2_000, 25_000, 400_000), "quick": Effort(20, 6_000, 40_000)}
 
 
 @dataclass(frozen=True)
@@ -51,8 +60,8 @@ def _belongs(x: Array, family: Family) -> bool:
 class _Program:
     """One binary variable for each ordered pair. Triples enter only once they are violated."""
 
-    def __init__(self, k: int, family: Family) -> None:
-        self.k, self.family, self.work = k, family, 0
+    def __init__(self, k: int, family: Family, effort: Effort) -> None:
+        self.k, self.family, self.effort, self.work = k, family, effort, 0
         self.triples = np.empty((0, 3), dtype=int)
         if k <= 8:
             self.triples = np.array(list(permutations(range(k), 3)), dtype=int).reshape(-1, 3)
@@ -61,13 +70,13 @@ class _Program:
         """The cheapest relation with Σ row·x ≤ bound for each condition, if there is one."""
         while True:
             self.work += cost.size + len(self.triples)
-            if self.work > TOTAL_LIMIT:
+            if self.work > self.effort.total:
                 raise _WorkLimit
             x = self._relaxed(cost, conditions)
             if x is None or not len(broken := _violations(x, self.family)):
                 return x
             self.triples = np.vstack([self.triples, broken])
-            if len(self.triples) > CONSTRAINT_LIMIT:
+            if len(self.triples) > self.effort.constraints:
                 raise _WorkLimit
 
     def _relaxed(self, cost: Array, conditions: list[tuple[Array, float]]) -> Array | None:
@@ -89,7 +98,7 @@ class _Program:
             constraints=rules,
             integrality=1,
             bounds=Bounds(0, 1 - np.eye(k).ravel()),
-            options={"node_limit": NODE_LIMIT, "mip_rel_gap": 0},
+            options={"node_limit": self.effort.nodes, "mip_rel_gap": 0},
         )
         if result.status == 2:
             return None
@@ -142,7 +151,9 @@ def _all_optima(program: _Program, cost: Array, first: Array) -> tuple[list[Arra
         shared = shared & found
 
 
-def kemeny_median(relations: Array, weights: Array, family: Family) -> Median:
+def kemeny_median(
+    relations: Array, weights: Array, family: Family, effort: Effort = EFFORTS["full"]
+) -> Median:
     k = relations.shape[1]
     scaled = weights / weights[weights > 0].min()
     cost = np.tensordot(scaled, np.where(relations, -1.0, 1.0), 1) * (1 - np.eye(k))
@@ -155,7 +166,7 @@ def kemeny_median(relations: Array, weights: Array, family: Family) -> Median:
     majority = cost < 0
     if np.all(np.abs(cost) + np.eye(k) > 1e-9) and _belongs(majority, family):
         return median([majority], majority, True, True)
-    program = _Program(k, family)
+    program = _Program(k, family, effort)
     first = None
     try:
         first = program.solve(cost, [])

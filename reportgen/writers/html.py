@@ -90,7 +90,7 @@ class HtmlWriter:
     def _table(self, table: tree.Table) -> Iterator[str]:
         name = self._name(table.label)
         grid = on_screen(table.grid) if self.for_screen else table.grid
-        words = table.caption if grid.is_cut else table.whole_caption or table.caption
+        words = table.caption if grid is table.grid else table.whole_caption or table.caption
         for index, columns in enumerate([grid.printed] if self.for_screen else grid.parts()):
             caption = f"<b>{name}</b>, continued."
             if index == 0:

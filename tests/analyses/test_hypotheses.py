@@ -26,7 +26,7 @@ def test_the_papers_example_is_not_refuted_and_says_what_that_is_worth(project):
         "The claim that this holds on at least 80% of instances is not refuted (exact binomial "
         "test, p = 0.62), but it is not established either. Its mean loss is 3.75% (95% "
         "interval −8.77% to 16.3%). With 10 instances the test would notice"
-        " a true share of 60% only 37% of the time; 47 are needed for a power of 90%."
+        " a true share of 60% in only 37% of such studies; 47 are needed for a power of 90%."
     ]
     assert "mean 16.80 and standard deviation 174.2 (paired t = 0.305" in prose(report)
     assert "rule out a share below 49% or above 96%" in prose(report)

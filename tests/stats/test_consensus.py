@@ -113,10 +113,9 @@ def test_ten_algorithms_agree_with_dynamic_programming(seed):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_the_work_limit_gives_an_order_but_no_claim(family, monkeypatch):
-    monkeypatch.setattr(consensus, "CONSTRAINT_LIMIT", 0)
+def test_the_work_limit_gives_an_order_but_no_claim(family):
     relations = cyclic_profile(12)
-    found = kemeny_median(relations, np.ones(3), family)
+    found = kemeny_median(relations, np.ones(3), family, consensus.Effort(2000, 0, 400_000))
     assert (found.optimal, found.unique, found.all_listed) == (False, None, False)
     (order,) = found.optima
     assert not (order @ order & ~order).any()

@@ -146,7 +146,8 @@ def grids(r: TableResult, names: Sequence[str], study: Study) -> tuple[Grid, Gri
         keys=len(keys),
         summary_rows=len(groups),
         rules=(np.flatnonzero(blocks[1:] != blocks[:-1]) + 1).tolist(),
-        is_read_whole=True,
+        most_rows=200,
+        keeps_columns=True,
     )
     keys = [
         Column("Class" if r.groups else "Data set", [name or "All" for name in groups]),

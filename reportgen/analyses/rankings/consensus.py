@@ -35,7 +35,7 @@ from reportgen.spec.markers import (
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats import orders
 from reportgen.stats.common import Array
-from reportgen.stats.consensus import Family, borda_ranks, distance, kemeny_median
+from reportgen.stats.consensus import EFFORTS, Family, borda_ranks, distance, kemeny_median
 from reportgen.stats.quantities import (
     Key,
     Parameter,
@@ -44,6 +44,7 @@ from reportgen.stats.quantities import (
 )
 
 _MOST_COLUMNS = 30
+_MOST_PROVED_UNASKED = 30  # algorithms
 
 Weight = Annotated[float, Field(ge=0, le=1e6)]
 
@@ -65,6 +66,8 @@ class ConsensusOptions(MeasuresOptions):
     """`weak` allows ties, `linear` does not, and `partial` may leave pairs unordered."""
     weights: Weights = Weights()
     """How much each measure and data set counts."""
+    effort: Literal["full", "quick"] = "full"
+    """`quick` gives up the proof sooner. A default report uses it above 30 algorithms."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,7 +194,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
         )
 
     stack = np.array(strict)
-    median = kemeny_median(stack, weights, options.family)
+    median = kemeny_median(stack, weights, options.family, EFFORTS[options.effort])
     first = median.optima[0]
     within = given[0][1].best_first if len(given) == 1 else names
     optima = [_optimum(beats, names, within) for beats in median.optima]
@@ -317,21 +320,24 @@ def present(
     if len(result.relations) == 1:
         return
     if drawn_in == section.label:
-        section.figure("beside", _beside(result, names, study), result)
+        own = arrangement.if_legible(section, len(result.pooled), len(names))
+        own.figure("beside", _beside(result, names, study), result)
     if result.shared.within_tiers:
         draw = partial(relations.hasse, series=study.series(result.compared), beats=result.beats)
-        section.figure("shared", draw, result)
+        arrangement.if_legible(section, len(names)).figure("shared", draw, result)
     section.appendix().table("distances", _distances(result, study), result)
 
 
 def _suggest(study: Study) -> Iterator[ConsensusOptions]:
     ranking = default_ranking(study)
+    is_large = ranking and len(ranking.results[0].compared) > _MOST_PROVED_UNASKED
+    effort: dict[str, Any] = {"effort": "quick"} if is_large else {}
     if ranking and len(study.data.datasets) > 1:
         for measure in study.spec.measures:
             name = f"consensus-{measure}" if len(study.spec.measures) > 1 else "consensus"
-            yield ConsensusOptions(id=name, of=[ranking.name], measures=[measure])
+            yield ConsensusOptions(id=name, of=[ranking.name], measures=[measure], **effort)
     elif ranking and len(ranking.results) > 1:
-        yield ConsensusOptions(of=[ranking.name])
+        yield ConsensusOptions(of=[ranking.name], **effort)
 
 
 ANALYSIS = Analysis(

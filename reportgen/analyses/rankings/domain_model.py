@@ -161,7 +161,8 @@ def present(
             means=np.array([list(row.values()) for row in result.cell_means.values()]),
             label=f"mean {label}",
         )
-        part.figure("interaction", draw, result)
+        own = arrangement.if_legible(part, len(result.cell_means), len(result.compared))
+        own.figure("interaction", draw, result)
         exhibits.show_contrasts(part, result, study, label)
 
 

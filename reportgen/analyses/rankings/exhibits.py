@@ -79,6 +79,7 @@ def show_contrasts(
     """The pairs of a Tukey ranking: as a table, as intervals or a matrix, and as a diagram."""
     section.table("pairs", Grid(pair_table(result, study), keys=2), result)
     relation = sorted_relation(result, study)
+    section = arrangement.if_legible(section, len(result.compared))
     if len(result.compared) > _MOST_INTERVALS or max(map(len, study.labels(result.compared))) > 24:
         section.figure(
             "matrix", partial(relations.matrix, **relation), result, formerly=("intervals",)

@@ -180,7 +180,7 @@ def present(
             relations.critical_difference, **relation, mean_ranks=places, difference=difference
         )
         part.figure("groups", draw, result)
-        own = part if result.misstated else part.unprinted()
+        own = arrangement.if_legible(part, len(places)) if result.misstated else part.unprinted()
         own.figure("matrix", partial(relations.matrix, **relation), result)
         part.table("pairs", Grid(exhibits.pair_table(result, study), keys=2), result)
 

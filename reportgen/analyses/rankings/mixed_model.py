@@ -255,7 +255,7 @@ def present(
                 values=result.values,
                 residuals=result.residuals,
             )
-            part.figure("residuals", draw, result)
+            arrangement.if_legible(part, len(result.compared)).figure("residuals", draw, result)
 
 
 def _suggest(study: Study) -> Iterator[MixedOptions]:

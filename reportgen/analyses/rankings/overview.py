@@ -94,7 +94,9 @@ def show_overview(
                 panels={"": rank_grid(results, names)},
                 overall={},
             )
-            part.figure("rank_grid", draw, results)
+            arrangement.if_legible(part, len(results), len(names)).figure(
+                "rank_grid", draw, results
+            )
         appendix = part.appendix()
         appendix.table("all_ranks", _estimates(results, names, study, ranks), results)
         every = arrangement.stacked(results, study, partial(pair_table, study=study))

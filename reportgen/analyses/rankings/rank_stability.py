@@ -228,7 +228,7 @@ def present(
             series=study.series([row.algorithm for row in result.algorithms]),
             shares=np.array([row.frequencies for row in result.algorithms]),
         )
-        part.figure("frequencies", draw, result)
+        arrangement.if_legible(part, len(result.algorithms)).figure("frequencies", draw, result)
 
 
 def _suggest(study: Study) -> Iterator[StabilityOptions]:

@@ -155,7 +155,7 @@ def _overview(section: SectionBuilder, results: list[SummaryResult], study: Stud
         draw = partial(
             distributions.boxes_by_scope, series=series, panels=panels[start : start + step]
         )
-        section.figure("boxes", draw, results)
+        arrangement.if_legible(section, len(panels), len(series)).figure("boxes", draw, results)
     every = arrangement.stacked(results, study, partial(_table, study=study))
     section.appendix().table("statistics", Grid(every, keys=2), results)
 
@@ -187,6 +187,7 @@ def present(
         part.table("statistics", _table(result, study), [result])
         series, label = study.series(result.compared), study.with_unit(result.measure)
         draw = partial(distributions.spreads, series=series, values=result.values, label=label)
+        part = arrangement.if_legible(part, len(series))
         part.figure("spreads", draw, result)
         if len(result.algorithms) > 1:
             draw = partial(
