@@ -7,14 +7,14 @@ demo: .venv/.installed
 	$(BIN)/reportgen build examples/knapsack/knapsack.yaml
 
 test: .venv/.installed-test
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist loadfile
 
 # Keeps the lower bounds in pyproject.toml true. Old libraries have wheels for Python 3.11 and 3.12.
 test-oldest:
 	$(PYTHON) -m venv --clear build/oldest
 	sed -n 's/^.*"\([a-z][a-z0-9.-]*\)>=\([0-9.]*\)"[],]*$$/\1==\2/p' pyproject.toml > build/oldest/pins.txt
 	build/oldest/bin/python -m pip install --quiet --constraint build/oldest/pins.txt --editable '.[test]'
-	build/oldest/bin/python -m pytest -q -n auto
+	build/oldest/bin/python -m pytest -q -n auto --dist loadfile
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

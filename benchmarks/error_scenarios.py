@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from numpy.random import Generator
 
+from benchmarks import error_studies as studies
 from benchmarks import error_trials as sim
 from benchmarks.error_trials import ALPHA
 
@@ -34,6 +36,15 @@ _mixed = partial(sim.ranking, analysis={"kind": "mixed_model"}, n=30, spreads=[1
 _nemenyi = partial(_mixed, analysis={"kind": "friedman"})
 _wilcoxon = partial(_mixed, analysis={"kind": "friedman", "posthoc": "wilcoxon"})
 _UNEQUAL = [3, 1, 1, 1, 1]
+_EQUAL_STUDIES: list[tuple[int, int, Any]] = [
+    *((n, 2, "normal") for n in (3, 6, 100)),
+    (10, 2, "tied"),
+    (30, 2, "skewed"),
+    (30, 2, "timeouts"),
+    (4, 4, "tied"),
+    (30, 5, "skewed"),
+    (100, 4, "timeouts"),
+]
 _SIX = [5, 8, 10, 15, 20, 40]
 
 HOLDING = [
@@ -271,4 +282,83 @@ FAILING = [
     ),
 ]
 
-SECTIONS = {"Where the assumptions hold": HOLDING, "Where they fail": FAILING}
+PAGE_ONE = [
+    *(
+        Scenario(
+            f"Default report, {n} × {k}, all equal, {values}",
+            partial(studies.default_report, n=n, k=k, values=values),
+            500,
+            {"calls one better": EXACT},
+        )
+        for n, k, values in _EQUAL_STUDIES
+    ),
+    Scenario(
+        "Default report, 30 × 2, one leads by 1",
+        partial(studies.default_report, n=30, k=2, values="normal", lead=1),
+        100,
+        {"calls one better": at_least(0.9)},
+    ),
+]
+
+NIGHTS = [
+    Scenario(
+        "Equal night, `baseline: previous`",
+        partial(studies.night, slowdown=0, baseline="previous"),
+        500,
+        {"fails": EXACT},
+    ),
+    Scenario(
+        "Night 5% slower (the margin), `baseline: previous`",
+        partial(studies.night, slowdown=0.05, baseline="previous"),
+        500,
+        {"fails": (ALPHA / 2, 0.25)},
+    ),
+    Scenario(
+        "Equal night, `baseline: recent`",
+        partial(studies.night, slowdown=0, baseline="recent"),
+        500,
+        {"fails": (0, 0.01), "passes": (0.1, 0.6)},
+    ),
+    Scenario(
+        "Night 5% slower (the margin), `baseline: recent`",
+        partial(studies.night, slowdown=0.05, baseline="recent"),
+        500,
+        {"fails": EXACT, "passes": EXACT},
+    ),
+    Scenario(
+        "Night 25% slower, `baseline: recent`",
+        partial(studies.night, slowdown=0.25, baseline="recent"),
+        500,
+        {"fails": at_least(0.95)},
+    ),
+    Scenario(
+        "History without a change", partial(studies.history, step=0), 300, {"false step": EXACT}
+    ),
+    *(
+        Scenario(
+            f"History with a step of {step:.0%}",
+            partial(studies.history, step=step),
+            300,
+            {"step found": at_least(found), "false step": (0, 1 - found)},
+        )
+        for step, found in [(0.05, 0.8), (0.1, 0.95)]
+    ),
+]
+
+FOLDS = [
+    Scenario(
+        f"4 × 10-fold cross-validation of equal learners, {word} `resampled`",
+        partial(studies.cross_validation, is_declared=word == "with"),
+        1000,
+        {"false claim": bounds},
+    )
+    for word, bounds in [("without", (0.2, 0.6)), ("with", (0, 2 * ALPHA))]
+]
+
+SECTIONS = {
+    "Page one": PAGE_ONE,
+    "Where the assumptions hold": HOLDING,
+    "Where they fail": FAILING,
+    "Nights": NIGHTS,
+    "Folds": FOLDS,
+}

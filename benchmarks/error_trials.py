@@ -84,8 +84,10 @@ def size_check(
         }
 
 
-def _results(table: dict[str, Any], measures: dict[str, Any], analysis: dict[str, Any]) -> Any:
-    spec = {"results": ["results.csv"], "measures": measures, "analyses": [analysis]}
+def results_of(
+    table: dict[str, Any], measures: dict[str, Any], analysis: dict[str, Any], **keys: Any
+) -> Any:
+    spec = {"results": ["results.csv"], "measures": measures, "analyses": [analysis], **keys}
     with tempfile.TemporaryDirectory() as folder:
         pd.DataFrame(table).to_csv(Path(folder, "results.csv"), index=False)
         path = Path(folder, "spec.yaml")
@@ -94,7 +96,7 @@ def _results(table: dict[str, Any], measures: dict[str, Any], analysis: dict[str
     return outcome.results
 
 
-def _batches(trials: int) -> list[int]:
+def batches(trials: int) -> list[int]:
     return [min(_BATCH, trials - done) for done in range(0, trials, _BATCH)]
 
 
@@ -105,7 +107,9 @@ def _rankings(values: Array, datasets: Array | None, analysis: dict[str, Any]) -
     if datasets is not None:
         table["dataset"] = datasets[instance]
     trials = {f"trial{number}": trial.ravel() for number, trial in enumerate(values)}
-    return _results(table | trials, {name: {"direction": "minimize"} for name in trials}, analysis)
+    return results_of(
+        table | trials, {name: {"direction": "minimize"} for name in trials}, analysis
+    )
 
 
 def _claims(result: Any, lead: float) -> dict[str, bool]:
@@ -138,7 +142,7 @@ def ranking(
     exponentiate: bool = False,
 ) -> Trials:
     k = len(spreads)
-    for count in _batches(trials):
+    for count in batches(trials):
         values = noise(rng, (count, n, k)) * spreads + instance_sd * normal(rng, (count, n, 1))
         values[:, :, 0] -= lead
         # Two instances stay complete, so that no design is refused as disconnected.
@@ -157,7 +161,7 @@ def domain(
     k: int = 4,
 ) -> Trials:
     datasets, d = np.repeat(np.arange(len(sizes)), sizes), len(sizes)
-    for count in _batches(trials):
+    for count in batches(trials):
         cells = 2 * normal(rng, (count, d, 1)) + interaction_sd * normal(rng, (count, d, k))
         values = cells[:, datasets] + normal(rng, (count, len(datasets), 1))
         values += normal(rng, values.shape)
@@ -180,7 +184,7 @@ def gate(
 ) -> Trials:
     """Each run's log time has noise with a standard deviation of 0.15."""
     measures = {"time": {"direction": "minimize", "unit": "s", "limit": 1e6}}
-    for count in _batches(trials):
+    for count in batches(trials):
         logs = 1.5 * normal(rng, (count, n, 1)) + 0.15 * noise(rng, (count, n, 2))
         trial, instance, release = np.indices(logs.shape).reshape(3, -1)
         table = {
@@ -190,5 +194,5 @@ def gate(
             "status": np.where(rng.random(logs.size) < crashes, "crash", "ok"),
             "time": (np.exp(logs) * [1, 1 + slowdown]).ravel(),
         }
-        for result in _results(table, measures, {"kind": "release_gate"}):
+        for result in results_of(table, measures, {"kind": "release_gate"}):
             yield {"fails": result.verdict == "fail", "passes": result.verdict == "pass"}

@@ -1,15 +1,17 @@
 # yaml-language-server: $schema=spec.schema.json
 #
 # An appendix for a paper. Copy this file, point `results` at your own, and run
-#   reportgen build paper.yaml --format pdf,latex
+#   reportgen build paper.yaml --format pdf,latex,docx
 version: 1
 title: Computational results
+layout: brief                 # about two pages of a paper; `full` has every detail
 paper: a4                     # or letter
 
 results:                      # paths are relative to this file
   - path: ../examples/knapsack/results.csv
     where: {dataset: strong}  # keep only these rows
 instances: ../examples/knapsack/instances.csv   # sizes and optima; optional
+select: {size: {min: 100}}    # restricts the whole study
 
 algorithms:                   # selects and orders; a label is what the document prints
   - greedy
@@ -30,9 +32,8 @@ hypotheses:
     p0: 0.7                   # ... 70% of instances
     p1: 0.5                   # the true share that should refute the claim
 
-analyses:
+analyses:                     # the brief layout prints one table or figure of each
   - binomial_test
-  - size_anova
-  - sample_size
+  - {kind: comparison, note: "Your own *Markdown* can go here."}
   - friedman
-  - {kind: per_instance, control: greedy, note: "Your own *Markdown* can go here."}
+  - {kind: results_table, rows: classes}

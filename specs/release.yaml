@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=spec.schema.json
 #
-# A nightly gate. Drop each release's results into the folder as <version>.csv; this file
+# A release gate. Drop each release's results into the folder as <version>.csv; this file
 # never needs editing. `reportgen build` exits with status 3 if the latest release fails.
 version: 1
 title: Release report

@@ -9,11 +9,13 @@ embed_data: true              # only the columns and rows selected below are emb
 
 results:                      # paths are relative to this file
   - ../examples/classifiers/results.csv
+resampled: {role: instance, test_share: 0.37}   # for folds and bootstrap samples only
 
 measures:
   error: {direction: minimize, label: error rate}
 
 analyses:
+  - comparison
   - summary
   - {kind: friedman, posthoc: wilcoxon}   # one ranking for each data set
   - consensus                             # the order closest to those rankings

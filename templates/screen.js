@@ -27,7 +27,7 @@ function sortBy(header, rows) {
 }
 
 for (const box of all(".table")) {
-  const rows = all("tbody tr:not(.summary)", box);
+  const rows = all("tbody tr:not(.total)", box);
   if (rows.length < 5 || box.querySelector(".gap")) continue;
   for (const header of all("thead tr:last-child th", box)) {
     const button = make("button", { textContent: header.textContent });

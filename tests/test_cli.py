@@ -111,3 +111,40 @@ def test_every_example_builds_without_a_guess_and_has_a_note(spec):
     report = reportgen.build(spec, formats=[])
     assert report.findings and not report.warnings
     assert spec.name in (spec.parent / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_closed_pipe_is_no_fault_and_a_full_output_is_the_users():
+    command = [sys.executable, "-m", "reportgen", "--help"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (0, "")
+    with open("/dev/full", "w") as full:
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.returncode == 2 and run.stderr.startswith("standard output cannot be written")
+
+
+@pytest.mark.parametrize(
+    ("epoch", "out", "status"),
+    [("", "a", 0), ("May", "a", 2), ("9" * 30, "a", 2), ("0", "a" * 5000, 2)],
+    ids=["empty", "word", "far", "long path"],
+)
+def test_an_odd_epoch_or_path_gets_its_status(project, monkeypatch, epoch, out, status):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", epoch)
+    run = project.run("build", EXAMPLE, "--format", "json", "--out", project.folder / out)
+    assert (run.status, "Traceback" in run.err) == (status, False)
+
+
+def test_an_override_that_matches_no_macro_warns_and_no_template_can_write(project):
+    spec, data = f"{COST}analyses: [summary]\ntemplates: own", {"A": [1, 2], "B": [2, 4]}
+    project.write("own/analyses/summary.md.j2", "{% macro findng(r) %}x{% endmacro %}")
+    assert "findng" in " ".join(project.build(spec, data).warnings)
+    target = project.folder / "written"
+    project.write(
+        "own/analyses/summary.md.j2",
+        f"{{% macro finding(r) %}}{{{{ r.values.tofile('{target}') }}}}{{% endmacro %}}",
+    )
+    assert "this template fails" in project.error()
+    assert not target.exists()

@@ -4,15 +4,18 @@ import re
 import shlex
 import shutil
 import subprocess
+from unittest.mock import patch
 
 import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
 import reportgen
+from benchmarks import error_rates
 from docs import spec_tables
 from reportgen import limits
 from reportgen.spec_file import json_schema
+from tests.frozen import blank_figures
 from tests.support import EXAMPLES, ROOT
 
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.M | re.S)
@@ -34,10 +37,15 @@ def run_line(project, line):
     if words[:1] == ["make"]:  # these would start the tests again
         assert re.search(f"^{words[1]}:", (ROOT / "Makefile").read_text(), re.M)
     elif words[:3] == ["python", "-m", "benchmarks.error_rates"]:
-        assert (ROOT / "tests" / "test_error_rates.py").exists()
+        with patch.object(
+            error_rates, "SECTIONS", {"One": error_rates.SECTIONS["Where the assumptions hold"][:1]}
+        ):
+            assert error_rates.main(words[3:]) == 0
+        assert "| refuted |" in project.capsys.readouterr().out
     elif words:
         assert words[0] == "reportgen"
-        run = project.run(*words[1:])
+        with blank_figures():  # other tests draw them
+            run = project.run(*words[1:])
         assert run.status == 0, (line, run.out, run.err)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from benchmarks import error_rates
@@ -27,7 +29,19 @@ def test_the_slack_is_about_three_standard_errors(count, holds):
 
 def test_the_manual_has_every_row_of_the_simulation():
     page = (ROOT / "docs" / "error-rates.md").read_text(encoding="utf-8")
+    rows = iter(re.findall(r"^\|.*\| [\d,]+ \| [\d.]+% \|.*", page, re.M))
     for scenario in (one for section in SECTIONS.values() for one in section):
-        for index, event in enumerate(scenario.bounds):
-            design = "" if index else scenario.design
-            assert f"| {design} | {event} | {scenario.trials:,} |" in page
+        stated = [next(rows) for _ in scenario.bounds]
+        assert stated[0].startswith(f"| {scenario.design} |")
+        for row, (event, bounds) in zip(stated, scenario.bounds.items(), strict=True):
+            assert f"| {event} | {scenario.trials:,} |" in row
+            count = round(float(row.split("|")[4].strip(" %")) / 100 * scenario.trials)
+            assert Rate(event, count, scenario.trials, bounds).holds, row
+        if scenario.design.startswith(
+            ("Binomial", "Derived", "Gate, 20%", "Tukey, 30 × 5, one leads")
+        ):
+            rates = error_rates.measure(scenario, quick=False)
+            assert [row.split(" | ")[3] for row in stated] == [
+                f"{r.count / r.trials:.1%}" for r in rates
+            ]
+    assert not list(rows)

@@ -29,7 +29,7 @@ CLAIMS = {
 }
 TIMED = ("runtime", "performance_profile", "release_gate")
 NONSENSE = re.compile(
-    r"\b(nan|NaN|None|inf|True|False|Undefined)\b|[\ue000-\ue002]|\(\)|\s[,.;](\s|$)|[,;:.][,;]|\.\."
+    r"\b(nan|NaN|None|inf|True|False|Undefined)\b|[\ue000-\ue002]|\*\*|\[@|\(\)|\s[,.;](\s|$)|[,;:.][,;]|\.\."
 )
 
 

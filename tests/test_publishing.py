@@ -94,3 +94,12 @@ def test_a_failed_build_changes_nothing_and_an_input_is_never_overwritten(projec
     with pytest.raises(ReportgenError, match="an input of this report"):
         project.build(COST.replace("results.csv", "out/results.json"), None, ["json"])
     assert records.read_text().startswith('[{"A"')
+
+
+def test_a_file_that_we_did_not_write_is_kept_with_a_warning(out):
+    (out / "results.json").write_bytes(b"edited")
+    (out / "summary.md").write_bytes(b"mine")
+    (warning,) = publish(out, NEW | {"summary.md": b"new"}, b"new", [])
+    assert "summary.md" in warning and "replaced-1" in warning
+    assert visible(out / "replaced-1") == {"results.json": b"edited", "summary.md": b"mine"}
+    assert not publish(out, NEW | {"summary.md": b"newer"}, b"new", [])

@@ -1,10 +1,12 @@
 title: Five classifiers on five data sets
 results: [results.csv]
+resampled: {role: instance, test_share: 0.37}  # bootstrap samples overlap
 algorithms: [logistic, naive Bayes, 5-NN, tree, forest]
 measures:
   error: {direction: minimize, label: error rate}
   time: {direction: minimize, unit: ms}
 analyses:
+  - comparison
   - summary
   - friedman
   - {id: accurate, kind: consensus, measures: [error]}

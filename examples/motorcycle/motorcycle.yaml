@@ -6,6 +6,7 @@ algorithms: [nnet, lm, rpart, gamboost, gam, nls, loess]
 measures:
   mse: {direction: minimize, label: mean squared error}
 analyses:
+  - comparison
   - {kind: summary, lines: true}
   - mixed_model
   - rank_stability

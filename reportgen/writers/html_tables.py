@@ -45,7 +45,7 @@ def table_html(columns: list[Printed], grid: Grid) -> Iterator[str]:
         if first is None:
             yield f'<tr><td class="gap" colspan="{len(columns)}">…</td></tr>\n'
             continue
-        marks = ["ruled"] * (row in grid.ruled) + ["summary"] * (row >= first_summary)
+        marks = ["ruled"] * (row in grid.ruled) + ["total"] * (row >= first_summary)
         yield f'<tr class="{" ".join(marks)}">' if marks else "<tr>"
         for column, look in zip(columns, classes, strict=True):
             cell = escape(column.cells[row] or "", quote=False)

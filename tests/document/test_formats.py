@@ -60,7 +60,8 @@ def test_a_wide_table_is_split_with_every_column_and_its_key():
         Column("Name", ["x"]),
         *(Column(f"c{n}", [123456.0], formats.number) for n in range(40)),
     ]
-    parts = list(Grid(columns).parts())
+    parts = list(Grid(columns, keeps_columns=True).parts())
+    assert [one.header for one in Grid(columns).printed][3:7] == ["c2", "c3", "c36", "c37"]
     assert [column.header for part in parts for column in part[1:]] == [f"c{n}" for n in range(40)]
     assert all(part[0].header == "Name" for part in parts)
     assert all(sum(column.narrowest + 2 for column in part) <= PAGE_WIDTH for part in parts)

@@ -105,7 +105,7 @@ def test_settings_are_filtered_and_unknown_statuses_sorted(project):
     rows = "p1,A,fast,SAT,1\np1,A,default,SAT,2\np2,A,fast,SAT,3\np2,A,default,unknown,4\n"
     reading = init(project, {"a.csv": "instance,solver,settings,status,time\n" + rows})
     assert reading.table()["A"]["p1"] == 2
-    assert reading.data.solved.tolist() == [[True], [False]]
+    assert reading.data.solved.tolist() == [True, False]
 
 
 def test_files_that_repeat_each_other_are_data_sets_even_if_their_headers_differ(project):
@@ -165,3 +165,20 @@ def test_a_mutated_file_gives_a_valid_spec_or_our_error(content):
             open_spec(spec)
             with suppress(ReportgenError):
                 Reading(spec)
+
+
+def test_an_unknown_status_is_a_question_and_never_a_success(project):
+    rows = "instance,algorithm,status,time\np1,A,{0},1\np1,B,{1},2\np2,A,{1},3\np2,B,{1},4\n"
+    assert init(project, {"a.csv": rows.format("indeterminate", "unsat")}).data.solved.sum() == 3
+    run = project.run(
+        "init", project.write("a.csv", rows.format("foo", "bar")), "--out", project.spec, "--force"
+    )
+    assert run.status == 2 and "foo" in run.err
+
+
+def test_dated_files_get_the_recipe_for_nights_and_a_guess_warns(project):
+    content = "instance,status,time\np1,ok,1\np2,ok,2\np3,timeout,14400\n"
+    reading = init(project, {f"r/2026-03-0{day}.csv": content for day in (1, 2, 3)})
+    assert options(reading) == {"time": ("minimize", 14400)}
+    assert "baseline: recent" in project.spec.read_text()
+    assert "GUESS" in " ".join(project.build().warnings)

@@ -82,6 +82,8 @@ def test_an_untouched_report_verifies_and_says_what_was_not_checked(forgery):
         ("<strong>not refuted", "<strong><span hidden>not </span>refuted"),
         ("</style>", "strong { display: none }</style>"),
         ("</body>", "<script></script></body>"),
+        ('"use strict";', "document.body.remove();"),
+        ("<body>", '<body onload="this.remove()">'),
     ],
 )
 def test_a_change_to_what_is_seen_is_found(forgery, old, new):
@@ -298,3 +300,29 @@ def test_running_heads_and_right_to_left_names_verify_in_a_pdf(project, name, cs
     project.build(spec, {name: range(80), "B": range(1, 161, 2)}, ["pdf"])
     run = project.run("verify", project.out / "report.pdf")
     assert run.status == 0, run.out
+
+
+def test_converted_line_ends_verify_strictly(forgery):
+    forgery.reword("\n", "\r\n")
+    assert forgery.verify("--strict").status == 0
+
+
+@pytest.mark.parametrize("way", ["removed", "details", "style sheet"])
+def test_a_missing_or_hidden_caveat_is_never_verified(project, way):
+    report = project.build(
+        SMALL.replace("sample_size", "binomial_test"), {"A": [1, 2, None], "B": [2, 3, 4]}, ["html"]
+    )
+    forgery = Forgery(project, report.folder)
+    item = re.search(r"<li><p>“h” leaves out.*?</li>", forgery.html, re.S)[0]
+    assert forgery.verify("--strict").status == 0
+    forgery.reword(
+        item,
+        {"removed": "", "details": f"<details>{item}</details>"}.get(
+            way, item.replace("<li>", '<li class="x">')
+        ),
+    )
+    if way == "style sheet":
+        forgery.reword("</style>", ".x { display: none }</style>")
+    forgery.edit(embedding.MANIFEST, embedding.wording(), "another")
+    run = forgery.verify()
+    assert run.status == 3 and "leaves out 1 instance" in run.out.partition("Caveats, as")[2]
