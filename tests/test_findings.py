@@ -9,11 +9,13 @@ import pytest
 
 import reportgen
 
-LIMIT = 8
+LIMIT = 7.5
 COUNTS = re.compile(
     r"(\w) is better than (\w) on (\d+|none) of (\d+) instances and worse on (\d+|none)"
 )
-CLAIM = re.compile(r"(\w) is significantly better than (each other algorithm|\w\b)")
+CLAIM = re.compile(
+    r"\b([A-H]) (?:leads in y: it )?is significantly better than (each other algorithm|\w\b)"
+)
 
 
 def study(seed):

@@ -32,7 +32,7 @@ class Curves:
 def _lines(figure: Figure, series: list[Series], budgets: Array, values: Array) -> Axes:
     axes, handles = figure.subplots(), []
     for index, one in enumerate(series):
-        marks = slice(index % 9, None, 9)
+        marks = [*range(index % 9, len(budgets) - 1, 9), len(budgets) - 1]
         handles += axes.step(
             budgets, values[index], where="post", markevery=marks, markersize=3.5, **one.line
         )

@@ -98,9 +98,9 @@ def brief_document(wording: Wording, environment: Environment, is_embedded: bool
 
     evidence = [*results.blocks, *wording.draft.details]
     targets = {
-        part.label: exhibits[0].label
+        part.label: own[0].label
         for part in walk(evidence)
-        if isinstance(part, Section) and (exhibits := _exhibits(part.blocks))
+        if isinstance(part, Section) and (own := _exhibits(part.blocks))
     }
     text: list[Block] = [
         block for block in _flattened(evidence) if not isinstance(block, Table | Figure)
@@ -108,7 +108,8 @@ def brief_document(wording: Wording, environment: Environment, is_embedded: bool
     text = [_redirected(block, targets) for block in [*section.blocks, *text]]
     # A journal wants every table and figure named in the text.
     named = set(inlines(text))
-    if others := [one.label for one in _exhibits(evidence) if Ref(one.label) not in named]:
+    exhibits = _exhibits([*text, *evidence])
+    if others := [one.label for one in exhibits if Ref(one.label) not in named]:
         text += section.render("other_exhibits", others)
     section.blocks[:] = [*text, _methods(section, wording, environment), *_exhibits(evidence)]
     return finish(wording, environment, root.blocks[:1], [])

@@ -12,7 +12,8 @@ from reportgen.writers.docx_styles import TEXT_WIDTH
 from reportgen.writers.docx_xml import element
 
 _DIGIT = 4.5  # points, in the tables' type
-_MARGIN = 2  # points on either side of a cell; the rest of the gap is slack, for bold type
+_MOST_STRETCH = 1.25  # room for a wider face, where Times is missing
+_MARGIN = 3  # points on either side of a cell; the rest of the gap is slack, for bold type
 _LONG_TABLE = 14  # rows; a shorter one is never split across pages
 _THICK, _THIN = 8, 4  # eighths of a point
 
@@ -36,7 +37,7 @@ def _empty_table(document: Any, columns: Sequence[Printed]) -> Any:
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     widths = [_DIGIT * (width + COLUMN_GAP) for width in widths_within(columns, PAGE_WIDTH)]
     for column, width in zip(table.columns, widths, strict=True):
-        column.width = Pt(width * min(1, TEXT_WIDTH.pt / sum(widths)))
+        column.width = Pt(width * min(_MOST_STRETCH, TEXT_WIDTH.pt / sum(widths)))
     layout = table._tbl.tblPr.xpath("w:tblLayout")[0]
     layout.addprevious(element("w:tblBorders", _rule("top", _THICK), _rule("bottom", _THICK)))
     margins = (element(f"w:{side}", w=20 * _MARGIN, type="dxa") for side in ("left", "right"))

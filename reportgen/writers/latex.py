@@ -25,7 +25,7 @@ _FIGURE_DEFAULTS = r"""\ifdefined\reportgendir\else\edef\reportgendir{\CurrentFi
 
 
 def _float(kind: str, content: str, fits_a_column: bool) -> str:
-    name, places = (kind, "tbp") if fits_a_column else (f"{kind}*", "tp")
+    name, places = (kind, "!htbp") if fits_a_column else (f"{kind}*", "tp")
     return f"\\begin{{{name}}}[{places}]\n\\centering\n{content}\n\\end{{{name}}}\n"
 
 

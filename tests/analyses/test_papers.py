@@ -43,7 +43,10 @@ def test_gaps_hits_and_improvements_by_hand(project):
     assert (a.mean_gap, a.best_gap, b.mean_gap) == pytest.approx((0.3 / 3, 0.15 / 3, 0.4 / 3))
     assert (a.hits, a.improved, b.hits, b.improved) == (2, 1, 1, 0)
     assert [group.algorithms[0].mean_gap for group in result.groups] == pytest.approx([0.05, 0.2])
-    assert "best known" in " ".join(report.findings) and not report.caveats
+    assert (
+        "best-known value of cost is improved on 1 of 3" in " ".join(report.findings)
+        and not report.caveats
+    )
     assert "results_table" in project.build(COST).analyses
 
 
@@ -89,7 +92,7 @@ def test_show_chooses_exhibits_and_the_others_keep_their_files(project):
 
 
 def test_folds_get_the_corrected_t_test_and_a_warning_without_the_key(project):
-    data = {"fold": range(24), "A": 0.2 + DIFFERENCES, "B": 0.2}
+    data = {"fold": [f"fold {n}" for n in range(24)], "A": 0.2 + DIFFERENCES, "B": 0.2}
     spec = (
         COST.replace("[results.csv]", "[{path: results.csv, columns: {instance: fold}}]")
         + "analyses: comparison\n"

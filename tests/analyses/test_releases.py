@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.workloads import NIGHTLY, nights
 from tests.analyses.test_solvers import NOISE, TIMES, release, spec
+from tests.support import COST
 
 INDEX = np.arange(40)
 
@@ -52,7 +53,9 @@ def test_a_damaged_baseline_clears_nothing(project):
 
 @pytest.mark.parametrize(("direction", "verdict"), [("minimize", "fail"), ("maximize", "pass")])
 def test_any_measure_is_gated_in_its_direction(project, direction, verdict):
-    content = f"results: [results.csv]\nmeasures: {{memory: {{direction: {direction}}}}}\nanalyses: release_gate"
+    content = (
+        COST.replace("cost", "memory").replace("minimize", direction) + "analyses: release_gate"
+    )
     result = project.result(content, {"v1.0": TIMES, "v1.1": 1.3 * TIMES * NOISE})
     assert (result.verdict, result.ratio) == (verdict, pytest.approx(1.3, rel=0.01))
 
@@ -96,17 +99,17 @@ def test_a_pull_request_is_judged_by_flag_and_reported_to_ci(project):
 def test_a_regression_stays_red_until_it_is_mended_or_accepted(project):
     frame, history = (
         nights(60, 40, 1),
-        NIGHTLY + "analyses: [{{kind: release_history, fail_on_regression: true, accepted: {}}}]",
+        NIGHTLY + "analyses: [{kind: release_history, fail_on_regression: true, accepted: %s}]",
     )
-    report = project.build(history.format([]), frame)
+    report = project.build(history % "[]", frame)
     (step,) = report.analyses["release_history"].results[0].changes
     assert (report.exit_status, step.build, step.class_) == (3, "2012-01-31", None)
     assert step.interval[0] < np.exp(0.1) < step.interval[1]
-    assert project.build(history.format(["2012-01-31"])).exit_status == 0
+    assert project.build(history % "2012-01-31").exit_status == 0
     mended = frame.assign(
         time=frame.time / np.where(frame.algorithm > "2012-02-15", np.exp(0.1), 1)
     )
-    assert project.build(history.format([]), mended).exit_status == 0
+    assert project.build(history % "[]", mended).exit_status == 0
 
 
 def test_an_odd_night_and_a_changed_suite_are_no_steps(project):
@@ -118,7 +121,7 @@ def test_an_odd_night_and_a_changed_suite_are_no_steps(project):
 
 
 def test_recent_is_the_median_of_the_window_and_allows_for_the_machine(project):
-    frame = nights(40, 30, 1).query("algorithm < '2012-01-21' and status == 'ok'")
+    frame = nights(40, 200, 1).query("algorithm < '2012-01-21' and status == 'ok'")
     table = frame.pivot(index="instance", columns="algorithm", values="time").dropna()
     gate = NIGHTLY + "analyses: [{kind: release_gate, baseline: recent, window: 9}]"
     result = project.result(gate, pd.DataFrame(table).reset_index())
