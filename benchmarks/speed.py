@@ -24,7 +24,8 @@ REPORTGEN = str(Path(sys.executable).with_name("reportgen"))
 _MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+assert status in (0, 3)  # a gate may fail
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 

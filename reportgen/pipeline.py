@@ -1,6 +1,7 @@
 """The stages, in order."""
 
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def run_build(
     *,
     layout: str | None = None,
     flags: dict[str, str] | None = None,
-    processes: int = 1,
+    pool: Executor | None = None,
 ) -> Report:
     """`layout` overrides the spec's, and `flags` the options of its analyses."""
     chosen, source = _chosen(formats), open_spec(spec)
@@ -76,7 +77,7 @@ def run_build(
         source.folder,
         has_document,
         progress,
-        processes=processes,
+        pool=pool,
         for_pdf="pdf" in chosen,
     )
     with located(source.positions):

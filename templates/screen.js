@@ -74,7 +74,7 @@ for (const box of all("[data-points]")) {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    show((Math.max(current, -step) + step + points.length) % points.length);
+    show(((current < 0 && step < 0 ? 0 : current) + step + points.length) % points.length);
     ring.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
   tools.append(name);

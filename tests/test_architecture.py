@@ -9,7 +9,7 @@ import pytest
 
 import reportgen
 from reportgen.analyses.registry import KINDS
-from reportgen.document.dialect import bundled_macros
+from reportgen.document.dialect import bundled_macros, macro_sources
 from reportgen.engine.results import stored_fields
 from reportgen.resources import PACKAGE, TEMPLATES
 from reportgen.spec.markers import parts_of
@@ -71,7 +71,8 @@ def test_every_kind_is_one_module_and_one_template():
 def test_a_kind_has_the_macros_that_the_core_calls(kind):
     wanted = {"title", "mention", "methods_title", "methods", "brief_methods"}
     wanted |= {"why"} if KINDS[kind].default else set()
-    assert wanted <= set(bundled_macros(f"analyses/{kind}.md.j2"))
+    template = f"analyses/{kind}.md.j2"
+    assert wanted <= set(bundled_macros(template)) == set(macro_sources(template))
 
 
 def test_the_core_names_no_kind_and_guesses_at_no_attribute():

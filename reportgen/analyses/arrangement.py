@@ -10,6 +10,8 @@ from reportgen.engine.analysis import MOST_IN_FULL, Outcome
 from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.results import Scoped
 from reportgen.engine.study import Study
+from reportgen.figures.style import thinned
+from reportgen.stats.common import Array
 
 _MOST_LABELS = 40
 _Scoped = TypeVar("_Scoped", bound=Scoped)
@@ -110,3 +112,8 @@ def level(alpha: float) -> str:
 def if_legible(section: SectionBuilder, *counts: int) -> SectionBuilder:
     """For a figure that labels this many rows or columns. With more, only `show` prints it."""
     return section if max(counts) <= _MOST_LABELS else section.unprinted()
+
+
+def point_names(rows: Array, study: Study) -> list[str]:
+    """Of those instances that a scatter plot of these rows draws."""
+    return [study.data.instances[int(row)] for row in rows[thinned(len(rows))]]

@@ -84,3 +84,10 @@ def parser() -> argparse.ArgumentParser:
 
     command("schema", "print the spec's JSON Schema, for editors")
     return root
+
+
+def draws(arguments: argparse.Namespace) -> bool:
+    if arguments.command != "build":
+        return False
+    names = ",".join(arguments.format or DEFAULT_FORMATS).lower()
+    return any(name in names for name, writer in WRITERS.items() if writer.is_document)

@@ -23,7 +23,6 @@ from reportgen.spec.messages import describe
 from reportgen.spec_file import json_schema, open_spec
 from reportgen.stats.power import sample_size
 from reportgen.writers.edition import Edition
-from reportgen.writers.workers import usable_cores
 
 
 def _say_paragraphs(blocks: list[Block]) -> None:
@@ -45,7 +44,7 @@ def build(arguments: Namespace) -> int:
             progress,
             layout=arguments.layout,
             flags=flags,
-            processes=usable_cores() if arguments.owns_process else 1,
+            pool=arguments.pool,
         )
     warn([*report.warnings, *report.caveats])
     bullets(report.findings)

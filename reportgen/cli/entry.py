@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 
-from reportgen.cli.arguments import parser
+from reportgen.cli.arguments import draws, parser
 from reportgen.cli.terminal import complain, write
 from reportgen.errors import ReportgenError, system_faults
 from reportgen.source_date import source_date
@@ -18,11 +18,12 @@ def _run(argv: Sequence[str] | None, owns_process: bool) -> int:
         arguments = parser().parse_args(argv)
     finally:
         write(sys.stdout, "")  # --help and --version leave their text in the buffer
-    arguments.owns_process = owns_process
     source_date()
-    from reportgen.cli import commands
+    from reportgen.writers.workers import drawing_pool
 
-    with system_faults():
+    with drawing_pool(owns_process and draws(arguments)) as arguments.pool, system_faults():
+        from reportgen.cli import commands
+
         status: int = getattr(commands, arguments.command)(arguments)
     return status
 

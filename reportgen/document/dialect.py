@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from reportgen.document import formats, markup
 from reportgen.document.templates import BUNDLED, Templates
+from reportgen.resources import TEMPLATES
 
 Filters = dict[str, Callable[..., Any]]
 
@@ -33,6 +34,7 @@ _FILTERS: Filters = {
     "series": formats.series,
     "value_of": lambda mapping, name: mapping[name],  # `attribute` would split a name at its dots
 }
+_MACRO = re.compile(r"^\{%-? macro (\w+)\(.*?\{%[-+]? endmacro [-+]?%\}", re.M | re.S)
 _LONE_TAG = re.compile(r"\s*(\{%((?!%\}).)*%\}|\{#.*#\})")
 
 
@@ -82,6 +84,17 @@ def bundled_macros(template: str) -> dict[str, nodes.Macro]:
 def compiled_macro(template: str, macro: str, filters: tuple[str, ...]) -> CodeType:
     """Compiled alone, a macro finds a user's versions of its siblings, and costs only if used."""
     environment = prose_environment(Templates(None), dict.fromkeys(filters, str))
-    alone = nodes.Template([bundled_macros(template)[macro]]).set_environment(environment)
+    tree = environment.parse(macro_sources(template)[macro], template)
+    alone = nodes.Template(list(tree.find_all(nodes.Macro))).set_environment(environment)
     assert isinstance(alone, nodes.Template)
     return environment.compile(alone, template, template)
+
+
+@cache
+def macro_sources(template: str) -> dict[str, str]:
+    """Of a bundled template, each on its own lines, so that only those in use are parsed."""
+    text = (TEMPLATES / template).read_text(encoding="utf-8")
+    return {
+        match[1]: "\n" * text.count("\n", 0, match.start()) + match[0]
+        for match in _MACRO.finditer(text)
+    }

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from reportgen.document import markup
 from reportgen.document.bibliography import works
-from reportgen.document.dialect import Filters, bundled_macros, compiled_macro, prose_environment
+from reportgen.document.dialect import Filters, compiled_macro, macro_sources, prose_environment
 from reportgen.document.plain import plain
 from reportgen.document.plain_data import Reads, plain_data
 from reportgen.document.templates import OWN, Templates
@@ -54,7 +54,7 @@ class Prose:
         return Markup(markup.seal(exhibit_label(part, name) if name else part, "r"))
 
     def _siblings(self, template: str) -> dict[str, Any]:
-        return {name: partial(self.call, template, name) for name in bundled_macros(template)}
+        return {name: partial(self.call, template, name) for name in macro_sources(template)}
 
     def _own(self, template: str, macro: str) -> Macro | None:
         if template not in self._own_modules:
@@ -75,7 +75,7 @@ class Prose:
         for name in (template, SHARED):
             if own := self._own(name, macro):
                 return own
-            if macro in bundled_macros(name):
+            if macro in macro_sources(name):
                 if (name, macro) not in self._bundled:
                     code = compiled_macro(name, macro, self._filters)
                     names = self._environment.make_globals(self._siblings(name))

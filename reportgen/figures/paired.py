@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -51,11 +50,11 @@ def scatter(
     series: list[Series],
     values: Array,
     failed: Array,
-    instance: Callable[[int], str],
+    names: list[str],
     label: str,
     is_ratio: bool,
 ) -> None:
-    """The second algorithm's values against the first's."""
+    """The second algorithm's values against the first's. `names` are of the `thinned` rows."""
     axes, shown = figure.subplots(), style.thinned(len(values))
     points, failed = values[shown], failed[shown]
     x, y = points.T
@@ -75,7 +74,7 @@ def scatter(
             style.log_axis(axes, which, *span)
         axes.set(**{f"{which}lim": span, f"{which}label": literal(f"{label} of {one.label}", 44)})
     axes.set_box_aspect(0.85)
-    name_points(axes, x, y, [instance(row) for row in shown])
+    name_points(axes, x, y, names)
     style.resize(figure, 2.8 + key)
 
 

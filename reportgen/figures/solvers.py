@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -59,10 +58,10 @@ def old_against_new(
     names: tuple[str, str],
     times: Array,
     solved: Array,
-    instance: Callable[[int], str],
+    instances: list[str],
     label: str,
 ) -> None:
-    """Two columns: the baseline's, and the candidate's."""
+    """Two columns: the baseline's, and the candidate's. `instances` names the `thinned` rows."""
     axes = figure.subplots()
     times = np.maximum(times, smallest_positive(times))
     old, new = solved.T
@@ -78,7 +77,7 @@ def old_against_new(
             handles.append(style.dots(axes, x, y, len(times), **look))
             entries.append(f"{entry} ({mask.sum():,})")
     named = style.thinned(len(times))
-    name_points(axes, *times[named].T, [instance(row) for row in named])
+    name_points(axes, times[named, 0], times[named, 1], instances)
     span = times.min() / 1.6, times.max() * 1.6
     axes.plot(span, span, color="black", linewidth=0.6)
     for which, name in zip("xy", names, strict=True):

@@ -1,5 +1,6 @@
 """All that the writers of one build share."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -34,13 +35,13 @@ class Edition:
     wants_data: bool  # whether a format that was asked for can carry it
     progress: Progress
     warnings: list[str] = field(default_factory=list)
-    processes: int = 1
+    pool: Executor | None = None
     for_pdf: bool = False
 
     @property
     def workers(self) -> Workers:
         # Asking for Pango imports WeasyPrint, which takes a second.
-        return Workers(self.progress, self.processes, lambda: self.for_pdf and missing_library())
+        return Workers(self.progress, self.pool, lambda: self.for_pdf and missing_library())
 
     @cached_property
     def templates(self) -> Templates:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from reportgen.errors import fault, listing
@@ -31,21 +32,24 @@ class Fonts:
     warnings: list[str]
 
 
+@cache
 def _bundled(name: str) -> Path:
-    import matplotlib
-
-    return Path(matplotlib.get_data_path(), "fonts", "ttf", name)
+    """One of matplotlib's fonts, without the time that importing it takes."""
+    package = find_spec("matplotlib")
+    assert package and package.origin
+    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / name
 
 
 @cache
 def _coverage(path: Path) -> frozenset[str]:
-    from matplotlib.ft2font import FT2Font
+    import uharfbuzz
 
     try:
-        font = FT2Font(str(path))
-    except (OSError, RuntimeError):
+        face = uharfbuzz.Face(path.read_bytes())
+    except OSError:
         return frozenset()
-    return frozenset(map(chr, font.get_charmap()) if font.scalable else ())
+    has_outlines = {"glyf", "CFF ", "CFF2"} & set(face.table_tags)
+    return frozenset(map(chr, face.unicodes) if has_outlines else ())
 
 
 def _subset(path: Path, characters: set[str]) -> bytes:

@@ -36,10 +36,11 @@ class Vector:
 
     box: tuple[float, ...]  # left, top, width, height
     pieces: list[tuple[_Opacity, bytes]]
+    pixels: float  # in one unit of the box
 
     def get_intrinsic_size(self, *_: object) -> tuple[float, float, float]:
         width, height = self.box[2:]
-        return width, height, width / height
+        return width * self.pixels, height * self.pixels, width / height
 
     def draw(self, stream: Any, width: float, height: float, *_: object) -> None:
         stream.transform(a=width / self.box[2], d=height / self.box[3])
@@ -159,6 +160,7 @@ def vector(svg: bytes) -> Vector | None:
     try:
         runs = groupby(_pieces(root, _STYLE, by_id), lambda piece: piece[0])
         pieces = [(key, "\n".join(text for _, text in run).encode()) for key, run in runs]
-        return Vector(tuple(_numbers(root.attrib["viewBox"])), pieces)
+        pixels = 96 / 72 if root.attrib["width"].endswith("pt") else 1
+        return Vector(tuple(_numbers(root.attrib["viewBox"])), pieces, pixels)
     except (KeyError, ValueError):
         return None

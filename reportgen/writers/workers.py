@@ -1,23 +1,20 @@
-"""Drawing on several cores. A forked process inherits the drawings, which cannot be pickled."""
+"""Drawing in other processes, which load matplotlib while this one reads and analyses."""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
+
+from reportgen.figures.render import render
 
 Drawn = TypeVar("Drawn")
 _MOST_PROCESSES = 4
-_jobs: list[Callable[[], Any]] = []  # of a forked process
-
-
-def usable_cores() -> int:
-    """Only on Linux is it safe to go on after a fork."""
-    return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES) if sys.platform == "linux" else 1
 
 
 def _end_with_parent() -> None:
@@ -26,47 +23,48 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
+def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _jobs.extend(jobs)
+    os.nice(5)  # the parent's work comes first
+    render(lambda figure: figure.text(0, 0, "fonts"), "svg")
 
 
-def _run(index: int) -> Any:
-    return _jobs[index]()
+@contextmanager
+def drawing_pool(is_wanted: bool) -> Iterator[Executor | None]:
+    """None on one core, or where a fork is unsafe or not allowed."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    pool = None
+    if is_wanted and cores > 1:
+        with suppress(OSError, NotImplementedError):
+            context = multiprocessing.get_context("fork")
+            created = ProcessPoolExecutor(min(cores, _MOST_PROCESSES), context, _prepare)
+            created.submit(int)  # the first job forks them all
+            pool = created
+    try:
+        yield pool
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
 @dataclass(frozen=True)
 class Workers:
     progress: Callable[[str], None]
-    processes: int = 1
+    pool: Executor | None = None
     meanwhile: Callable[[], object] = lambda: None  # other work for this process
 
     def draw(self, jobs: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
-        """The results in order, which do not depend on the number of processes."""
-        if self.processes > 1 and len(jobs) > 1:
-            try:
-                return self._forked(jobs)
-            except (OSError, NotImplementedError, BrokenExecutor):
-                pass  # the system allows no more processes, or ended one
-        return self._collect(jobs)
-
-    def _collect(self, jobs: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
+        """The results in order, which do not depend on where they were made."""
+        futures: dict[int, Future[Drawn]] = {}
+        with suppress(BrokenExecutor):
+            futures = dict(enumerate(map(self.pool.submit, jobs))) if self.pool else {}
+        self.meanwhile()
         results = []
-        for number, job in enumerate(jobs, 1):
-            self.progress(f"drawing figure {number} of {len(jobs)}")
-            results.append(job())
+        for index, job in enumerate(jobs):
+            self.progress(f"drawing figure {index + 1} of {len(jobs)}")
+            # A job that cannot be pickled, or whose process was killed, is done here.
+            is_done = index in futures and not futures[index].exception()
+            results.append(futures[index].result() if is_done else job())
         return results
-
-    def _forked(self, jobs: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
-        import matplotlib.figure  # noqa: F401 (once, not in each process)
-
-        context = multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(min(self.processes, len(jobs)), context, _adopt, (jobs,))
-        try:
-            futures = [pool.submit(_run, index) for index in range(len(jobs))]
-            self.meanwhile()
-            return self._collect([future.result for future in futures])
-        finally:
-            pool.shutdown(cancel_futures=True)

@@ -31,8 +31,8 @@ def test_the_motorcycle_order_and_its_warning(motorcycle):
     assert "{gam, gamboost, loess} ≻ rpart ≻ {nls, nnet} ≻ lm" in prose(motorcycle).replace(
         "\xa0", " "
     )
-    caveats = " ".join(motorcycle.caveats)
-    assert "differ in spread between algorithms" in caveats
+    assert "differ in spread between algorithms" in prose(motorcycle)
+    assert "Friedman test would be safer" in prose(motorcycle)
 
 
 def test_a_significant_pair_within_a_tier_is_named_and_so_is_the_disagreement(motorcycle):

@@ -1,13 +1,16 @@
 import csv
 import io
 import json
+import multiprocessing
 import os
+import pickle
 import re
 import shutil
 import socket
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import docx
@@ -24,6 +27,7 @@ from reportgen.writers import markdown, pdf
 from reportgen.writers.csv_files import to_csv
 from reportgen.writers.html import data_uri
 from reportgen.writers.visible_text import PageReader
+from reportgen.writers.workers import Workers
 from tests import studies
 from tests.support import COST, EXAMPLES, needs_pango
 
@@ -272,7 +276,7 @@ def test_figures_reach_the_pdf_as_weasyprints_own_renderer_draws_them(awkward, t
     ]
     chosen += [svg for svg, _ in list(drawings.formulas.values())[:2]]
     assert all(drawings.vectors[svg] for svg in chosen)
-    html = "".join(f'<img width=450 src="{data_uri(svg, "image/svg+xml")}">' for svg in chosen)
+    html = "".join(f'<img src="{data_uri(svg, "image/svg+xml")}">' for svg in chosen)
     pages = []
     for vectors in (drawings.vectors, {}):
         (tmp_path / "a.pdf").write_bytes(pdf.write_pdf(html, {}, vectors))
@@ -293,3 +297,11 @@ def test_a_brief_report_of_eight_algorithms_takes_two_pages_of_ieeetran(project)
     text = " ".join(page.extract_text() for page in pages)
     assert len(pages) <= 2
     assert "Algorithm" in text and "Hypothesis" in text and "SHA-256" not in text
+
+
+def test_every_drawing_can_go_to_another_process_and_the_rest_is_drawn_here(awkward):
+    for figure in awkward._edition.document.figures:
+        assert b"reportgen.analyses" not in pickle.dumps(figure), figure.label
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        there, here = Workers(lambda _: None, pool).draw([os.getpid, lambda: os.getpid()])
+    assert there != here == os.getpid()

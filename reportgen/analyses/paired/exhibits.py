@@ -154,7 +154,7 @@ def _show_figures(part: SectionBuilder, result: ComparisonResult, study: Study) 
             series=study.series(names),
             values=values[rows],
             failed=result.values.failed[rows].sum(axis=1) > 0,
-            instance=lambda at: study.data.instances[int(result.rows[rows[at]])],
+            names=arrangement.point_names(result.rows[rows], study),
             label="gap (%)" if result.scale == "gap" else study.with_unit(result.measure),
             is_ratio=result.scale == "ratio",
         )

@@ -90,7 +90,7 @@ def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) ->
     rows_run = result.pair.rows + study.data.rows(result.dataset).start
     draw = partial(
         solvers.old_against_new,
-        instance=lambda at: study.data.instances[rows_run[at]],
+        instances=arrangement.point_names(rows_run, study),
         names=labels,
         times=result.pair.times,
         solved=result.pair.solved,
@@ -103,7 +103,7 @@ def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) ->
             series=[Series(label, 0) for label in labels],
             values=pair.paired,
             failed=np.zeros(len(rows_timed), dtype=bool),
-            instance=lambda at: study.data.instances[rows_timed[at]],
+            names=arrangement.point_names(rows_timed, study),
             label=study.with_unit(result.measure),
             is_ratio=pair.is_ratio,
         )

@@ -73,7 +73,7 @@ def _region(result: SampleSizeResult) -> str:
     return " or ".join(f"x\xa0{sign}\xa0{bound:,}" for sign, bound in bounds if bound is not None)
 
 
-def _draw(figure: Any, results: list[SampleSizeResult]) -> None:
+def _curves(results: list[SampleSizeResult]) -> list[win_rates.PowerCurve]:
     curves = []
     for r in results:
         assert r.p1 is not None
@@ -82,7 +82,7 @@ def _draw(figure: Any, results: list[SampleSizeResult]) -> None:
         chance = power.power_curve(n, r.p0, r.p1, r.planned_case, r.alpha)
         marks = (r.n_normal, r.n_required, r.n_available)
         curves.append(win_rates.PowerCurve(r.hypothesis, n, chance, 1 - r.beta, *marks))
-    win_rates.sawtooth(figure, curves)
+    return curves
 
 
 def findings(
@@ -121,7 +121,8 @@ def present(
     section.table("sizes", table)
     section = section.unprinted() if is_long else section
     for start in range(0, len(derived), PANELS_IN_A_FIGURE):
-        section.figure("power", partial(_draw, results=derived[start : start + PANELS_IN_A_FIGURE]))
+        curves = _curves(derived[start : start + PANELS_IN_A_FIGURE])
+        section.figure("power", partial(win_rates.sawtooth, curves=curves))
 
 
 def _suggest(study: Study) -> Iterator[SampleSizeOptions]:
