@@ -8,6 +8,7 @@ from typing import Any
 
 from reportgen import limits
 from reportgen.document.overrides import idle_overrides
+from reportgen.document.plain import plain
 from reportgen.document.templates import Templates
 from reportgen.document.tree import Document
 from reportgen.engine.environment import Environment
@@ -110,8 +111,11 @@ class Edition:
     def typefaces(self) -> fonts.Fonts:
         html = HtmlWriter(self.document, self.templates, True).write()
         styles = {"bold", "italic", "mono", *["bold italic"] * ("<strong><em>" in html)}
-        # Rows that a long table leaves out are not printed, but figures may name any data set.
-        names = "".join([*self.evaluation.summary.datasets, *self.carried, "CSV•<>&\"'"])
+        # Figures may name any data set, and only on paper do captions say what is left out.
+        captions = (plain(table.caption) for table in self.document.tables)
+        names = "".join(
+            [*self.evaluation.summary.datasets, *self.carried, *captions, "CSV…•<>&\"'"]
+        )
         own = self.evaluation.spec.font
         chosen = fonts.choose_fonts(html + names, styles, self.folder / own if own else None)
         self.warnings += chosen.warnings
