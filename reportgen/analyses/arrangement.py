@@ -117,3 +117,12 @@ def if_legible(section: SectionBuilder, *counts: int) -> SectionBuilder:
 def point_names(rows: Array, study: Study) -> list[str]:
     """Of those instances that a scatter plot of these rows draws."""
     return [study.data.instances[int(row)] for row in rows[thinned(len(rows))]]
+
+
+def descriptions(outcome: Outcome[Any, Any], study: Study) -> Iterator[Finding]:
+    """A finding for each result, or one for them all."""
+    if is_overview(outcome):
+        statement = Statement("overview_finding", outcome.results)
+        yield Finding(statement, Priority.DESCRIPTION, (), measures_of(outcome.results))
+    else:
+        yield from (finding_on(r, Priority.DESCRIPTION, has_caveats=False) for r in outcome.results)

@@ -15,7 +15,7 @@ from reportgen.figures.style import WIDTH, TooNarrow
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Drawing = Callable[["Figure"], None]
+Drawing = Callable[["Figure"], object]
 
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8.5,

@@ -225,6 +225,9 @@ def test_many_data_sets_read_as_one_overview(project):
     report = project.build(spec("[mixed_model, consensus]"), data)
     assert len(report.findings) == 2
     assert "A has the most significant wins over the 12 data sets: 24 in 24" in report.findings[0]
+    gaps = (data.B - data.A).groupby(data.dataset).mean()
+    assert "than B on 12 of the 12 data sets and worse on none" in report.findings[0]
+    assert f"their means is {gaps.median():.2f}, in favour of A." in report.findings[0]
     assert len(report._edition.document.figures) == 1
 
 

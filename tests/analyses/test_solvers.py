@@ -45,7 +45,7 @@ def test_the_finding_says_when_the_winner_depends_on_the_convention(project):
     release(project, "robust", [15] * 10)
     (finding,) = project.build(spec("[runtime]")).findings
     assert "depends on the convention: fast leads by the shifted geometric mean" in finding
-    assert "and robust by PAR2, PAR10 and the number solved (10)" in finding
+    assert "and robust by PAR2, PAR10 and the number solved (10, against 9 for fast)" in finding
 
 
 def test_brackets_hold_instances_that_some_solved_and_some_found_hard(project):

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from statistics import median
 from typing import Any
 
 from reportgen.analyses import arrangement
 from reportgen.analyses.rankings.consensus import ConsensusResult
 from reportgen.analyses.rankings.exhibits import pair_table, rank_grid
-from reportgen.analyses.rankings.ranking import Ranking
+from reportgen.analyses.rankings.ranking import Ranking, TukeyPair
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.tables import Column, Grid
 from reportgen.engine.analysis import Outcome
@@ -51,6 +53,27 @@ def _best_first(results: Sequence[Ranking]) -> list[str]:
     return [results[0].compared[index] for index in orders.best_first(places)]
 
 
+@dataclass(frozen=True)
+class Duel:
+    """The two algorithms with the most significant wins, by the rankings that separate them."""
+
+    first: str
+    second: str
+    better: int
+    worse: int
+    median: float | None  # of first − second in the estimated means, where those are comparable
+
+
+def _duel(results: list[Any]) -> Duel:
+    names = sorted(results[0].compared, key=lambda name: -sum(r.wins[name] for r in results))
+    pairs = [p for r in results for p in r.pairs if {p.a, p.b} == set(names[:2])]
+    gaps = [p.estimate if p.a == names[0] else -p.estimate for p in pairs]
+    is_raw = isinstance(pairs[0], TukeyPair) and results[0].fitted_scale == "none"
+    is_comparable = is_raw and len(arrangement.measures_of(results)) == 1
+    better, worse = (sum(p.better == name for p in pairs) for name in names[:2])
+    return Duel(names[0], names[1], better, worse, median(gaps) if is_comparable else None)
+
+
 def ranking_findings(outcome: Outcome[Any, Any], study: Study) -> Iterator[Finding]:
     if not arrangement.is_overview(outcome):
         yield from (arrangement.finding_on(result, Priority.TEST) for result in outcome.results)
@@ -60,7 +83,7 @@ def ranking_findings(outcome: Outcome[Any, Any], study: Study) -> Iterator[Findi
         counts = ((name, leads[name]) for name in _best_first(results) if leads[name])
         tally = sorted(counts, key=lambda count: -count[1])
         yield Finding(
-            Statement("overview_finding", results, tally, outcome.options),
+            Statement("overview_finding", results, tally, outcome.options, _duel(results)),
             Priority.TEST,
             keys,
             arrangement.measures_of(results),

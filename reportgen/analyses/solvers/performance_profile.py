@@ -13,7 +13,6 @@ from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.results import Scoped, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
@@ -95,15 +94,6 @@ def run(options: ProfileOptions, study: Study) -> list[ProfileResult]:
     return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
 
 
-def findings(outcome: Outcome[ProfileOptions, ProfileResult], study: Study) -> Iterator[Finding]:
-    if arrangement.is_overview(outcome):
-        statement = Statement("overview_finding", outcome.results)
-        yield Finding(statement, Priority.DESCRIPTION, (), arrangement.measures_of(outcome.results))
-        return
-    for result in outcome.results:
-        yield arrangement.finding_on(result, Priority.DESCRIPTION, has_caveats=False)
-
-
 def present(
     section: SectionBuilder, outcome: Outcome[ProfileOptions, ProfileResult], study: Study
 ) -> None:
@@ -140,7 +130,7 @@ ANALYSIS = Analysis(
     options=ProfileOptions,
     result=ProfileResult,
     run=run,
-    findings=findings,
+    findings=arrangement.descriptions,
     exhibits=Exhibits(main=("profile", "fastest"), others=("shares",)),
     present=present,
     default=Default(41, _suggest),

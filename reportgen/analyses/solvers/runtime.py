@@ -20,7 +20,6 @@ from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, numeric
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.results import Ordering, Scoped, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
@@ -201,15 +200,6 @@ def _brackets(result: RuntimeResult, study: Study) -> list[Column]:
     ]
 
 
-def findings(outcome: Outcome[RuntimeOptions, RuntimeResult], study: Study) -> Iterator[Finding]:
-    if arrangement.is_overview(outcome):
-        statement = Statement("overview_finding", outcome.results)
-        yield Finding(statement, Priority.DESCRIPTION, (), arrangement.measures_of(outcome.results))
-        return
-    for result in outcome.results:
-        yield arrangement.finding_on(result, Priority.DESCRIPTION, has_caveats=False)
-
-
 def present(
     section: SectionBuilder, outcome: Outcome[RuntimeOptions, RuntimeResult], study: Study
 ) -> None:
@@ -250,7 +240,7 @@ ANALYSIS = Analysis(
     options=RuntimeOptions,
     result=RuntimeResult,
     run=run,
-    findings=findings,
+    findings=arrangement.descriptions,
     exhibits=Exhibits(main=("times", "leaders"), others=("conventions", "brackets", "cactus")),
     present=present,
     default=Default(40, _suggest),
