@@ -35,7 +35,9 @@ def _alignment(column: Printed) -> WD_ALIGN_PARAGRAPH:
 def _empty_table(document: Any, columns: Sequence[Printed]) -> Any:
     table = document.add_table(0, len(columns))
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
-    widths = [_DIGIT * (width + COLUMN_GAP) for width in widths_within(columns, PAGE_WIDTH)]
+    # Headers wrap before columns give up their stretch, since Word breaks what does not fit.
+    room = PAGE_WIDTH / _MOST_STRETCH
+    widths = [_DIGIT * (width + COLUMN_GAP) for width in widths_within(columns, room)]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Pt(width * min(_MOST_STRETCH, TEXT_WIDTH.pt / sum(widths)))
     layout = table._tbl.tblPr.xpath("w:tblLayout")[0]

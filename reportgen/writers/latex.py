@@ -76,10 +76,18 @@ class LatexWriter:
     def _file(self, folder: str, exhibit: tree.Table | tree.Figure, tex: str) -> None:
         self.files |= {f"{folder}/{name}.tex": tex for name in (exhibit.label, *exhibit.aliases)}
 
-    def _write_table(self, table: tree.Table) -> None:
+    def _write_tables(self) -> None:
+        tables = self.document.all_tables
+        fitted = [tabulars(table.grid, self.escape) for table in tables]
+        wide = [at for at in range(len(self.document.tables)) if not fitted[at][1]]
+        # Tables keep their order, so a narrow one between two that span would cost a page.
+        spanning = range(wide[0], wide[-1]) if wide and self.document.layout == "brief" else ()
+        for at, (table, (parts, fits_a_column)) in enumerate(zip(tables, fitted, strict=True)):
+            self._write_table(table, parts, fits_a_column and at not in spanning)
+
+    def _write_table(self, table: tree.Table, parts: list[str], fits_a_column: bool) -> None:
         name = f"Table~\\ref{{{_exhibit_label(table, table.label)}}}"
         continued = f"{{\\footnotesize {name}, continued.\\par\\smallskip}}"
-        parts, fits_a_column = tabulars(table.grid, self.escape)
         floats = [
             _float("table", f"{continued if at else self._caption(table)}\n{part}", fits_a_column)
             + "\\clearpage\n" * ((at + 1) % _FLOATS_IN_A_ROW == 0)
@@ -188,8 +196,7 @@ class LatexWriter:
     ) -> tuple[dict[str, bytes], list[str]]:
         """The files, and warnings."""
         document, escape = self.document, self.escape
-        for table in document.all_tables:
-            self._write_table(table)
+        self._write_tables()
         drawn = self._draw(fallbacks, workers)
         self._fill(
             "appendix.tex",

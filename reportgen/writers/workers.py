@@ -28,7 +28,7 @@ def _prepare() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.nice(5)  # the parent's work comes first
-    render(lambda figure: figure.text(0, 0, "fonts"), "svg")
+    render(lambda figure: figure.subplots(), "svg")  # loads the library and its fonts
 
 
 @contextmanager

@@ -111,7 +111,7 @@ def test_two_builds_in_other_places_and_on_other_cores_give_the_same_bytes(tmp_p
         ]
         environment = os.environ | {"PYTHONHASHSEED": str(number), "TZ": f"UTC+{number}"}
         one_core = partial(os.sched_setaffinity, 0, [min(cores)]) if number and cores else None
-        subprocess.run(
+        run = subprocess.run(
             command,
             cwd=place,
             env=environment,
@@ -119,6 +119,7 @@ def test_two_builds_in_other_places_and_on_other_cores_give_the_same_bytes(tmp_p
             capture_output=True,
             preexec_fn=one_core,
         )
+        assert b"Warning" not in run.stderr  # a library's, from this process or one that draws
         files = (path for path in (place / "build").rglob("*") if path.is_file())
         outputs.append({path.relative_to(place): path.read_bytes() for path in files})
     assert len(outputs[0]) > 15
@@ -286,17 +287,27 @@ def test_figures_reach_the_pdf_as_weasyprints_own_renderer_draws_them(awkward, t
     assert ink > 50_000 and (abs(pages[0] - pages[1]) > 0.3).sum() < 0.02 * ink
 
 
+def in_ieeetran(folder):
+    paper = re.sub(r"Quoted.*\n", "", TestLatex.PAPER % "[conference]{IEEEtran}")
+    (folder / "paper.tex").write_text(paper)
+    return TestLatex.compile(folder, "paper", bibtex=True).pages
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX Live is not installed")
 def test_a_brief_report_of_eight_algorithms_takes_two_pages_of_ieeetran(project):
     claim = "hypotheses: [{id: h, algorithm: a0, against: a1, p0: 0.5}]\nlayout: brief"
     spec = workloads.block_spec("binomial_test, comparison, friedman", claim)
     project.build(spec, workloads.blocks(140, 8), ["latex"])
-    paper = re.sub(r"Quoted.*\n", "", TestLatex.PAPER % "[conference]{IEEEtran}")
-    (project.out / "paper.tex").write_text(paper)
-    pages = TestLatex.compile(project.out, "paper", bibtex=True).pages
+    pages = in_ieeetran(project.out)
     text = " ".join(page.extract_text() for page in pages)
     assert len(pages) <= 2
     assert "Algorithm" in text and "Hypothesis" in text and "SHA-256" not in text
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX Live is not installed")
+def test_a_narrow_table_between_wide_ones_costs_no_page(tmp_path):
+    reportgen.build(EXAMPLES.parent / "specs" / "paper.yaml", tmp_path, ["latex"])
+    assert len(in_ieeetran(tmp_path)) == 2
 
 
 def test_every_drawing_can_go_to_another_process_and_the_rest_is_drawn_here(awkward):
