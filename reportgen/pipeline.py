@@ -78,10 +78,11 @@ def run_build(
         has_document,
         progress,
         pool=pool,
-        for_pdf="pdf" in chosen,
+        formats=chosen,
     )
     with located(source.positions):
-        no_pdf = edition.for_pdf and edition.drawings and missing_library()
+        # The document comes first, so that its figures are drawn while WeasyPrint loads.
+        no_pdf = "pdf" in chosen and edition.document and missing_library()
         if no_pdf:
             chosen = ["html" if name == "pdf" else name for name in chosen]
         files, front = _written(edition, chosen), edition.front

@@ -39,6 +39,8 @@ class Draft:
     shown: dict[object, str] = field(default_factory=dict)
     evidence: dict[tuple[str, ...], "SectionBuilder"] = field(default_factory=dict)
     """By the name of an analysis and the keys of a part."""
+    on_figure: Callable[[Figure], None] = lambda figure: None
+    """Hears of each figure to be printed, so that it can be drawn while the rest is worded."""
 
     def claim(self, label: str) -> str:
         """Different names may share a slug."""
@@ -92,6 +94,8 @@ class SectionBuilder:
     def _add(self, name: str, exhibit: Table | Figure) -> None:
         if self.prints(name):
             self.blocks.append(exhibit)
+            if isinstance(exhibit, Figure):
+                self.draft.on_figure(exhibit)
         elif not (self.exhibits and name in self.exhibits.on_request):
             self.draft.unprinted.append(exhibit)
 

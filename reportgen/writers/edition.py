@@ -1,5 +1,6 @@
 """All that the writers of one build share."""
 
+from collections.abc import Collection
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,7 +22,6 @@ from reportgen.layout.wording import Wording
 from reportgen.writers import embedding, fonts, pictures
 from reportgen.writers.csv_files import for_spreadsheets, table_files
 from reportgen.writers.html import HtmlWriter
-from reportgen.writers.pdf import missing_library
 from reportgen.writers.visible_text import document_text, line_text
 from reportgen.writers.workers import Workers
 
@@ -37,12 +37,15 @@ class Edition:
     progress: Progress
     warnings: list[str] = field(default_factory=list)
     pool: Executor | None = None
-    for_pdf: bool = False
+    formats: Collection[str] = ()
 
     @property
     def workers(self) -> Workers:
-        # Asking for Pango imports WeasyPrint, which takes a second.
-        return Workers(self.progress, self.pool, lambda: self.for_pdf and missing_library())
+        return Workers(self.progress, self.pool)
+
+    @cached_property
+    def _painter(self) -> pictures.Painter:
+        return pictures.Painter(self.workers, "pdf" in self.formats)
 
     @cached_property
     def templates(self) -> Templates:
@@ -94,7 +97,9 @@ class Edition:
 
     @cached_property
     def document(self) -> Document:
-        return compose(self.evaluation, self.environment, self.templates, self.inputs is not None)
+        parts = (self.evaluation, self.environment, self.templates, self.inputs is not None)
+        has_page = "html" in self.formats or "pdf" in self.formats
+        return compose(*parts, self._painter.begin) if has_page else compose(*parts)
 
     @cached_property
     def tables(self) -> dict[str, bytes]:
@@ -123,9 +128,7 @@ class Edition:
 
     @cached_property
     def drawings(self) -> pictures.Pictures:
-        return pictures.draw_all(
-            self.document, self.typefaces.fallback_files, self.workers, self.for_pdf
-        )
+        return self._painter.finish(self.document, self.typefaces.fallback_files)
 
     def page(self, for_screen: bool) -> tuple[str, dict[str, bytes]]:
         """The HTML, and the files that it or its PDF carries."""

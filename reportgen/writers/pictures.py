@@ -1,12 +1,13 @@
 """Figures and displayed formulas as SVG, for HTML and PDF."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from reportgen.document.tree import Document, Equation, Figure, walk
 from reportgen.figures.points import NamedPoint, named_points
-from reportgen.figures.render import laid_out, saved, styled
+from reportgen.figures.render import Drawing, laid_out, saved, styled
 from reportgen.writers.formulas import formula
 from reportgen.writers.vectors import Vector, vector
 from reportgen.writers.workers import Workers
@@ -22,24 +23,40 @@ class Pictures:
     vectors: dict[bytes, Vector | None] = field(default_factory=dict)  # by the SVG
 
 
-def _drawn(
-    figure: Figure, fallbacks: list[Path], for_pdf: bool
-) -> tuple[bytes, list[NamedPoint], Vector | None]:
+_Drawn = tuple[bytes, list[NamedPoint], Vector | None]
+
+
+def _drawn(drawing: Drawing, fallbacks: list[Path], for_pdf: bool) -> _Drawn:
     with styled(fallbacks):
-        canvas = laid_out(figure.draw)
+        canvas = laid_out(drawing)
         svg = saved(canvas, "svg")
     return svg, list(named_points(canvas)), vector(svg) if for_pdf else None
 
 
-def draw_all(
-    document: Document, fallbacks: list[Path], workers: Workers, for_pdf: bool
-) -> Pictures:
-    equations = (block.tex for block in walk(document.blocks) if isinstance(block, Equation))
-    pictures = Pictures(formulas={tex: formula(tex) for tex in equations})
-    jobs = [partial(_drawn, figure, fallbacks, for_pdf) for figure in document.figures]
-    for figure, (svg, points, converted) in zip(document.figures, workers.draw(jobs), strict=True):
-        pictures.figures[figure.label], pictures.points[figure.label] = svg, points
-        pictures.vectors[svg] = converted
-    if for_pdf:
-        pictures.vectors.update({svg: vector(svg) for svg, _ in pictures.formulas.values()})
-    return pictures
+@dataclass(frozen=True)
+class Painter:
+    workers: Workers
+    for_pdf: bool
+    _begun: dict[str, Callable[[], _Drawn]] = field(default_factory=dict)  # by the label
+
+    def _start(self, figure: Figure, fallbacks: list[Path]) -> Callable[[], _Drawn]:
+        return self.workers.start(partial(_drawn, figure.draw, fallbacks, self.for_pdf))
+
+    def begin(self, figure: Figure) -> None:
+        """Before the document's fonts are known, since few need any but the bundled ones."""
+        self._begun[figure.label] = self._start(figure, [])
+
+    def finish(self, document: Document, fallbacks: list[Path]) -> Pictures:
+        equations = (block.tex for block in walk(document.blocks) if isinstance(block, Equation))
+        pictures = Pictures(formulas={tex: formula(tex) for tex in equations})
+        if self.for_pdf:
+            pictures.vectors.update({svg: vector(svg) for svg, _ in pictures.formulas.values()})
+        usable = {} if fallbacks else self._begun
+        figures = document.figures
+        drawn = self.workers.collect(
+            [usable.get(figure.label) or self._start(figure, fallbacks) for figure in figures]
+        )
+        for figure, (svg, points, converted) in zip(figures, drawn, strict=True):
+            pictures.figures[figure.label], pictures.points[figure.label] = svg, points
+            pictures.vectors[svg] = converted
+        return pictures

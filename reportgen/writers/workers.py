@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -53,18 +53,22 @@ def drawing_pool(is_wanted: bool) -> Iterator[Executor | None]:
 class Workers:
     progress: Callable[[str], None]
     pool: Executor | None = None
-    meanwhile: Callable[[], object] = lambda: None  # other work for this process
+
+    def start(self, job: Callable[[], Drawn]) -> Callable[[], Drawn]:
+        """What waits for the result, which does not depend on where it is made."""
+        if self.pool:
+            with suppress(BrokenExecutor):
+                future = self.pool.submit(job)
+                # A job that cannot be pickled, or whose process was killed, is done here.
+                return lambda: job() if future.exception() else future.result()
+        return job
+
+    def collect(self, started: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
+        results = []
+        for number, result in enumerate(started, 1):
+            self.progress(f"drawing figure {number} of {len(started)}")
+            results.append(result())
+        return results
 
     def draw(self, jobs: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
-        """The results in order, which do not depend on where they were made."""
-        futures: dict[int, Future[Drawn]] = {}
-        with suppress(BrokenExecutor):
-            futures = dict(enumerate(map(self.pool.submit, jobs))) if self.pool else {}
-        self.meanwhile()
-        results = []
-        for index, job in enumerate(jobs):
-            self.progress(f"drawing figure {index + 1} of {len(jobs)}")
-            # A job that cannot be pickled, or whose process was killed, is done here.
-            is_done = index in futures and not futures[index].exception()
-            results.append(futures[index].result() if is_done else job())
-        return results
+        return self.collect([self.start(job) for job in jobs])
