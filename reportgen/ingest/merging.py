@@ -100,10 +100,11 @@ def _merge_statuses(
 
 def _recorded(batches: list[Batch], places: list[Array], count: int, measure: str) -> Array:
     having = [(b, rows) for b, rows in zip(batches, places, strict=True) if measure in b.values]
-    given, taken = _joined([rows for _, rows in having]), np.zeros(count, dtype=bool)
-    taken[given] = True
-    if np.count_nonzero(taken) < len(given):
-        raise _twice(batches, places, int(np.argmax(np.bincount(given) > 1)), measure)
+    if sum(map(len, places)) > count:  # else each row is a run of its own
+        given, taken = _joined([rows for _, rows in having]), np.zeros(count, dtype=bool)
+        taken[given] = True
+        if np.count_nonzero(taken) < len(given):
+            raise _twice(batches, places, int(np.argmax(np.bincount(given) > 1)), measure)
     recorded = np.full(count, np.nan)
     for batch, rows in having:
         recorded[rows] = batch.values[measure]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from reportgen import limits
 from reportgen.data.labels import Labels
 from reportgen.names import fold
 from reportgen.readers.numbers import is_number
@@ -17,7 +18,7 @@ from reportgen.stats.common import Array
 
 _SURELY_POINT = re.compile(r"-?(\d+\.(\d\d?|\d{4,})|0\.\d+)")
 _MISSING = ["", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "-", "?"]
-_BLOCK_BYTES = 1 << 23
+_BLOCK_BYTES = 2 * limits.LINE_BYTES  # Arrow refuses a line that is longer than a block
 
 
 def _holds_floats(header: str, cells: list[str], decimal: str | None) -> bool:
@@ -52,6 +53,12 @@ def _parse(body: memoryview, separator: str, width: int, are_floats: dict[int, b
         )
     except pa.ArrowInvalid:
         return None
+
+
+def _release_memory() -> None:
+    import pyarrow as pa
+
+    pa.default_memory_pool().release_unused()
 
 
 def _labels(column: Any) -> Labels:
@@ -91,13 +98,18 @@ def read_regular(
     if table is None or table.num_rows != count:
         return None
 
-    def column(index: int) -> Labels | Floats:
+    def column(index: int, chunks: Any) -> Labels | Floats:
         if not floats[index]:
-            return _labels(table.column(index))
+            return _labels(chunks)
         text = cache(lambda: _labels(_parse(body, separator, width, {index: False}).column(0)))
-        return Floats(table.column(index).to_numpy(), text)
+        return Floats(chunks.to_numpy(), text)
 
-    columns = list(map(column, range(width)))
+    columns = []
+    for index in range(width):
+        # Arrow would keep each column's memory for itself, which doubles the peak.
+        columns.append(column(index, table.column(0)))
+        table = table.remove_column(0)
+        _release_memory()
     if isinstance(columns[0], Labels) and any(map(_may_be_remark, columns[0].names)):
         return None
     return columns, np.arange(first_line, first_line + count, dtype=np.int32)

@@ -1,5 +1,6 @@
 """Bytes to text, for specs, templates and result files alike."""
 
+import codecs
 import json
 from pathlib import Path
 
@@ -19,7 +20,9 @@ def to_utf8(raw: bytes, file: str, encoding: str | None = None) -> tuple[bytes, 
     ):
         message = f"this is not {wanted[0]} text. Save the file as UTF-8, or give its `encoding`."
         raise fault(file, None, message)
-    content = (decoded.unicode_markup or "").removeprefix("\ufeff").encode()
+    # A second copy of a large file costs more than decoding it did.
+    content = raw if decoded.original_encoding == "utf-8" else (decoded.unicode_markup or "").encode()
+    content = content.removeprefix(codecs.BOM_UTF8)
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return content, "Windows-1252" if len(decoded.tried_encodings) > 1 else None
