@@ -10,11 +10,10 @@ ROOT = Path(__file__).parent.parent
 _START = "import sys; sys.path[0] = sys.argv.pop(1); from reportgen.cli import run; sys.exit(run())"
 
 
-def knapsack_command(folder: Path) -> list[str | Path]:
-    """Unpacks that release into the folder. It runs with today's libraries."""
+def unpacked(folder: Path) -> list[str | Path]:
+    """The command of that release, unpacked into the folder. It runs with today's libraries."""
     folder.mkdir(parents=True)
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, capture_output=True)
     subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
     compileall.compile_dir(folder / "reportgen", quiet=1)
-    spec = folder / "examples" / "knapsack" / "knapsack.yaml"
-    return [sys.executable, "-c", _START, folder, "build", spec, "--out", folder / "out"]
+    return [sys.executable, "-c", _START, folder]

@@ -17,7 +17,7 @@ import pandas as pd
 
 import reportgen
 from benchmarks import workloads
-from benchmarks.first_release import ROOT, knapsack_command
+from benchmarks.first_release import ROOT, unpacked
 
 REPORTGEN = str(Path(sys.executable).with_name("reportgen"))
 # A child's peak memory starts from its parent's, so a small process stands between.
@@ -131,6 +131,10 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     times = race(ours, script(workloads.READ_CSV, data), repeats)
     yield Row("10 million rows to JSON", "a bare `pandas.read_csv`", *times, "s", 4)
     yield Row("its peak memory", "the budget", ours.gigabytes, 4, "GB", 1)
+    old = Process(
+        *unpacked(folder / "1.0.0"), "build", spec, "--out", folder / "old", "--format", "json"
+    )
+    yield Row("the same rows", "release 1.0.0", *race(ours, old, repeats), "s", 1)
 
 
 def names(folder: Path, repeats: int) -> Iterator[Row]:
@@ -191,9 +195,10 @@ def start(folder: Path, repeats: int) -> Iterator[Row]:
 def units(folder: Path, repeats: int) -> Iterator[Row]:
     import pypdf
 
-    unit, against = Process(*knapsack_command(folder / "1.0.0")), "1.0.0's knapsack build"
-    spec = ROOT / "examples" / "knapsack" / "knapsack.yaml"
-    ours = Process(REPORTGEN, "build", spec, "--out", folder / "out")
+    example, old = Path("examples", "knapsack", "knapsack.yaml"), folder / "1.0.0"
+    unit = Process(*unpacked(old), "build", old / example, "--out", old / "out")
+    ours = Process(REPORTGEN, "build", ROOT / example, "--out", folder / "out")
+    against = "1.0.0's knapsack build"
     yield Row(
         "the knapsack example, default formats", against, *race(ours, unit, repeats), "s", 0.6
     )

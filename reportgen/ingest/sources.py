@@ -1,6 +1,8 @@
 """From the entries under `results` and `instances` to their tables, with roles and rows."""
 
+import hashlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from reportgen.data.labels import Labels
@@ -108,22 +110,23 @@ class Sources:
         for match in self.matches[key]:
             if not (readings := self._readings(match)) or readings[0].get("algorithm") in self._old:
                 continue
-            origin, raw = unpack(match, self.files.fetch(match))
-            if len(readings) > 1:
-                origin.warn(
-                    f"Read the path as {_spelt_out(readings[0])}, but it could be "
-                    f"{_spelt_out(readings[1])}. `algorithms` or `set` settles it."
-                )
             constants = readings[0] | options.set
             is_one = (
                 "algorithm" in constants
                 or sum(map(len, self.matches.values())) - len(self.matches.get(("instances",), ()))
                 > 1
             )
-            yield (
-                read_table(origin, raw, options, replace(expected, is_one_algorithm=is_one)),
-                constants,
-            )
+            origin, raw = unpack(match, stored := self.files.fetch(match))
+            if len(readings) > 1:
+                origin.warn(
+                    f"Read the path as {_spelt_out(readings[0])}, but it could be "
+                    f"{_spelt_out(readings[1])}. `algorithms` or `set` settles it."
+                )
+            with ThreadPoolExecutor(1) as second_core:
+                digest = second_core.submit(hashlib.sha256, stored)
+                table = read_table(origin, raw, options, replace(expected, is_one_algorithm=is_one))
+            origin.sha256 = digest.result().hexdigest()
+            yield table, constants
 
     def tables(self, key: KeyPath, wanted: list[str]) -> list[Roles]:
         tables, emptied = [], []

@@ -3,7 +3,6 @@
 import bz2
 import glob
 import gzip
-import hashlib
 import io
 import lzma
 import os
@@ -116,7 +115,7 @@ def too_large(origin: Origin, most: int) -> ReportgenError:
 
 
 def unpack(match: Match, raw: bytes) -> tuple[Origin, bytes]:
-    origin = Origin(match.path, match.name, hashlib.sha256(raw).hexdigest())
+    origin = Origin(match.path, match.name)
     if not (packer := _PACKED.match(raw)):
         return origin, raw
     try:

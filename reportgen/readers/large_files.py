@@ -33,6 +33,12 @@ def _may_be_remark(cell: str) -> bool:
     return cell.startswith(("#", "%", "//", "```", "--", "=="))
 
 
+def _count_lines(body: memoryview) -> int:
+    """Several times as fast as `bytes.count`."""
+    blocks = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // _BLOCK_BYTES)
+    return 1 + sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
+
+
 def _parse(body: memoryview, separator: str, width: int, are_floats: dict[int, bool]) -> Any:
     """The chosen columns; None if a row has another length, or a word stands among floats."""
     import pyarrow as pa
@@ -48,7 +54,10 @@ def _parse(body: memoryview, separator: str, width: int, are_floats: dict[int, b
             csv.ReadOptions(column_names=list(map(str, range(width))), block_size=_BLOCK_BYTES),
             csv.ParseOptions(delimiter=separator),
             csv.ConvertOptions(
-                column_types=types, include_columns=list(types), null_values=_MISSING
+                column_types=types,
+                include_columns=list(types),
+                null_values=_MISSING,
+                check_utf8=False,  # it was decoded before
             ),
         )
     except pa.ArrowInvalid:
@@ -79,7 +88,8 @@ def read_regular(
     start = sum(map(len, islice(io.BytesIO(content), first_line - 1)))
     while content[end - 1 : end] == b"\n":
         end -= 1
-    body, count = memoryview(content)[start:end], content.count(b"\n", start, end) + 1
+    body = memoryview(content)[start:end]
+    count = _count_lines(body)
     check_shape(origin, count, width)
     rows = [cells for _, cells in sample if cells]
     # Arrow takes a quote after a space for text, and one that never closes for a cell.

@@ -21,7 +21,9 @@ def to_utf8(raw: bytes, file: str, encoding: str | None = None) -> tuple[bytes, 
         message = f"this is not {wanted[0]} text. Save the file as UTF-8, or give its `encoding`."
         raise fault(file, None, message)
     # A second copy of a large file costs more than decoding it did.
-    content = raw if decoded.original_encoding == "utf-8" else (decoded.unicode_markup or "").encode()
+    content = (
+        raw if decoded.original_encoding == "utf-8" else (decoded.unicode_markup or "").encode()
+    )
     content = content.removeprefix(codecs.BOM_UTF8)
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
