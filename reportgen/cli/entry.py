@@ -61,3 +61,8 @@ def run() -> int:
     status = main(owns_process=True)
     gc.freeze()
     return status
+
+
+# CPython keeps frames in 16 kB chunks, and maps and unmaps one whenever calls cross their edge:
+# some 20,000 times in a build. A frame of just over 512 kB gets 1 MB, with room for all above it.
+run.__code__ = run.__code__.replace(co_stacksize=2**16)
