@@ -90,8 +90,9 @@ def test_only_a_bug_exits_1(project, monkeypatch):
     assert (run.status, "bug in reportgen" in run.err) == (1, True)
 
 
-def test_the_published_schema_is_current(project):
-    assert project.run("schema").out == (ROOT / "specs" / "spec.schema.json").read_text()
+def test_the_published_schema_is_current():
+    printed = subprocess.check_output([sys.executable, "-m", "reportgen", "schema"], text=True)
+    assert printed == (ROOT / "specs" / "spec.schema.json").read_text()
 
 
 def test_the_python_call_takes_frames_and_gives_frames_and_a_display():

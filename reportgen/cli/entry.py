@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 
+from reportgen import spec
 from reportgen.cli.arguments import draws, parser
 from reportgen.cli.terminal import complain, write
 from reportgen.errors import ReportgenError, system_faults
@@ -19,6 +20,7 @@ def _run(argv: Sequence[str] | None, owns_process: bool) -> int:
     finally:
         write(sys.stdout, "")  # --help and --version leave their text in the buffer
     source_date()
+    spec.describes_keys = not owns_process or arguments.command == "schema"
     from reportgen.writers.workers import drawing_pool
 
     with drawing_pool(owns_process and draws(arguments)) as arguments.pool, system_faults():
