@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -72,8 +72,10 @@ def script(source: str, *arguments: Path) -> Process:
     return Process(sys.executable, "-c", source, *arguments)
 
 
-def build(spec: Path, formats: str) -> Process:
-    return Process(REPORTGEN, "build", spec, "--out", spec.parent / "out", "--format", formats)
+def build(
+    spec: Path, formats: str, program: Sequence[str | Path] = (REPORTGEN,), out: str = "out"
+) -> Process:
+    return Process(*program, "build", spec, "--out", spec.parent / out, "--format", formats)
 
 
 def race(
@@ -131,9 +133,7 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     times = race(ours, script(workloads.READ_CSV, data), repeats)
     yield Row("10 million rows to JSON", "a bare `pandas.read_csv`", *times, "s", 4)
     yield Row("its peak memory", "the budget", ours.gigabytes, 4, "GB", 1)
-    old = Process(
-        *unpacked(folder / "1.0.0"), "build", spec, "--out", folder / "old", "--format", "json"
-    )
+    old = build(spec, "json", unpacked(folder / "1.0.0"), "old")
     yield Row("the same rows", "release 1.0.0", *race(ours, old, repeats), "s", 1)
 
 
@@ -169,7 +169,7 @@ def growth(folder: Path, repeats: int) -> Iterator[Row]:
 
 
 def stability(folder: Path, repeats: int) -> Iterator[Row]:
-    data = Path(__file__).parent.parent / "examples" / "motorcycle" / "results.csv"
+    data = ROOT / "examples" / "motorcycle" / "results.csv"
     frame = pd.read_csv(data).rename(columns={"sample": "instance"})
     measures = {"mse": {"direction": "minimize"}}
     spec = reportgen.Spec.model_validate(
@@ -283,7 +283,7 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     # As pip leaves the peers; an editable checkout may have no bytecode.
-    compileall.compile_dir(Path(__file__).parent.parent / "reportgen", quiet=1)
+    compileall.compile_dir(ROOT / "reportgen", quiet=1)
     print("| Work | Against | reportgen | Other | Ratio | Target |\n" + "| --- " * 6 + "|")
     missed = False
     for name in options.names or benchmarks:

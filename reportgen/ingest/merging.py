@@ -164,6 +164,7 @@ def merge(batches: list[Batch], spec: Experiment) -> Runs:
         if batch.limit is not None:
             limit = np.full(len(keys), np.nan) if limit is None else limit
             limit[rows] = batch.limit
+    # To spare a copy, `run` may be `keys` itself, whose values are not needed after this.
     cell, run = np.empty(len(keys), dtype=np.int32), keys.astype(np.int32, copy=False)
     np.divmod(keys, runs, out=(cell, run), casting="unsafe")
     return Runs(

@@ -1,8 +1,6 @@
 """From the entries under `results` and `instances` to their tables, with roles and rows."""
 
-import hashlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from reportgen.data.labels import Labels
@@ -13,7 +11,7 @@ from reportgen.ingest.inferred_roles import named_algorithms
 from reportgen.ingest.roles import Roles
 from reportgen.ingest.rows import apply_where, drop_non_results
 from reportgen.names import fold
-from reportgen.readers.files import Files, Match, unpack
+from reportgen.readers.files import Files, Match, checksummed, unpack
 from reportgen.readers.frames import read_frame
 from reportgen.readers.header import Expected
 from reportgen.readers.patterns import Captures
@@ -122,10 +120,8 @@ class Sources:
                     f"Read the path as {_spelt_out(readings[0])}, but it could be "
                     f"{_spelt_out(readings[1])}. `algorithms` or `set` settles it."
                 )
-            with ThreadPoolExecutor(1) as second_core:
-                digest = second_core.submit(hashlib.sha256, stored)
+            with checksummed(origin, stored):
                 table = read_table(origin, raw, options, replace(expected, is_one_algorithm=is_one))
-            origin.sha256 = digest.result().hexdigest()
             yield table, constants
 
     def tables(self, key: KeyPath, wanted: list[str]) -> list[Roles]:

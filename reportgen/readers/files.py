@@ -3,12 +3,15 @@
 import bz2
 import glob
 import gzip
+import hashlib
 import io
 import lzma
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, Protocol
@@ -23,6 +26,7 @@ from reportgen.spec.sources import CAPTURE
 
 _PACKED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh\d1AY)|(?P<xz>\xfd7zXZ)")
 _OPENERS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
+_WORTH_A_THREAD = limits.MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,19 @@ def too_large(origin: Origin, most: int) -> ReportgenError:
         f"unpacked, this is over the limit of {most // limits.MEGABYTE:,} MB for its format. "
         "Keep only the rows and columns that you need, as CSV.",
     )
+
+
+@contextmanager
+def checksummed(origin: Origin, stored: bytes) -> Iterator[None]:
+    """Gives `origin` its checksum. That of a large file is worked out beside the block."""
+    if len(stored) < _WORTH_A_THREAD:
+        origin.sha256 = hashlib.sha256(stored).hexdigest()
+        yield
+        return
+    with ThreadPoolExecutor(1) as second_core:
+        digest = second_core.submit(hashlib.sha256, stored)
+        yield
+    origin.sha256 = digest.result().hexdigest()
 
 
 def unpack(match: Match, raw: bytes) -> tuple[Origin, bytes]:

@@ -19,6 +19,7 @@ from reportgen.stats.common import Array
 _SURELY_POINT = re.compile(r"-?(\d+\.(\d\d?|\d{4,})|0\.\d+)")
 _MISSING = ["", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "-", "?"]
 _BLOCK_BYTES = 2 * limits.LINE_BYTES  # Arrow refuses a line that is longer than a block
+_ROWS_WORTH_RELEASING = 500_000  # a shorter column frees too little to pay for the call
 
 
 def _holds_floats(header: str, cells: list[str], decimal: str | None) -> bool:
@@ -65,6 +66,7 @@ def _parse(body: memoryview, separator: str, width: int, are_floats: dict[int, b
 
 
 def _release_memory() -> None:
+    """Arrow keeps what it has freed, where numpy cannot use it."""
     import pyarrow as pa
 
     pa.default_memory_pool().release_unused()
@@ -114,12 +116,13 @@ def read_regular(
         text = cache(lambda: _labels(_parse(body, separator, width, {index: False}).column(0)))
         return Floats(chunks.to_numpy(), text)
 
-    columns = []
+    # Each column is let go once it is converted, so that the next can take its memory.
+    parsed, columns = table.columns[::-1], []
+    del table
     for index in range(width):
-        # Arrow would keep each column's memory for itself, which doubles the peak.
-        columns.append(column(index, table.column(0)))
-        table = table.remove_column(0)
-        _release_memory()
+        columns.append(column(index, parsed.pop()))
+        if count > _ROWS_WORTH_RELEASING or not parsed:
+            _release_memory()
     if isinstance(columns[0], Labels) and any(map(_may_be_remark, columns[0].names)):
         return None
     return columns, np.arange(first_line, first_line + count, dtype=np.int32)

@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import hashlib
 import io
 import json
 import lzma
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.readers import files
 from tests.data.reading import MEASURE, TIME, Reading, read, read_spec, refusal, workbook
 
 CSV = "instance,A,B\nZürich,1.5,1200.25\np2,3,4\np3,5,6\n"
@@ -100,6 +102,20 @@ def test_every_way_of_saving_gives_the_same_table(project, way, algorithms):
 )
 def test_guesses_are_recorded(project, way, guess):
     assert guess in read(project, SAVED[way]).guesses
+
+
+@pytest.mark.parametrize("threshold", [0, 1 << 20], ids=["large", "small"])
+@pytest.mark.parametrize("way", ["gzip", "mark"])
+def test_the_checksum_is_of_the_file_as_stored(project, monkeypatch, way, threshold):
+    monkeypatch.setattr(files, "_WORTH_A_THREAD", threshold)
+    (file,) = read(project, SAVED[way]).provenance.files
+    assert file.sha256 == hashlib.sha256(SAVED[way]).hexdigest()
+
+
+def test_utf_16_that_is_declared_as_utf_8_is_refused(project):
+    content = "instance,A,B\np1,1,2\np2,3,4\n".encode("utf-16")
+    message = refusal(read, project, content, options="encoding: utf-8")
+    assert message.startswith("results.csv") and "`encoding`" in message
 
 
 @pytest.mark.parametrize(
