@@ -112,9 +112,20 @@ def test_the_checksum_is_of_the_file_as_stored(project, monkeypatch, way, thresh
     assert file.sha256 == hashlib.sha256(SAVED[way]).hexdigest()
 
 
-def test_utf_16_that_is_declared_as_utf_8_is_refused(project):
+@pytest.mark.parametrize("is_declared", [False, True])
+@pytest.mark.parametrize("order", ["le", "be"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32"])
+def test_the_mark_gives_the_byte_order(project, encoding, order, is_declared):
+    content = f"\ufeff{CSV}".encode(f"{encoding}-{order}")
+    reading = read(project, content, options=f"encoding: {encoding}" if is_declared else "")
+    assert reading.table()["B"] == {"Zürich": 1200.25, "p2": 4, "p3": 6}
+    assert not any("Windows-1252" in guess for guess in reading.guesses)
+
+
+@pytest.mark.parametrize("spelling", ["utf-8", "UTF8", "utf-8-sig"])
+def test_utf_16_that_is_declared_as_utf_8_is_refused(project, spelling):
     content = "instance,A,B\np1,1,2\np2,3,4\n".encode("utf-16")
-    message = refusal(read, project, content, options="encoding: utf-8")
+    message = refusal(read, project, content, options=f"encoding: {spelling}")
     assert message.startswith("results.csv") and "`encoding`" in message
 
 
