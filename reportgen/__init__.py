@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from reportgen.report import Report
     from reportgen.spec_file import Spec
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = ["Report", "ReportgenError", "Spec", "__version__", "build"]
 
 # Loaded on first use, so that `reportgen --help` does not import the numerical stack.
