@@ -62,6 +62,11 @@ def parser() -> argparse.ArgumentParser:
     build.add_argument("--layout", choices=["full", "brief"], help="default: the spec's, or full")
     build.add_argument("--candidate", metavar="NAME", help="the build that every gate judges")
     build.add_argument("--baseline", metavar="NAME", help="the build that it is judged against")
+    build.add_argument(
+        "--watch",
+        action="store_true",
+        help="rebuild whenever the spec, a template or a result file changes",
+    )
 
     plan = command("plan", "say how many instances to run, before any data exists")
     plan.add_argument("--p0", required=True, help="the share of instances that you will claim")
