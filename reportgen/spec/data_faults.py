@@ -4,7 +4,7 @@ from typing import Any
 
 from reportgen.errors import KeyPath, suggestion
 from reportgen.names import fold
-from reportgen.spec.content import Content, Faults, entries, mapping, names_in, unknown
+from reportgen.spec.content import Content, Faults, entries, mapping, names_in, repeats, unknown
 from reportgen.spec.sources import BUDGET, CAPTURE, FACT_ROLES, KEY_ROLES, ROLES
 
 
@@ -50,6 +50,20 @@ def _measure_faults(content: Content, measures: list[str]) -> Faults:
     yield from unknown((), content, "optimum_of", "measure", measures)
 
 
+def _design_faults(content: Content, measures: list[str]) -> Faults:
+    tuning = mapping(content.get("tuning"))
+    yield from unknown(("tuning",), tuning, "by", "measure", measures)
+    headers: list[tuple[KeyPath, Any]] = [
+        (("factors",), content.get("factors")),
+        (("tuning", "over"), tuning.get("over")),
+    ]
+    yield from repeats(headers, "the column", "Name it once, in `factors` or in `tuning`.")
+    for path, value in headers:
+        for header in set(names_in(value)) & set(measures):
+            yield path, f"{header!r} is a measure. Name the columns that hold parameters."
+
+
 def data_faults(content: Content, measures: list[str]) -> Faults:
     yield from _measure_faults(content, measures)
     yield from _source_faults(content, measures)
+    yield from _design_faults(content, measures)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from reportgen.spec.design import Builds, TraceOptions, Tuning
 from reportgen.spec.fields import (
     FilePath,
     Markdown,
@@ -17,6 +18,7 @@ from reportgen.spec.fields import (
     stands_for,
 )
 from reportgen.spec.hypotheses import Hypothesis
+from reportgen.spec.nouns import Nouns
 from reportgen.spec.selection import Resampled, Selection
 from reportgen.spec.sources import InstanceFacts, Source
 
@@ -54,6 +56,10 @@ class Measure(Model):
     """The time limit, or `column` to read the role `limit`. Unsolved runs are charged it."""
     floor: float | None = None
     """Smaller values are raised to this, before anything else."""
+    digits: Annotated[int, Field(ge=0, le=15)] | None = None
+    """The decimals of its printed values. Default: as many as their spread supports."""
+    percent: bool = False
+    """Whether its values are shares, to be printed as percentages."""
 
     @property
     def sign(self) -> int:
@@ -107,6 +113,10 @@ class Experiment(Model):
     """Markdown, printed after the findings."""
     paper: Literal["a4", "letter"] = "a4"
     """The page size."""
+    pdf: Literal["standard", "archival"] = "standard"
+    """`archival` writes a tagged PDF/A-3, with the same attachments."""
+    nouns: Nouns = Field(default_factory=Nouns)
+    """The study's own words for instance, algorithm, run and data set."""
     templates: FilePath | None = None
     """A folder whose templates and CSS replace the bundled ones of the same name."""
     font: FilePath | None = None
@@ -121,6 +131,14 @@ class Experiment(Model):
     """Restricts the whole study to some instances."""
     resampled: Resampled | None = None
     """Says that runs or instances are overlapping samples of a data set, such as folds."""
+    traces: TraceOptions = Field(default_factory=TraceOptions)
+    """How to read runs that were recorded along a budget."""
+    builds: Builds = Field(default_factory=Builds)
+    """Accepted changes, and renamed or retired instances, for gates and histories."""
+    factors: Some[Name] = []
+    """The headers of the columns whose levels describe a configuration."""
+    tuning: Tuning | None = None
+    """Chooses each algorithm's setting by one measure, so that the others can be compared."""
     algorithms: Some[AlgorithmEntry] | None = None
     """Selects and orders. Default: all, in natural order."""
     solved: Some[Name] | None = None

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from reportgen.spec.fields import FilePath, Model, Name, Some, Text, as_list
+from reportgen.spec.file_formats import FileFormat
 
 KEY_ROLES = ("dataset", "instance", "algorithm", "run")
 FACT_ROLES = ("size", "class", "optimum")
@@ -16,29 +17,6 @@ ROLES = (*KEY_ROLES, "status", "limit", *FACT_ROLES, "measure", "value")
 BUDGET = "budget"  # a role that only `columns` can give
 
 CAPTURE = re.compile(r"\{(\w+)\}")
-
-FileFormat = Literal[
-    "csv",
-    "spaces",
-    "workbook",
-    "parquet",
-    "json",
-    "jsonl",
-    "arff",
-    "trace",
-    "solu",
-    "embedded",
-    "benchexec",
-    "benchexec_table",
-    "res",
-    "perprof",
-    "lab",
-    "google_benchmark",
-    "pytest_benchmark",
-    "hyperfine",
-    "jmh",
-]
-
 
 _Line = Annotated[int, Field(ge=1, le=1000)]
 
@@ -64,6 +42,15 @@ def _separator(text: str) -> str:
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
         raise ValueError('write one character, such as ";", or the word tab')
     return separator
+
+
+def _keeps_the_name(pattern: str) -> str:
+    if CAPTURE.findall(pattern) != ["instance"]:
+        raise ValueError('mark the part to keep with {instance}, as in "*/{instance}.vrp"')
+    return pattern
+
+
+_Strip = Some[Annotated[Name, AfterValidator(_keeps_the_name)]]
 
 
 class FileOptions(Model):
@@ -120,6 +107,8 @@ class Source(FileOptions):
     """What several rows for one instance and algorithm are, without a column `run`."""
     last: Annotated[int, Field(ge=2)] | None = None
     """Of releases or dated builds, read only this many, the newest."""
+    strip: _Strip = []
+    """A pattern such as `*/{instance}.vrp` that reduces the names of instances, or several."""
 
     @model_validator(mode="after")
     def _has_path(self) -> Self:
@@ -135,9 +124,11 @@ class InstanceFacts(FileOptions):
     """A pattern that reads `{size}`, `{class}` or `{optimum}` from an instance's name."""
     best_known: bool = False
     """Whether the optima are only the best values known."""
+    strip: _Strip = []
+    """As a result file's `strip`, for the file of facts and all result files that have none."""
 
     @model_validator(mode="after")
     def _has_origin(self) -> Self:
-        if not (self.has_table or self.name or self.best_known):
+        if not (self.has_table or self.name or self.best_known or self.strip):
             raise ValueError("give a `path` to a file of facts, or a `name` pattern")
         return self
