@@ -14,6 +14,8 @@ from reportgen.stats.common import Array, is_noise, standard_deviation
 PRIOR_STRENGTH = 0.5
 KEPT_SAMPLES = 1500  # for drawing
 _CELLS_AT_ONCE = 50_000  # of weights, so that they stay in the processor's cache
+MOST_SINGLY_WEIGHED = 2_000  # differences; more are weighed in blocks
+_BLOCKS = 100
 _ON_THE_EDGE = 1e-9  # of the rope: 0.83 − 0.82 is not exactly 0.01
 
 
@@ -50,8 +52,28 @@ class _Tail:
         with_prior = sums[self.prior_below] + sums[self.prior_up_to]
         return mass + prior * (with_prior + self.prior_with_itself * prior)
 
+    def by_blocks(self, edges: Array) -> Array:
+        """For each two blocks, the share of their pairs below the bound. The prior's comes last."""
+        sizes = np.diff(edges)
+        up_to = self.below if self.up_to is None else self.up_to
+        ends = np.column_stack(
+            [np.append(self.below, self.prior_below), np.append(up_to, self.prior_up_to)]
+        )
+        within = [
+            np.add.reduceat((ends - start).clip(0, size).mean(axis=1), edges) / size
+            for start, size in zip(edges[:-1], sizes, strict=True)
+        ] / np.append(sizes, 1)
+        return np.vstack([within, np.append(within[:, -1], self.prior_with_itself)])
 
-def _prepared(differences: Array, rope: float) -> tuple[_Tail, _Tail, bool]:
+
+@dataclass(frozen=True)
+class _Pair:
+    ordered: Array
+    tails: tuple[_Tail, _Tail]  # below the rope, and below its upper end
+    is_mirrored: bool
+
+
+def _prepared(differences: Array, rope: float) -> _Pair:
     finite = np.abs(differences[np.isfinite(differences)])
     # Failures share the largest magnitude, so that one on each side cancels.
     far = 4 * (finite.max(initial=0) + rope) or 1
@@ -61,7 +83,8 @@ def _prepared(differences: Array, rope: float) -> tuple[_Tail, _Tail, bool]:
     is_mirrored = bool(balance[np.argmax(balance != 0)] > 0)
     ordered = -ordered[::-1] if is_mirrored else ordered
     slack = _ON_THE_EDGE * (rope or (float(np.median(finite)) if len(finite) else 0))
-    return _Tail.of(ordered, -2 * rope, slack), _Tail.of(ordered, 2 * rope, slack), is_mirrored
+    tails = _Tail.of(ordered, -2 * rope, slack), _Tail.of(ordered, 2 * rope, slack)
+    return _Pair(ordered, tails, is_mirrored)
 
 
 def _weights(n: int, samples: int, seed: int) -> Iterator[tuple[Array, Array, Array]]:
@@ -79,11 +102,37 @@ def _weights(n: int, samples: int, seed: int) -> Iterator[tuple[Array, Array, Ar
         yield weights, sums, prior / total
 
 
-def _of_equal_length(pairs: list[Array], rope: float, samples: int, seed: int) -> list[Posterior]:
-    tails = [_prepared(differences, rope) for differences in pairs]
+def _single_masses(pairs: list[_Pair], samples: int, seed: int) -> Iterator[Array]:
+    """Batches of pairs × tails × samples, with a weight for every difference."""
+    for weights in _weights(len(pairs[0].ordered), samples, seed):
+        yield np.array([[tail.mass(*weights) for tail in pair.tails] for pair in pairs])
+
+
+def _block_masses(pair: _Pair, samples: int, seed: int) -> Iterator[Array]:
+    """The same for one pair, with a weight for every block of neighbouring differences.
+
+    A sum of Dirichlet weights is one itself, so this is exact where each block holds one value.
+    Otherwise it loses only the variation within the blocks.
+    """
+    ordered, random = pair.ordered, np.random.RandomState(seed % 2**32)
+    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+    if len(edges) > _BLOCKS:
+        # An edge at each end of every percentile's ties gives a frequent value its own block.
+        after = np.searchsorted(edges, np.linspace(0, len(ordered), _BLOCKS + 1))
+        is_frequent = np.diff(edges, prepend=0)[after] > len(ordered) / _BLOCKS
+        edges = edges[np.union1d(after, after[is_frequent] - 1)]
+    shapes = np.append(np.diff(edges), PRIOR_STRENGTH)
+    shares = np.array([tail.by_blocks(edges) for tail in pair.tails])
+    step = _CELLS_AT_ONCE // len(shapes)
+    for start in range(0, samples, step):
+        weights = random.standard_gamma(shapes, (min(step, samples - start), len(shapes)))
+        weights /= weights.sum(axis=1, keepdims=True)
+        yield np.einsum("tsb,sb->ts", weights @ shares, weights)[None]
+
+
+def _posteriors(pairs: list[_Pair], batches: Iterator[Array], samples: int) -> list[Posterior]:
     wins, kept, drawn = np.zeros((len(pairs), 3)), [], 0
-    for weights in _weights(len(pairs[0]), samples, seed):
-        masses = np.array([[low.mass(*weights), high.mass(*weights)] for low, high, _ in tails])
+    for masses in batches:
         low, high = masses[:, 0], masses[:, 1]
         shares = np.stack([low, high - low, 1 - high], axis=1)
         largest = shares >= shares.max(axis=1, keepdims=True) - 1e-12
@@ -91,7 +140,7 @@ def _of_equal_length(pairs: list[Array], rope: float, samples: int, seed: int) -
         if drawn < KEPT_SAMPLES:
             kept.append(shares[:, :, : KEPT_SAMPLES - drawn].astype(np.float32))
             drawn += shares.shape[2]
-    steps = [-1 if is_mirrored else 1 for *_, is_mirrored in tails]
+    steps = [-1 if pair.is_mirrored else 1 for pair in pairs]
     return [
         Posterior(tuple((won[::step] / samples).tolist()), samples=shares[::step].T)
         for won, shares, step in zip(wins, np.concatenate(kept, axis=2), steps, strict=True)
@@ -102,12 +151,19 @@ def signed_rank(pairs: Sequence[Array], rope: float, samples: int, seed: int) ->
     """For each array of differences, in which ±∞ is a failure of one side.
 
     The weights are exchangeable, so they can go to the sorted differences. One running sum then
-    serves all pairs, and a sample costs n steps instead of n².
+    serves all pairs, and a sample costs n steps instead of n². Very many are weighed in blocks.
     """
     found: dict[int, Posterior] = {}
     for n in {len(differences) for differences in pairs}:
         places = [place for place, differences in enumerate(pairs) if len(differences) == n]
-        posteriors = _of_equal_length([pairs[place] for place in places], rope, samples, seed)
+        prepared = [_prepared(pairs[place], rope) for place in places]
+        if n <= MOST_SINGLY_WEIGHED:
+            posteriors = _posteriors(prepared, _single_masses(prepared, samples, seed), samples)
+        else:
+            posteriors = [
+                _posteriors([pair], _block_masses(pair, samples, seed), samples)[0]
+                for pair in prepared
+            ]
         found.update(zip(places, posteriors, strict=True))
     return [found[place] for place in range(len(pairs))]
 
