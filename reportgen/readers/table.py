@@ -11,9 +11,14 @@ from reportgen import limits
 from reportgen.data.labels import Labels
 from reportgen.errors import ReportgenError, fault
 from reportgen.names import clean
+from reportgen.readers.units import DEFAULT_UNITS, size_of
 from reportgen.stats.common import Array
 
 Row = tuple[int, list[str]]  # a line number and its cells
+
+
+class NoResults(ReportgenError):
+    """A file belongs to a harness's folder but holds no results, so a pattern passes over it."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class Origin:
     ends_with_newline: bool = True
     guesses: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    is_on_disk: bool = False  # only then may a reader open the files that this one names
+    attachments: list["Origin"] = field(default_factory=list)  # the files that were opened so
 
     def fault(self, line: Any, message: str) -> ReportgenError:
         return fault(self.location, None if line is None else int(line), message)
@@ -60,6 +67,17 @@ class Harness:
     units: dict[str, str] = field(default_factory=dict)  # by header: a unit, or a header of units
     directions: dict[str, str] = field(default_factory=dict)  # by header; the first is the main one
     is_plain: bool = False  # read as records through `columns`, so that it supplies no roles
+    names_algorithm: bool = False  # the contents say whose results these are, so no path need
+    is_history: bool = False  # the algorithms are builds, named by their time and commit
+    is_timing: bool = False  # of micro-benchmarks
+    roles: tuple[str, ...] = ()  # columns that take a role which is otherwise only given on request
+    # A role and the text that joins it, where one algorithm has files with several such texts.
+    qualifier: tuple[str, str] | None = None
+
+    def unit_of(self, measure: str) -> str | None:
+        """Returns the unit in which a measure is reported unless the spec gives another."""
+        size = size_of(self.units.get(measure, ""))
+        return DEFAULT_UNITS.get(size[0] if size else "time" if measure == "time" else "")
 
 
 @dataclass(frozen=True)
