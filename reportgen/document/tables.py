@@ -7,6 +7,7 @@ from typing import Any
 
 from reportgen.document import formats
 from reportgen.document.measuring import PAGE_WIDTH, Printed, split, text_width
+from reportgen.document.notation import PLAIN, Notation
 
 __all__ = ["PAGE_WIDTH", "Printed", "text_width"]
 
@@ -38,19 +39,24 @@ class Column:
         return formats.NONE if value is None or value == "" else str(value)
 
 
-def numeric(header: str, values: Any, resolution: float | None = None) -> Column:
-    return Column(header, values, formats.aligned(values, resolution))
+def numeric(
+    header: str, values: Any, resolution: float | None = None, notation: Notation = PLAIN
+) -> Column:
+    each = notation.column(values, resolution)
+    return Column(notation.header(header), values, each)
 
 
-def intervals(header: str, pairs: Any, resolution: float | None = None) -> Column:
-    ends = [pair for pair in pairs if pair is not None]
-    each = formats.aligned(ends, resolution)
+def intervals(
+    header: str, pairs: Any, resolution: float | None = None, notation: Notation = PLAIN
+) -> Column:
+    each = notation.column([pair for pair in pairs if pair is not None], resolution)
 
     def end(value: float) -> str:
         # An interval that only just excludes 0 must not seem to touch it.
-        return formats.number(value, 1) if each(value) == each(0.0) else each(value)
+        is_lost = value and each(value) == each(0.0)
+        return formats.number(notation.scaled(value), 1) if is_lost else each(value)
 
-    return Column(header, pairs, formats.bracketed(end))
+    return Column(notation.header(header), pairs, formats.bracketed(end))
 
 
 def p_values(header: str, values: Any, alpha: float) -> Column:

@@ -125,6 +125,7 @@ class Document:
     body: list[Section]
     appendix: list[Section]
     unprinted: list[Table | Figure]  # still written as files
+    warnings: Sequence[str] = ()  # for the author
 
     @property
     def blocks(self) -> list[Block]:
