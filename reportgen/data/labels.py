@@ -50,6 +50,10 @@ class Labels:
         hits = np.fromiter(map(bool, map(test, self.names)), dtype=bool, count=len(self.names))
         return np.full(len(self), hits.any()) if hits.all() or not hits.any() else hits[self.codes]
 
+    def at(self, rows: Array) -> "Labels":
+        """These rows, with all names kept."""
+        return Labels(self.codes[rows], self.names)
+
     def take(self, rows: Array) -> "Labels":
         codes = self.codes[rows]
         used = np.zeros(len(self.names), dtype=bool)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from reportgen.data.runs import Facts, Runs
 from reportgen.names import fold
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
+
+if TYPE_CHECKING:
+    from reportgen.data.tuning import Tuned
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,11 @@ class Events:
 
 
 class Observations:
-    def __init__(self, spec: Experiment, runs: Runs, facts: Facts) -> None:
+    def __init__(
+        self, spec: Experiment, runs: Runs, facts: Facts, tuned: "Tuned | None" = None
+    ) -> None:
         self.spec, self.as_read, self.facts = spec, runs, facts
+        self.levels, self.tuned = runs.levels, tuned
         floored = {name: self.floored(name, values) for name, values in runs.recorded.items()}
         self.runs = replace(runs, recorded=floored)
         self.algorithms, self.instances = runs.algorithms, runs.instances

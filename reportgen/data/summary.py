@@ -1,6 +1,7 @@
 """What was read, in numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -18,6 +19,15 @@ class InputFile:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Guess:
+    """A choice that the spec still marks as a guess."""
+
+    kind: Literal["direction", "role", "filter", "status"]
+    subject: str
+    values: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Provenance:
     """What only the original files can tell. A report states it, but cannot prove it."""
 
@@ -26,6 +36,8 @@ class Provenance:
     maybe_cut_off: list[str]  # algorithms whose file may end in the middle of a number
     unselected_instances: int = 0  # by `select`, or by `where` under `instances`
     unread_builds: int = 0  # older than `last` allows
+    budget_unit: str | None = None  # the spec's, or else the header of the budget's column
+    open_guesses: list[Guess] = field(default_factory=list)
 
     def all_warnings(self) -> list[str]:
         return [f"{f.name}: {text}" for f in self.files for text in f.warnings] + self.warnings

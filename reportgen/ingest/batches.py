@@ -10,6 +10,7 @@ from reportgen.data import statuses
 from reportgen.data.labels import Labels
 from reportgen.data.runs import STANDING
 from reportgen.errors import listing
+from reportgen.ingest.instance_names import present_names
 from reportgen.ingest.roles import Roles
 from reportgen.names import fold
 from reportgen.readers.numbers import (
@@ -21,8 +22,19 @@ from reportgen.readers.numbers import (
 )
 from reportgen.readers.table import Origin, Table
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import BUDGET, KEY_ROLES, Source
+from reportgen.spec.sources import (
+    BUDGET,
+    CLUSTER,
+    KEY_ROLES,
+    LEVEL,
+    MACHINE,
+    SETTING,
+    ResultFile,
+    marked,
+)
 from reportgen.stats.common import Array
+
+_NUMERIC_FACTS = ("size", "optimum", "score_zero", "score_one")
 
 
 @dataclass(frozen=True)
@@ -73,7 +85,7 @@ class BatchReader:
         if size is not None and not roles.has("class") and _holds_words(self.table, size):
             self.table.origin.guess("The sizes are words, so took them for classes.")
             roles.bound["class"] = roles.bound.pop("size")
-        numeric = [*spec.measures, "value", "limit", "size", "optimum", BUDGET]
+        numeric = [*spec.measures, "value", "limit", *_NUMERIC_FACTS, BUDGET]
         groups = [[b.columns[0] for b in roles.bound.get(role, [])] for role in numeric]
         for role in numeric:
             if any(len(binding.columns) > 1 for binding in roles.bound.get(role, [])):
@@ -95,7 +107,10 @@ class BatchReader:
                 column = self.roles.column(role)
                 if column is not None and self.roles.is_row_index(column):
                     labels = labels.renamed(f"{self.row_prefix}row ".__add__)
-            if labels and "" in labels.names and not (self.table.is_exact or role == "run"):
+            if labels and role == "instance" and not self.table.is_exact:
+                labels = present_names(labels, self.roles.options, self.spec, self.table.origin)
+            needs_a_name = role in ("dataset", "instance", "algorithm") and not self.table.is_exact
+            if labels and needs_a_name and "" in labels.names:
                 raise self.table.fault(
                     labels.where("".__eq__).argmax(),
                     f"this row names no {role}. Fill in the cell (also under a merged one), "
@@ -106,6 +121,11 @@ class BatchReader:
 
     def _keys(self, captures: dict[str, str], roles: tuple[str, ...]) -> dict[str, Labels]:
         return {role: found for role in roles if (found := self._key(role, captures))}
+
+    def _further_keys(self) -> list[str]:
+        given = [*self.roles.bound, *self.roles.constants]
+        levels = [role for role in given if role.startswith(marked(LEVEL))]
+        return [role for role in (MACHINE, SETTING, *levels) if role not in self.spec.measures]
 
     def _number(self, role: str, captures: dict[str, str]) -> Array | None:
         if constant := self.roles.constants.get(role):
@@ -211,14 +231,14 @@ class BatchReader:
     def _batch(
         self, captures: dict[str, str], columns: dict[str, int], rows: Array
     ) -> Batch | None:
-        keys = self._keys(captures, KEY_ROLES)
-        if self.spec.algorithms:
+        keys = self._keys(captures, (*KEY_ROLES, *self._further_keys()))
+        if self.spec.algorithms and not self.spec.factors:  # factors have yet to name them
             selected = {algorithm.name for algorithm in self.spec.algorithms}
             rows = rows & keys["algorithm"].where(selected.__contains__)
         if not rows.any():
             return None
         options = self.roles.options
-        if isinstance(options, Source) and options.repeats == "runs" and "run" not in keys:
+        if isinstance(options, ResultFile) and options.repeats == "runs" and "run" not in keys:
             codes = pd.DataFrame({role: labels.codes for role, labels in keys.items()}).assign(
                 kept=rows
             )
@@ -274,14 +294,23 @@ class BatchReader:
         unused = [self.table.headers[index] for index in self.roles.unused()]
         return labels.names if labels else list(filter(None, [*captured, *unused]))
 
+    def budget_unit(self) -> str | None:
+        if BUDGET in self.spec.measures or BUDGET not in self.roles.bound:
+            return None
+        first, *others = self.roles.bound[BUDGET]
+        header = self.table.headers[first.columns[0]]
+        return None if others or fold(header) == BUDGET else header
+
     def facts(self, even_if_empty: bool = False) -> FactBatch | None:
         facts: dict[str, Array | Labels] = {}
-        for role in ("size", "optimum"):
-            if (numbers := self._number(role, {})) is not None:
+        for role in _NUMERIC_FACTS:
+            if role not in self.spec.measures and (numbers := self._number(role, {})) is not None:
                 facts[role] = numbers
         if classes := self.roles.labels("class"):
             unknown = () if self.table.is_exact else ("-", "?")
             facts["class"] = classes.renamed(lambda name: "" if name in unknown else name)
+        if CLUSTER not in self.spec.measures and (clusters := self.roles.labels(CLUSTER)):
+            facts[CLUSTER] = clusters
         if STANDING in self.table.headers:
             facts[STANDING] = self.table.text(self.table.headers.index(STANDING))
         if not (facts or even_if_empty):

@@ -61,6 +61,15 @@ def check_values(data: Observations) -> None:
             raise SpecError((("measures", name), message))
 
 
+def check_traces(data: Observations) -> None:
+    if data.spec.traces.model_fields_set and not data.runs.traces:
+        message = (
+            "`traces` is for runs that were recorded along a budget, but no file gives one. "
+            "Add `columns: {budget: HEADER}` beside the file's `path`."
+        )
+        raise SpecError((("traces",), message))
+
+
 def _near_misses(what: str, names: list[str]) -> list[str]:
     """A warning, if names look like one thing spelt in two ways."""
     alike = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Each instance's size, class and optimum, from columns, a file of facts or its name."""
+"""The facts about each instance, from columns, a file of facts or its name."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from reportgen.errors import SpecError, listing
 from reportgen.ingest.batches import FactBatch
 from reportgen.names import likeness
 from reportgen.readers.patterns import Pattern
-from reportgen.spec.sources import InstanceFacts
+from reportgen.spec.sources import CLUSTER, InstanceFacts
 from reportgen.stats.common import Array, tied
 
 
@@ -77,7 +77,7 @@ def _from_names(runs: Runs, pattern: str, known: dict[str, Array]) -> list[str]:
     for role in regex.groupindex:
         texts = np.array([match[role] if match else "" for match in found], dtype=object)
         texts = texts[runs.instances.codes]
-        unknown = known[role] == "" if role == "class" else np.isnan(known[role])
+        unknown = known[role] == "" if known[role].dtype == object else np.isnan(known[role])
         known[role][unknown & (texts != "")] = texts[unknown & (texts != "")]
     if not others:
         return []
@@ -94,12 +94,8 @@ def gather_facts(
 ) -> tuple[Facts, list[str]]:
     n, name_pattern = len(runs.instances), options.name if options else None
     expects_all = not (options and options.where)
-    known = {
-        "size": np.full(n, np.nan),
-        "optimum": np.full(n, np.nan),
-        "class": np.full(n, "", dtype=object),
-        STANDING: np.full(n, "", dtype=object),
-    }
+    known = {role: np.full(n, np.nan) for role in ("size", "optimum", "score_zero", "score_one")}
+    known |= {role: np.full(n, "", dtype=object) for role in ("class", STANDING, CLUSTER)}
     for batch in [*in_results, *in_files]:
         pairs = matches(runs, batch)
         for role in batch.facts:
@@ -109,4 +105,4 @@ def gather_facts(
     warnings = _from_names(runs, name_pattern, known) if name_pattern else []
     if options and options.best_known:
         known[STANDING][np.isfinite(known["optimum"])] = BEST_KNOWN
-    return Facts(known["size"], known["optimum"], known["class"], known[STANDING]), warnings
+    return Facts(classes=known.pop("class"), standing=known.pop(STANDING), **known), warnings

@@ -1,14 +1,16 @@
 """From a spec to its observations."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from reportgen.data.observations import Observations
-from reportgen.data.runs import STANDING
+from reportgen.data.runs import STANDING, Levels
 from reportgen.data.summary import InputFile, Provenance
+from reportgen.data.tuning import tune
 from reportgen.errors import listing
 from reportgen.ingest import checks, harnesses
-from reportgen.ingest.batches import BatchReader
+from reportgen.ingest.batches import Batch, BatchReader
+from reportgen.ingest.configurations import name_configurations, name_settings, supply_roles
 from reportgen.ingest.facts import gather_facts
 from reportgen.ingest.inferred_roles import infer_roles
 from reportgen.ingest.merging import merge
@@ -17,7 +19,7 @@ from reportgen.ingest.sources import Sources
 from reportgen.ingest.units import check_percentages, check_units
 from reportgen.readers.files import Files
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import FACT_ROLES, ROLES
+from reportgen.spec.sources import FACT_ROLES, NAMED_FACT_ROLES, ROLES
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ def _result_readers(spec: Experiment, sources: Sources) -> tuple[Experiment, lis
         for roles in sources.tables(("results", index), wanted)
     ]
     harnesses.name_algorithms(tables)
+    supply_roles(tables, spec)
     for roles in tables:
         if (limit := roles.find("limit", unused=True)) is not None:
             roles.used.add(limit)
@@ -53,7 +56,8 @@ def _fact_readers(spec: Experiment, sources: Sources) -> Iterator[BatchReader]:
         return
     wanted = ["dataset", "instance", *FACT_ROLES]
     for roles in sources.tables(("instances",), wanted):
-        has_facts = any(map(roles.has, (*FACT_ROLES, "dataset"))) or STANDING in roles.table.headers
+        facts = (*FACT_ROLES, *NAMED_FACT_ROLES, "dataset")
+        has_facts = any(map(roles.has, facts)) or STANDING in roles.table.headers
         if not (roles.has("instance") and (has_facts or spec.instances.where)):
             raise roles.table.fault(
                 None,
@@ -76,35 +80,56 @@ def _maybe_cut_off(readers: list[BatchReader]) -> list[str]:
     ]
 
 
+def _of_algorithms(batches: list[Batch], is_wanted: Callable[[str], bool]) -> list[Batch]:
+    kept = (batch.keep(batch.keys["algorithm"].where(is_wanted)) for batch in batches)
+    return [batch for batch in kept if len(batch.lines)]
+
+
+def _configured(batches: list[Batch], spec: Experiment) -> tuple[list[Batch], Levels]:
+    if spec.tuning:
+        batches = name_settings(batches, spec.tuning.over)
+    if not (spec.factors and batches):
+        return batches, {}
+    batches, levels = name_configurations(batches, spec)
+    if declared := {algorithm.name for algorithm in spec.algorithms or []}:
+        batches = _of_algorithms(batches, declared.__contains__)
+    return batches, levels
+
+
 def load(spec: Experiment, files: Files) -> Loaded:
     sources = Sources(spec, files)
     spec, readers = _result_readers(spec, sources)
     batches = [batch for reader in readers for batch in reader.runs()]
     check_units(spec, readers)
     check_percentages(spec, readers, batches)
-    algorithms = [*checks.offered(readers, "algorithm"), *sources.unselected]
+    batches, levels = _configured(batches, spec)
+    algorithms = list(levels) or [*checks.offered(readers, "algorithm"), *sources.unselected]
     checks.check_all_found(spec, batches, algorithms, checks.offered(readers, "measure"))
-    unread = sources.too_old(readers)
-    if unread:
-        recent = (b.keep(~b.keys["algorithm"].where(unread.__contains__)) for b in batches)
-        batches = [batch for batch in recent if len(batch.lines)]
-    every = merge(batches, spec)
+    sources.builds.settle(readers)
+    if unread := sources.builds.unread:
+        batches = _of_algorithms(batches, lambda name: name not in unread)
+    every = merge(batches, spec, levels)
     fact_readers = list(_fact_readers(spec, sources))
     in_results = [batch for reader in readers if (batch := reader.facts())]
     in_files = [batch for reader in fact_readers if (batch := reader.facts(even_if_empty=True))]
     facts, warnings = gather_facts(every, in_results, in_files, spec.instances)
     runs, facts = restrict(every, facts, in_files, spec)
     data = Observations(spec, runs, facts)
+    if spec.tuning:
+        data = tune(data, spec.tuning)
     checks.check_values(data)
+    checks.check_traces(data)
+    units = {reader.budget_unit() for reader in readers} - {None}
     inputs = [
         InputFile(
-            name=(origin := reader.table.origin).name,
+            name=origin.name,
             sha256=origin.sha256,
-            rows=len(reader.table),
+            rows=len(reader.table) if origin is reader.table.origin else 0,
             guesses=origin.guesses,
             warnings=origin.warnings,
         )
         for reader in [*readers, *fact_readers]
+        for origin in [reader.table.origin, *reader.table.origin.attachments]
     ]
     provenance = Provenance(
         files=inputs,
@@ -117,5 +142,6 @@ def load(spec: Experiment, files: Files) -> Loaded:
         maybe_cut_off=_maybe_cut_off(readers),
         unselected_instances=len(every.instances) - len(runs.instances),
         unread_builds=len(unread),
+        budget_unit=spec.traces.unit or (units.pop() if len(units) == 1 else None),
     )
     return Loaded(data, provenance)

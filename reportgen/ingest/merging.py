@@ -1,18 +1,23 @@
 """Merging all batches into one sorted table of runs."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from reportgen import limits
+from reportgen.data import statuses
+from reportgen.data.budgets import at_last_row
 from reportgen.data.labels import Labels
-from reportgen.data.runs import Runs
-from reportgen.data.statuses import means_solved
+from reportgen.data.runs import Levels, Runs, Traces
 from reportgen.errors import ReportgenError, SpecError
 from reportgen.ingest.batches import Batch
-from reportgen.ingest.traces import final_values, gather_traces
+from reportgen.ingest.traces import cut, final_values, gather_traces
 from reportgen.names import naturally
 from reportgen.release_names import are_releases, is_dotted, release_line
 from reportgen.spec.experiment import Experiment
+from reportgen.spec.sources import MACHINE, SETTING
 from reportgen.stats.common import Array
 
 # Beyond this, natural order costs more than the analysis; by length, p2 still precedes p10.
@@ -89,7 +94,10 @@ def _merge_statuses(
 ) -> Labels:
     """Where the files disagree on a run, a failure prevails."""
     words = {word for batch in batches if batch.status for word in batch.status.names}
-    names = ["", *sorted(words - {""}, key=lambda word: (not means_solved(word, solved), word))]
+    names = [
+        "",
+        *sorted(words - {""}, key=lambda word: (not statuses.means_solved(word, solved), word)),
+    ]
     codes = np.zeros(count, dtype=np.int32)
     for batch, rows in zip(batches, places, strict=True):
         if batch.status and batch.status.names != [""]:
@@ -111,70 +119,143 @@ def _recorded(batches: list[Batch], places: list[Array], count: int, measure: st
     return recorded
 
 
-def _check_size(instances: int, names: list[str]) -> None:
-    algorithms = len(names)
-    builds = min(sum(map(is_dotted, release_line(names))), limits.BUILDS)
-    if algorithms - builds > limits.ALGORITHMS:
+def _check_size(instances: int, algorithms: list[str], spec: Experiment) -> None:
+    """A sweep may have as many configurations as a history has builds."""
+    many = len(algorithms) if spec.factors else sum(map(is_dotted, release_line(algorithms)))
+    if len(algorithms) - many > limits.ALGORITHMS or many > limits.BUILDS:
         message = (
-            f"the files hold {algorithms:,} algorithms, and the limit is {limits.ALGORITHMS}, or "
-            f"{limits.BUILDS:,} that are named as versions or dates. "
+            f"the files hold {len(algorithms):,} algorithms, and the limit is {limits.ALGORITHMS}, "
+            f"or {limits.BUILDS:,} that are named as versions or dates. "
             "Check which column names them, or select some under `algorithms`."
         )
         raise SpecError((("results",), message))
-    if instances * algorithms > limits.CELLS:
+    if instances * len(algorithms) > limits.CELLS:
         message = f"instances × algorithms is over the limit of {limits.CELLS:,}. Select fewer."
         raise SpecError((("results",), message))
 
 
-def merge(batches: list[Batch], spec: Experiment) -> Runs:
-    names = {role: _distinct(batches, role) for role in ("dataset", "instance", "run")}
-    declared = [algorithm.name for algorithm in spec.algorithms or []]
-    algorithms = declared or _distinct(batches, "algorithm")
-    if not declared and are_releases(algorithms):
-        algorithms = release_line(algorithms)
+def _algorithms(batches: list[Batch], spec: Experiment, levels: Levels) -> list[str]:
+    if spec.algorithms:
+        return [algorithm.name for algorithm in spec.algorithms]
+    names = _distinct(batches, "algorithm")
+    known = list(levels) or (release_line(names) if are_releases(names) else [])
+    places = {name: place for place, name in enumerate(known)}
+    return sorted(names, key=lambda name: places.get(name, len(places)))
+
+
+def _machines(batches: list[Batch], index: Array, count: int) -> tuple[Labels, bool]:
+    """Each run's machine, and whether some run has rows from two."""
+    names = ["", *filter(None, _distinct(batches, MACHINE))]
+    given, codes = _codes(batches, MACHINE, names), np.zeros(count, dtype=np.int32)
+    named = np.flatnonzero(given)
+    codes[index[named]] = given[named]
+    is_shared = bool((codes[index[named]] != given[named]).any())
+    return Labels(codes, names).take(np.arange(count)), is_shared
+
+
+def _named_by_machine(batch: Batch) -> Batch:
+    if MACHINE not in batch.keys:
+        return batch
+    run, machine = batch.keys.get("run"), batch.keys[MACHINE]
+    return replace(batch, keys=batch.keys | {"run": run.joined(machine) if run else machine})
+
+
+def _only(
+    mask: Array, batches: list[Batch], places: list[Array]
+) -> tuple[list[Batch], list[Array]]:
+    parts = np.split(mask, np.cumsum([len(rows) for rows in places[:-1]]))
+    return (
+        [batch.keep(part) for batch, part in zip(batches, parts, strict=True)],
+        [rows[part] for rows, part in zip(places, parts, strict=True)],
+    )
+
+
+def _outcomes(
+    batches: list[Batch], places: list[Array], count: int, spec: Experiment
+) -> tuple[Labels, Array | None]:
+    """Each run's status and limit."""
+    limit = None
+    for batch, rows in zip(batches, places, strict=True):
+        if batch.limit is not None:
+            limit = np.full(count, np.nan) if limit is None else limit
+            limit[rows] = batch.limit
+    return _merge_statuses(batches, places, count, spec.solved), limit
+
+
+def _traced(
+    batches: list[Batch], places: list[Array], count: int, spec: Experiment
+) -> tuple[Traces, Labels, Array | None]:
+    """The traces, and each run's status and limit, which are those of its last row."""
+    index = _joined(places)
+    traces, budget = gather_traces(batches, index, spec)
+    ends = at_last_row(traces, traces.budget)
+    status, limit = _outcomes(*_only(~(budget < ends[index]), batches, places), count, spec)
+    until = spec.traces.until
+    if until is None or not (is_cut := ends > until).any():
+        return traces, status, limit
+    traces, is_empty = cut(traces, until)
+    is_last_kept = budget == at_last_row(traces, traces.budget)[index]
+    then = _merge_statuses(*_only(is_last_kept, batches, places), count, spec.solved)
+    words, earlier = (np.array(one.tolist(), dtype=object) for one in (status, then))
+    # A failure that came after the cut does not count, unless the rows before it told of it.
+    failed_later = is_cut & ~statuses.solved_rows(status, spec.solved)
+    words[failed_later] = np.where(earlier == statuses.NO_STATUS, "", earlier)[failed_later]
+    # Where time is measured, a run that went on had not finished within the budget.
+    words[is_cut if spec.limited_measure else is_empty] = statuses.OVER_LIMIT
+    return traces, Labels.of(words), limit
+
+
+def merge(batches: list[Batch], spec: Experiment, levels: Levels) -> Runs:
+    """`levels` has the configurations, if the spec has factors."""
+    names = {role: _distinct(batches, role) for role in ("dataset", "instance", SETTING, "run")}
+    names["algorithm"] = algorithms = _algorithms(batches, spec, levels)
+    read = set(algorithms)
     if "" in names["dataset"] and len(names["dataset"]) > 1:
         origin = next(batch.origin for batch in batches if "" in _distinct([batch], "dataset"))
         message = "other files name a data set, but this does not. Add `set: {dataset: NAME}`."
         raise origin.fault(None, message)
 
-    width, k, runs = len(names["instance"]), len(algorithms), len(names["run"])
-    is_small = len(names["dataset"]) * width * k * runs < 2**31
+    width, settings, runs = (len(names[role]) for role in ("instance", SETTING, "run"))
+    is_small = math.prod(map(len, names.values())) < 2**31
     keys = np.zeros(sum(len(batch.lines) for batch in batches), np.int32 if is_small else np.int64)
     for role in ("dataset", "instance"):
         keys = _extended(keys, batches, role, names[role])
     instances, keys[:] = _compact(keys, width * len(names["dataset"]))
-    _check_size(len(instances), algorithms)
-    keys = _extended(keys, batches, "algorithm", algorithms)
-    keys = _extended(keys, batches, "run", names["run"])
-    keys, index = _compact(keys, len(instances) * k * runs)
+    _check_size(len(instances), algorithms, spec)
+    for role in ("algorithm", SETTING, "run"):
+        keys = _extended(keys, batches, role, names[role])
+    keys, index = _compact(keys, len(instances) * len(algorithms) * settings * runs)
     places = np.split(index, np.cumsum([len(batch.lines) for batch in batches[:-1]]))
 
+    machine = None
+    if any(MACHINE in batch.keys for batch in batches):
+        machine, is_shared = _machines(batches, index, len(keys))
+        if is_shared:
+            return merge(list(map(_named_by_machine, batches)), spec, levels)
     traces = None
     if any(batch.budget is not None for batch in batches):
-        traces, is_last = gather_traces(batches, index, spec)
+        traces, status, limit = _traced(batches, places, len(keys), spec)
         recorded = final_values(traces, spec)
-        # A run's status and limit are those of its last row.
-        lasts = np.split(is_last, np.cumsum([len(batch.lines) for batch in batches[:-1]]))
-        batches = [batch.keep(last) for batch, last in zip(batches, lasts, strict=True)]
-        places = [rows[last] for rows, last in zip(places, lasts, strict=True)]
     else:
         recorded = {name: _recorded(batches, places, len(keys), name) for name in spec.measures}
-    limit = None
-    for batch, rows in zip(batches, places, strict=True):
-        if batch.limit is not None:
-            limit = np.full(len(keys), np.nan) if limit is None else limit
-            limit[rows] = batch.limit
+        status, limit = _outcomes(batches, places, len(keys), spec)
     # To spare a copy, `run` may be `keys` itself, whose values are not needed after this.
     cell, run = np.empty(len(keys), dtype=np.int32), keys.astype(np.int32, copy=False)
-    np.divmod(keys, runs, out=(cell, run), casting="unsafe")
+    np.divmod(keys, settings * runs, out=(cell, run), casting="unsafe")
+    setting = None
+    if spec.tuning:
+        setting, run = Labels(run // runs, names[SETTING]), run % runs
     return Runs(
         algorithms=algorithms,
         datasets=Labels(instances // width, names["dataset"]),
         instances=Labels(instances % width, names["instance"]),
         cell=cell,
         run=Labels(run, names["run"]),
-        status=_merge_statuses(batches, places, len(keys), spec.solved),
+        status=status,
         limit=limit,
         recorded=recorded,
         traces=traces,
+        machine=machine,
+        setting=setting,
+        levels={name: own for name, own in levels.items() if name in read},
     )

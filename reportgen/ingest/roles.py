@@ -1,6 +1,7 @@
 """Giving each column of a table its meaning."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reportgen.data.labels import Labels
@@ -9,7 +10,7 @@ from reportgen.ingest.summary_names import is_statistic, is_total
 from reportgen.names import fold
 from reportgen.readers.patterns import Pattern, is_pattern
 from reportgen.readers.table import Table
-from reportgen.spec.sources import ROLES, FileOptions
+from reportgen.spec.sources import LEVEL, ROLES, FileOptions, marked, marked_role
 
 _UNNAMED = re.compile(r"|unnamed: \d+|\.\.\.\d+")
 
@@ -24,8 +25,14 @@ class Binding:
 
 class Roles:
     def __init__(
-        self, table: Table, options: FileOptions, constants: dict[str, str], wanted: list[str]
+        self,
+        table: Table,
+        options: FileOptions,
+        constants: dict[str, str],
+        wanted: list[str],
+        parameters: Sequence[str] = (),
     ) -> None:
+        """`wanted` are found by their own names, and `parameters` before them."""
         self.table, self.constants, self.options = table, dict(constants), options
         self.folded = [fold(header) for header in table.headers]
         self.bound: dict[str, list[Binding]] = {}
@@ -37,9 +44,27 @@ class Roles:
                 message = f"{role!r} comes from both `columns` and the path or `set`. Keep one."
                 raise table.fault(None, message)
             self.bind(role, self._explicit(role, headers))
+        if table.is_exact:
+            for column, header in enumerate(table.headers):
+                if header not in wanted and (later := marked_role(header)):
+                    self.bind(later, [Binding([column])])
+        else:
+            for name in parameters:
+                self._bind_parameter(name)
         for role in wanted:
             if not self.has(role) and (index := self.find(role, unused=True)) is not None:
                 self.bind(role, [Binding([index])])
+
+    def _bind_parameter(self, name: str) -> None:
+        """A parameter called `size` is not the instance's, but `algorithm` may be both."""
+        if name in self.constants:
+            self.constants[marked(LEVEL, name)] = self.constants[name]
+            if name != "algorithm":
+                del self.constants[name]
+        elif (index := self.find(name)) is not None:
+            self.bound[marked(LEVEL, name)] = [Binding([index])]
+            if fold(name) != "algorithm":
+                self.used.add(index)
 
     def find(self, header: str, unused: bool = False) -> int | None:
         free = self.unused() if unused else range(len(self.folded))

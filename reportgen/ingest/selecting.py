@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.data.labels import Labels
-from reportgen.data.runs import Facts, Runs, Traces
+from reportgen.data.runs import Facts, Runs
 from reportgen.errors import SpecError, listing
 from reportgen.ingest.batches import FactBatch
 from reportgen.ingest.facts import matches
@@ -58,34 +58,6 @@ def _nothing_left(runs: Runs, facts: Facts, key: str) -> SpecError:
     return SpecError(((key,), message))
 
 
-def _rearranged(runs: Runs, instances: Array, datasets: Labels) -> Runs:
-    """With only these instances, in this order."""
-    k, place = len(runs.algorithms), np.full(len(runs.instances), -1)
-    place[instances] = np.arange(len(instances))
-    cell = place[runs.cell // k] * k + runs.cell % k
-    rows = np.flatnonzero(cell >= 0)
-    rows = rows[np.argsort(cell[rows], kind="stable")]
-    traces = runs.traces
-    if traces:
-        renumbered = np.full(len(cell), -1)
-        renumbered[rows] = np.arange(len(rows))
-        run = renumbered[traces.run]
-        kept = np.argsort(run, kind="stable")[np.sum(run < 0) :]
-        recorded = {name: values[kept] for name, values in traces.recorded.items()}
-        traces = Traces(run[kept], traces.budget[kept], recorded)
-    return replace(
-        runs,
-        datasets=datasets.take(instances),
-        instances=runs.instances.take(instances),
-        cell=cell[rows].astype(np.int32),
-        run=runs.run.take(rows),
-        status=runs.status.take(rows),
-        limit=None if runs.limit is None else runs.limit[rows],
-        recorded={name: values[rows] for name, values in runs.recorded.items()},
-        traces=traces,
-    )
-
-
 def _datasets(runs: Runs, files: list[FactBatch]) -> Labels:
     """Those of the results, or else of the files of facts."""
     naming = [batch for batch in files if "dataset" in batch.keys]
@@ -126,4 +98,4 @@ def restrict(
         return runs, facts
     instances = np.flatnonzero(kept)
     instances = instances[np.argsort(datasets.codes[instances], kind="stable")]
-    return _rearranged(runs, instances, datasets), facts.take(instances)
+    return replace(runs, datasets=datasets).take(instances), facts.take(instances)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen.data.labels import Labels
-from reportgen.errors import KeyPath, ReportgenError, SpecError, listing
-from reportgen.ingest.batches import BatchReader
-from reportgen.ingest.checks import offered
+from reportgen.errors import KeyPath, ReportgenError, SpecError
+from reportgen.ingest.builds import BuildChoice
 from reportgen.ingest.inferred_roles import named_algorithms
 from reportgen.ingest.roles import Roles
 from reportgen.ingest.rows import apply_where, drop_non_results
@@ -16,10 +15,10 @@ from reportgen.readers.frames import read_frame
 from reportgen.readers.header import Expected
 from reportgen.readers.patterns import Captures
 from reportgen.readers.registry import read_table
-from reportgen.readers.table import Floats, Origin, Table
-from reportgen.release_names import is_dotted, release_line
+from reportgen.readers.table import Floats, NoResults, Origin, Table
+from reportgen.release_names import is_dotted
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import ROLES, FileOptions, Source
+from reportgen.spec.sources import ROLES, FileOptions
 
 
 def _spelt_out(captures: Captures) -> str:
@@ -51,7 +50,6 @@ class Sources:
         self.matches: dict[KeyPath, list[Match]] = {}
         self.unselected: list[str] = []  # algorithms whose files were passed over
         self.warnings: list[str] = []
-        self._old: set[str] = set()
         faults: list[tuple[KeyPath, str]] = []
         for key, options in self.entries.items():
             try:
@@ -60,37 +58,17 @@ class Sources:
                 faults.append(((*key, "path"), str(error)))
         if faults:
             raise SpecError(*faults)
+        in_results = [self.matches["results", index] for index in range(len(spec.results))]
+        self.builds = BuildChoice(spec, in_results)
 
     def _readings(self, match: Match) -> list[Captures]:
+        if self.spec.factors:  # they have yet to name the algorithms
+            return list(match.readings)
         selected = {None, *(algorithm.name for algorithm in self.spec.algorithms or [])}
         kept = [r for r in match.readings if len(selected) == 1 or r.get("algorithm") in selected]
         if not kept:
             self.unselected += [reading["algorithm"] for reading in match.readings]
         return kept
-
-    def _builds(self, key: KeyPath) -> list[str]:
-        """The releases that an entry's paths name, oldest first."""
-        names = {match.readings[0].get("algorithm") for match in self.matches[key]}
-        return release_line(list(filter(None, names)))
-
-    def _pass_over(self, builds: list[str], options: FileOptions) -> None:
-        if isinstance(options, Source) and options.last:
-            declared = {algorithm.name for algorithm in self.spec.algorithms or []}
-            self._old.update(set(builds[: -options.last]) - declared)
-
-    def too_old(self, readers: list[BatchReader]) -> set[str]:
-        """The builds that `last` leaves out."""
-        for key, options in self.entries.items():
-            if isinstance(options, Source) and options.last and not self._builds(key):
-                names = offered([r for r in readers if r.roles.options is options], "algorithm")
-                if not (builds := release_line(names)):
-                    message = (
-                        f"cannot tell which of {listing(names)} are the newest: they are not "
-                        "versions or dates (year first). Select them under `algorithms` instead."
-                    )
-                    raise SpecError(((*key, "last"), message))
-                self._pass_over(builds, options)
-        return self._old
 
     def _open(self, key: KeyPath) -> Iterator[tuple[Table, Captures]]:
         """Each table of an entry, with the roles that are constant for it."""
@@ -100,13 +78,16 @@ class Sources:
             yield read_frame(Origin(name, name), options.data), dict(options.set)
         mapped = [header for headers in options.columns.values() for header in headers]
         expected = Expected(
-            frozenset(map(fold, [*ROLES, *spec.measures, *mapped, *options.where])),
+            frozenset(
+                map(fold, [*ROLES, *spec.measures, *spec.parameters, *mapped, *options.where])
+            ),
             frozenset(map(fold, named_algorithms(spec))),
             frozenset(map(fold, spec.measures)),
         )
-        self._pass_over(self._builds(key), options)
+        companions = []  # files of a harness's folder that hold no results
         for match in self.matches[key]:
-            if not (readings := self._readings(match)) or readings[0].get("algorithm") in self._old:
+            readings = self._readings(match)
+            if not readings or readings[0].get("algorithm") in self.builds.unread:
                 continue
             constants = readings[0] | options.set
             is_one = (
@@ -120,13 +101,23 @@ class Sources:
                     f"Read the path as {_spelt_out(readings[0])}, but it could be "
                     f"{_spelt_out(readings[1])}. `algorithms` or `set` settles it."
                 )
-            with checksummed(origin, stored):
-                table = read_table(origin, raw, options, replace(expected, is_one_algorithm=is_one))
-            yield table, constants
+            try:
+                with checksummed(origin, stored):
+                    table = read_table(
+                        origin, raw, options, replace(expected, is_one_algorithm=is_one)
+                    )
+            except NoResults as error:
+                companions.append(error)
+            else:
+                yield table, constants
+        if companions and len(companions) == len(self.matches[key]):
+            raise companions[0]
 
     def tables(self, key: KeyPath, wanted: list[str]) -> list[Roles]:
         tables, emptied = [], []
-        earlier_builds = set(filter(is_dotted, self._builds(key)[:-1]))
+        is_result = key[0] == "results"
+        builds = self.builds.in_paths[int(key[1])] if is_result else []
+        earlier_builds = set(filter(is_dotted, builds[:-1]))
         for table, constants in self._open(key):
             if not len(table) and constants.get("algorithm") in earlier_builds:
                 self.warnings.append(f"{table.origin.name} is empty, so its build was left out.")
@@ -139,6 +130,7 @@ class Sources:
                 self.entries[key],
                 constants,
                 wanted,
+                self.spec.parameters if is_result else (),
             )
             drop_non_results(roles)
             if not (cause := apply_where(roles)):

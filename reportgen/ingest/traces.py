@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from reportgen.data.budgets import at_last_row, worth
 from reportgen.data.runs import Traces
+from reportgen.errors import SpecError
 from reportgen.ingest.batches import Batch
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
@@ -39,7 +41,7 @@ def _refuse_repeats(batches: list[Batch], traces: Traces, order: Array) -> None:
 
 
 def gather_traces(batches: list[Batch], runs: Array, spec: Experiment) -> tuple[Traces, Array]:
-    """`runs` has the run of each row of the batches. Also marks the rows at which a run ends."""
+    """`runs` has the run of each row of the batches. Also returns the budgets of those rows."""
     budget = _column(batches, [batch.budget for batch in batches])
     order = np.lexsort((budget, runs))
     recorded = {
@@ -48,20 +50,21 @@ def gather_traces(batches: list[Batch], runs: Array, spec: Experiment) -> tuple[
     }
     traces = Traces(runs[order], budget[order], recorded)
     _refuse_repeats(batches, traces, order)
-    ends = np.fmax.reduceat(traces.budget, starts_of(traces))
-    return traces, ~(budget < ends[runs])
+    return traces, budget
 
 
-def starts_of(traces: Traces) -> Array:
-    return np.flatnonzero(np.append(True, traces.run[1:] != traces.run[:-1]))
+def cut(traces: Traces, until: float) -> tuple[Traces, Array]:
+    """Also marks the runs that had recorded nothing by then. Each keeps one empty row."""
+    is_late = traces.budget > until
+    is_first = np.append(True, traces.run[1:] != traces.run[:-1])
+    if is_late[is_first].all():
+        first = np.nanmin(traces.budget)
+        message = f"no run has a row by the budget {until:g}; the first is at {first:g}. Raise it."
+        raise SpecError((("traces", "until"), message))
+    emptied = {name: np.where(is_late, np.nan, values) for name, values in traces.recorded.items()}
+    shortened = Traces(traces.run, np.minimum(traces.budget, until), emptied)
+    return shortened.take(np.flatnonzero(~is_late | is_first)), is_late[is_first]
 
 
 def final_values(traces: Traces, spec: Experiment) -> dict[str, Array]:
-    """The best of each run, but of a time, which only grows along it, the last."""
-    starts = starts_of(traces)
-    return {
-        name: (
-            np.fmax if spec.measures[name].sign < 0 or name == spec.limited_measure else np.fmin
-        ).reduceat(values, starts)
-        for name, values in traces.recorded.items()
-    }
+    return {name: at_last_row(traces, worth(traces, name, spec)) for name in traces.recorded}

@@ -5,7 +5,16 @@ from typing import Any
 from reportgen.errors import KeyPath, suggestion
 from reportgen.names import fold
 from reportgen.spec.content import Content, Faults, entries, mapping, names_in, repeats, unknown
-from reportgen.spec.sources import BUDGET, CAPTURE, FACT_ROLES, KEY_ROLES, ROLES
+from reportgen.spec.sources import (
+    BUDGET,
+    CAPTURE,
+    CLUSTER,
+    FACT_ROLES,
+    KEY_ROLES,
+    MACHINE,
+    NAMED_FACT_ROLES,
+    ROLES,
+)
 
 
 def _captures(path: KeyPath, value: Any, allowed: tuple[str, ...]) -> Faults:
@@ -17,12 +26,13 @@ def _captures(path: KeyPath, value: Any, allowed: tuple[str, ...]) -> Faults:
 
 
 def _source_faults(content: Content, measures: list[str]) -> Faults:
-    sources = [
-        (*entry, [*ROLES, BUDGET, *measures]) for entry in entries(content, "results", "path")
-    ]
+    in_results = [*ROLES, BUDGET, MACHINE, *NAMED_FACT_ROLES, *measures]
+    sources = [(*entry, in_results) for entry in entries(content, "results", "path")]
     facts = mapping(content.get("instances"))
-    sources.append((("instances",), facts, ["dataset", "instance", *FACT_ROLES]))
-    constant = tuple(role for role in ROLES if role != "value")
+    sources.append((("instances",), facts, ["dataset", "instance", *FACT_ROLES, *NAMED_FACT_ROLES]))
+    over = mapping(content.get("tuning")).get("over")
+    parameters = [*names_in(content.get("factors")), *names_in(over)]
+    constant = (*(role for role in ROLES if role != "value"), MACHINE, *parameters)
     for path, source, roles in sources:
         yield from unknown(path, source, "columns", "role or measure", roles)
         yield from unknown(path, source, "set", "role", list(constant))
@@ -31,7 +41,7 @@ def _source_faults(content: Content, measures: list[str]) -> Faults:
             per_run = role in (*measures, "value", "status", "limit", BUDGET)
             allowed = (*KEY_ROLES, *(["measure"] if role == "value" else [])) if per_run else ()
             yield from _captures((*path, "columns", role), headers, allowed)
-    yield from _captures(("instances", "name"), facts.get("name"), FACT_ROLES)
+    yield from _captures(("instances", "name"), facts.get("name"), (*FACT_ROLES, CLUSTER))
 
 
 def _measure_faults(content: Content, measures: list[str]) -> Faults:

@@ -20,7 +20,7 @@ from reportgen.spec.fields import (
 from reportgen.spec.hypotheses import Hypothesis
 from reportgen.spec.nouns import Nouns
 from reportgen.spec.selection import Resampled, Selection
-from reportgen.spec.sources import InstanceFacts, Source
+from reportgen.spec.sources import InstanceFacts, ResultFile
 
 _TIME_NAME = re.compile(r"time|duration|elapsed|seconds|\bpar\d+", re.IGNORECASE)
 _TIME_UNITS = ("s", "sec", "seconds", "ms", "µs", "μs", "us", "ns", "min", "h")
@@ -89,7 +89,7 @@ AlgorithmEntry = Annotated[
     Algorithm, BeforeValidator(stands_for("name"), json_schema_input_type=Algorithm | Name)
 ]
 SourceEntry = Annotated[
-    Source, BeforeValidator(stands_for("path"), json_schema_input_type=Source | str)
+    ResultFile, BeforeValidator(stands_for("path"), json_schema_input_type=ResultFile | str)
 ]
 FactsEntry = Annotated[
     InstanceFacts, BeforeValidator(stands_for("path"), json_schema_input_type=InstanceFacts | str)
@@ -155,6 +155,11 @@ class Experiment(Model):
     @property
     def limited_measure(self) -> str | None:
         return next((name for name, m in self.measures.items() if m.limit is not None), None)
+
+    @property
+    def parameters(self) -> list[str]:
+        """The headers that describe a configuration or a setting."""
+        return [*self.factors, *(self.tuning.over if self.tuning else [])]
 
     def is_time(self, name: str) -> bool:
         measure = self.measures[name]

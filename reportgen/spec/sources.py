@@ -14,9 +14,25 @@ FACT_ROLES = ("size", "class", "optimum")
 # Frozen: a new name would change how existing files are read.
 ROLES = (*KEY_ROLES, "status", "limit", *FACT_ROLES, "measure", "value")
 
-BUDGET = "budget"  # a role that only `columns` can give
+# Later roles are never taken from a header's own name. A measure of the same name prevails.
+BUDGET, MACHINE, CLUSTER = "budget", "machine", "cluster"
+NAMED_FACT_ROLES = (CLUSTER, "score_zero", "score_one")
+LEVEL, SETTING = "level", "setting"  # of a factor, and under tuning
+_MARKED = re.compile(r"\[(\w+)\].*")
 
 CAPTURE = re.compile(r"\{(\w+)\}")
+
+
+def marked(role: str, detail: str = "") -> str:
+    """The header by which a report's own data give a later role."""
+    return f"[{role}] {detail}".strip()
+
+
+def marked_role(header: str) -> str | None:
+    """The role that a marked header gives. Each factor's level is a role of its own."""
+    match = _MARKED.fullmatch(header)
+    return match and (header if match[1] == LEVEL else match[1])
+
 
 _Line = Annotated[int, Field(ge=1, le=1000)]
 
@@ -100,7 +116,7 @@ class FileOptions(Model):
         return self
 
 
-class Source(FileOptions):
+class ResultFile(FileOptions):
     """A result file, or several that one pattern matches."""
 
     repeats: Literal["error", "runs"] = "error"
@@ -121,7 +137,7 @@ class InstanceFacts(FileOptions):
     """Sizes, classes and optima of instances."""
 
     name: Name | None = None
-    """A pattern that reads `{size}`, `{class}` or `{optimum}` from an instance's name."""
+    """A pattern that reads `{size}`, `{class}`, `{optimum}` or `{cluster}` from a name."""
     best_known: bool = False
     """Whether the optima are only the best values known."""
     strip: _Strip = []

@@ -19,7 +19,7 @@ from reportgen.spec.whole import WholeSpec
 from reportgen.spec.yaml_file import write_yaml
 from reportgen.writers.csv_files import to_csv
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST, SPEC, DATA, FACTS, RESULTS = (
     "manifest.json",
     "spec.yaml",
@@ -40,9 +40,9 @@ class Statement(BaseModel):
 
 
 class Manifest(BaseModel):
-    """Format 1 ends with `text`."""
+    """Format 1 ends with `text`. In format 3, the data may have columns with marked headers."""
 
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     release: str
     wording: str | None  # None where the author's templates had a part
     sha256: dict[str, str]
@@ -73,6 +73,8 @@ def file_keys(has_facts: bool, has_traces: bool) -> dict[str, Any]:
 
 def inputs(spec: WholeSpec, data: Observations) -> dict[str, bytes] | None:
     """A spec and data that build the same results; None if they are too large to carry."""
+    if data.tuned:
+        data = data.tuned.candidates  # so that the choice can be checked too
     if (
         len(data.runs.traces.run if data.runs.traces else data.runs.cell) * 8
         > limits.EMBEDDED_BYTES
@@ -106,7 +108,7 @@ def sealed(
 ) -> dict[str, bytes]:
     defaults = [] if study.spec.analyses else [one.options for one in study.outcomes.values()]
     manifest = Manifest(
-        format=2,
+        format=3,
         release=__version__,
         wording=None if study.spec.templates else wording(),
         sha256={name: digest(content) for name, content in files.items()},

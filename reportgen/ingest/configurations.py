@@ -1,0 +1,117 @@
+"""Algorithms that are combinations of levels, and the settings that tuning chooses among."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from reportgen.data.labels import Labels
+from reportgen.data.runs import Levels
+from reportgen.errors import KeyPath, SpecError, suggestion
+from reportgen.ingest.batches import Batch
+from reportgen.ingest.roles import Roles
+from reportgen.spec.experiment import Experiment
+from reportgen.spec.sources import LEVEL, SETTING, marked
+
+_Cells = tuple[str, ...]
+_ONLY_INSTANCE = "all"
+
+
+def supply_roles(tables: list[Roles], spec: Experiment) -> None:
+    """Lets parameters stand in for the algorithm's column, and a sweep do without instances."""
+    keys: dict[KeyPath, list[str]] = {
+        ("factors",): spec.factors,
+        ("tuning", "over"): spec.tuning.over if spec.tuning else [],
+    }
+    if not spec.parameters or all(roles.table.is_exact for roles in tables):
+        return
+    headers = list(dict.fromkeys(header for roles in tables for header in roles.table.headers))
+    faults = [
+        ((*key, index), f"no result file has the column {name!r}. {suggestion(name, headers)}")
+        for key, names in keys.items()
+        for index, name in enumerate(names)
+        if not any(roles.has(marked(LEVEL, name)) for roles in tables)
+    ]
+    if faults:
+        raise SpecError(*faults)
+    for roles in tables:
+        if spec.factors and not roles.has("algorithm"):
+            roles.constants["algorithm"] = ""
+        if not (roles.has("instance") or roles.has("dataset")):
+            roles.table.origin.guess("There is no instance column, so all rows are of one.")
+            roles.constants["instance"] = _ONLY_INSTANCE
+
+
+def _combinations(batch: Batch, roles: list[str]) -> tuple[np.ndarray, list[_Cells]]:
+    """Numbers the distinct rows of these keys as they first appear. A key it lacks is empty."""
+    columns = [batch.keys.get(role) or Labels.constant("", len(batch.lines)) for role in roles]
+    codes = np.zeros(len(batch.lines), dtype=np.int64)
+    for column in columns:
+        codes = pd.factorize(codes * len(column.names) + column.codes)[0]
+    firsts = np.unique(codes, return_index=True)[1]
+    return codes.astype(np.int32), [tuple(column[row] for column in columns) for row in firsts]
+
+
+def _spelt(levels: dict[str, str]) -> list[str]:
+    return [f"{name}={level}" for name, level in levels.items() if level]
+
+
+def _with_key(batch: Batch, role: str, codes: np.ndarray, names: list[str]) -> Batch:
+    return replace(batch, keys=batch.keys | {role: Labels.of(names).at(codes)})
+
+
+def name_settings(batches: list[Batch], over: list[str]) -> list[Batch]:
+    """Gives each row the key `setting`. One that has it comes from a report, and keeps it."""
+
+    def named(batch: Batch) -> Batch:
+        codes, rows = _combinations(batch, [marked(LEVEL, name) for name in over])
+        names = [
+            row[0] if len(over) == 1 else ", ".join(_spelt(dict(zip(over, row, strict=True))))
+            for row in rows
+        ]
+        return _with_key(batch, SETTING, codes, names)
+
+    return [batch if SETTING in batch.keys else named(batch) for batch in batches]
+
+
+def _names(rows: list[_Cells], factors: list[str]) -> dict[_Cells, str]:
+    """A row is an algorithm and its levels. Its name adds the levels that tell it apart."""
+    variants = defaultdict(list)
+    for row in rows:
+        variants[row[0]].append(row)
+    names = {}
+    for algorithm, own in variants.items():
+        varying = [at for at in range(1, len(own[0])) if len({row[at] for row in own}) > 1]
+        told = varying or ([] if algorithm else range(1, len(own[0])))
+        for row in own:
+            parts = [algorithm, *_spelt({factors[at - 1]: row[at] for at in told})]
+            names[row] = ", ".join(filter(None, parts)) or "default"
+    return names
+
+
+def _is_a_factor(rows: list[_Cells]) -> bool:
+    """Whether the algorithm's column is one more factor, rather than a name for the levels."""
+    algorithms, *levels = zip(*rows, strict=True)
+    return 1 < len(set(algorithms)) < len(rows) and algorithms not in levels
+
+
+def name_configurations(batches: list[Batch], spec: Experiment) -> tuple[list[Batch], Levels]:
+    """Makes each combination of levels an algorithm, and lists them as they first appear."""
+    factors = list(spec.factors)
+    if "algorithm" not in factors and any(marked(LEVEL, "algorithm") in b.keys for b in batches):
+        factors.insert(0, "algorithm")  # a report carries the factor that was added below
+    roles = ["algorithm", *(marked(LEVEL, name) for name in factors)]
+    found = [_combinations(batch, roles) for batch in batches]
+    rows = list(dict.fromkeys(row for _, own in found for row in own))
+    names = _names(rows, factors)
+    added = ["algorithm"] if _is_a_factor(rows) else []
+    levels = {
+        names[row]: dict.fromkeys(added, row[0]) | dict(zip(factors, row[1:], strict=True))
+        for row in rows
+    }
+    named = [
+        _with_key(batch, "algorithm", codes, [names[row] for row in own])
+        for batch, (codes, own) in zip(batches, found, strict=True)
+    ]
+    return named, levels
