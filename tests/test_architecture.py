@@ -9,7 +9,7 @@ import pytest
 
 import reportgen
 from reportgen.analyses.registry import KINDS
-from reportgen.document.dialect import bundled_macros, macro_sources
+from reportgen.document.dialect import bundled_macros
 from reportgen.engine.results import stored_fields
 from reportgen.resources import PACKAGE, TEMPLATES
 from reportgen.spec.markers import parts_of
@@ -72,7 +72,7 @@ def test_a_kind_has_the_macros_that_the_core_calls(kind):
     wanted = {"title", "mention", "methods_title", "methods", "brief_methods"}
     wanted |= {"why"} if KINDS[kind].default else set()
     template = f"analyses/{kind}.md.j2"
-    assert wanted <= set(bundled_macros(template)) == set(macro_sources(template))
+    assert wanted <= set(bundled_macros(template))
 
 
 def test_the_core_names_no_kind_and_guesses_at_no_attribute():

@@ -1,8 +1,10 @@
-"""The Jinja in which prose is written: its filters, its white space, and its parsed macros."""
+"""The Jinja in which prose is written: its filters, its white space, and compiling it."""
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -13,8 +15,8 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from reportgen.document import formats, markup
+from reportgen.document.quoted import Quoted, noting
 from reportgen.document.templates import BUNDLED, Templates
-from reportgen.resources import TEMPLATES
 
 Filters = dict[str, Callable[..., Any]]
 
@@ -34,7 +36,8 @@ _FILTERS: Filters = {
     "series": formats.series,
     "value_of": lambda mapping, name: mapping[name],  # `attribute` would split a name at its dots
 }
-_MACRO = re.compile(r"^\{%-? macro (\w+)\(.*?\{%[-+]? endmacro [-+]?%\}", re.M | re.S)
+# A bundled macro is compiled under another name, so that a call to it can reach an author's version.
+BUNDLED_PREFIX = "bundled_"
 _LONE_TAG = re.compile(r"\s*(\{%((?!%\}).)*%\}|\{#.*#\})")
 
 
@@ -49,7 +52,7 @@ class _Paragraphs(Extension):
 def _seal(value: Any) -> Any:
     if isinstance(value, Markup):
         return value
-    is_count = isinstance(value, int) and not isinstance(value, bool)
+    is_count = isinstance(value, int) and not isinstance(value, bool | Quoted)
     return markup.seal(formats.number(value) if is_count else str(value))
 
 
@@ -64,7 +67,7 @@ def prose_environment(templates: Templates, filters: Filters) -> jinja2.Environm
         lstrip_blocks=True,
         optimized=False,  # compiled code is shared between documents, so no filter may run in it
     )
-    environment.filters |= _FILTERS | filters
+    environment.filters |= {name: noting(one) for name, one in (_FILTERS | filters).items()}
     return environment
 
 
@@ -80,21 +83,31 @@ def bundled_macros(template: str) -> dict[str, nodes.Macro]:
     return {node.name: node for node in tree.body if isinstance(node, nodes.Macro)}
 
 
-@cache
-def compiled_macro(template: str, macro: str, filters: tuple[str, ...]) -> CodeType:
-    """Compiled alone, a macro finds a user's versions of its siblings, and costs only if used."""
-    environment = prose_environment(Templates(None), dict.fromkeys(filters, str))
-    tree = environment.parse(macro_sources(template)[macro], template)
-    alone = nodes.Template(list(tree.find_all(nodes.Macro))).set_environment(environment)
-    assert isinstance(alone, nodes.Template)
-    return environment.compile(alone, template, template)
+def _compiled(environment: jinja2.Environment, name: str) -> CodeType:
+    tree = parsed(environment, name)
+    for macro in (node for node in tree.body if isinstance(node, nodes.Macro)):
+        macro.name = BUNDLED_PREFIX + macro.name
+    return environment.compile(tree, name, name)
 
 
-@cache
-def macro_sources(template: str) -> dict[str, str]:
-    """Of a bundled template, each on its own lines, so that only those in use are parsed."""
-    text = (TEMPLATES / template).read_text(encoding="utf-8")
-    return {
-        match[1]: "\n" * text.count("\n", 0, match.start()) + match[0]
-        for match in _MACRO.finditer(text)
-    }
+_IN_MEMORY: dict[str, CodeType] = {}
+
+
+def compiled_template(environment: jinja2.Environment, template: str) -> CodeType:
+    """A bundled template's code, through Jinja's bytecode cache wherever that can be written."""
+    name = f"{BUNDLED}/{template}"
+    if name not in _IN_MEMORY:
+        assert environment.loader
+        source, filename, _ = environment.loader.get_source(environment, name)
+        # This module's settings shape the code as much as the template does.
+        source += Path(__file__).read_text(encoding="utf-8") + jinja2.__version__
+        with suppress(OSError, RuntimeError):
+            on_disk = jinja2.FileSystemBytecodeCache()
+            bucket = on_disk.get_bucket(environment, name, filename, source)
+            is_new = bucket.code is None
+            _IN_MEMORY[name] = bucket.code = bucket.code or _compiled(environment, name)
+            if is_new:
+                on_disk.set_bucket(bucket)
+    if name not in _IN_MEMORY:
+        _IN_MEMORY[name] = _compiled(environment, name)
+    return _IN_MEMORY[name]

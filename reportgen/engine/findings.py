@@ -9,12 +9,13 @@ class Priority(IntEnum):
     """The order on page one, and the claim to a place there."""
 
     DECISION = 1  # someone must act on it: a gate, or an open regression
-    HYPOTHESIS = 2
-    LEAD = 3  # who leads in a measure, and by how much
-    CONTRADICTION = 4  # goes against a lead
-    TEST = 5  # another test's view
-    DESCRIPTION = 6
-    ASIDE = 7  # never on page one
+    LEAD = 2  # who leads in a measure, and by how much
+    TEST = 3  # other verdicts; the first listed lead where nothing else does
+    DESCRIPTION = 4  # on page one only for a measure without verdicts
+    CONTRADICTION = 5  # significantly against the lead
+    QUESTION = 6  # answers another question than who leads, such as equivalence or time
+    HYPOTHESIS = 7
+    ASIDE = 8  # never on page one
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ class Finding:
     caveats: Sequence[Statement] = ()
     all_caveats: Statement | None = None
     """An empty macro. An author's version of it is printed in place of `caveats`."""
+    sentences: Sequence[Statement] = ()
+    """They are worded in place of `statement`, unless an author has a version of its macro.
+
+    The first always stands. The others follow as far as the limit on words allows, and what
+    does not fit opens the finding's section.
+    """
     analysis: str | None = None
     """Set by the engine. None for a finding about several analyses."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from reportgen.spec.markers import parts_of
 from reportgen.stats.quantities import Key, Quantity
@@ -12,6 +12,19 @@ from reportgen.stats.quantities import Key, Quantity
 def unstored() -> Any:
     """Marks a field that holds data to draw or to reuse, and stays out of results.json."""
     return field(repr=False, compare=False)
+
+
+# What a test weighs, which explains why two tests disagree. The shared macro `basis` words it.
+Basis = Literal[
+    "mean_difference",
+    "mean_ratio",
+    "mean_gap",
+    "ranked_difference",
+    "ranked_ratio",
+    "ranked_gap",
+    "places",
+    "trimmed_mean",
+]
 
 
 @dataclass(frozen=True)
@@ -24,6 +37,7 @@ class Ordering:
     is_tested: bool
     pooled: tuple[str, ...] = ()  # the data sets, if it is about several
     is_by_raw_mean: bool = False
+    basis: Basis | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

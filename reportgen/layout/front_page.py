@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.plain import plain
 from reportgen.document.references import without_absent
-from reportgen.document.tree import Bullets, Stated, Text, inlines
-from reportgen.engine.findings import Finding, Place, Priority
-from reportgen.layout.selection import disagreements, for_page_one, general_caveats
+from reportgen.document.tree import Bullets, Inline, Stated, Text, inlines
+from reportgen.engine.findings import Finding, Place, Priority, Statement
+from reportgen.layout.selection import disagreements, for_page_one, general_caveats, guessed
 from reportgen.layout.wording import Wording
+
+MOST_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -18,30 +21,58 @@ class FrontPage:
     findings: list[Stated]
     caveats: list[Stated]  # each once; `of` names its findings
     chosen: list[Finding]
+    advice: list[str]  # for the author, on the console
 
 
 def _place(finding: Finding) -> Place | None:
     return Place(finding.analysis, finding.keys) if finding.analysis else None
 
 
-def _worded(finding: Finding, wording: Wording) -> list[Stated]:
-    stated = wording.state(finding.statement, _place(finding))
-    if finding.analysis and finding.priority is not Priority.DECISION:
-        limits = wording.outcomes[finding.analysis].restriction(wording.evaluation.study)
-        if opening := wording.root.render("restriction", *limits):
-            prefix = [*inlines(opening), Text(" ")]
-            return [replace(one, content=[*prefix, *one.content]) for one in stated]
-    return stated
+def _joined(first: Stated, second: Stated) -> Stated:
+    content = [*first.content, Text(" "), *second.content]
+    return replace(first, content=content, paths=(*first.paths, *second.paths))
+
+
+def _is_authors(finding: Finding, statement: Statement, wording: Wording) -> bool:
+    return wording.prose.is_overridden(wording.template(finding.analysis), statement.macro)
+
+
+def _restriction(finding: Finding, wording: Wording) -> list[Inline]:
+    if not finding.analysis or finding.priority is Priority.DECISION:
+        return []
+    limits = wording.outcomes[finding.analysis].restriction(wording.evaluation.study)
+    opening = wording.root.render("restriction", *limits)
+    return [*inlines(opening), Text(" ")] if opening else []
+
+
+def _worded(finding: Finding, wording: Wording) -> tuple[list[Stated], list[Stated]]:
+    """Returns the finding, and the sentences for which it has no room."""
+    place, prefix = _place(finding), _restriction(finding, wording)
+    if not finding.sentences or _is_authors(finding, finding.statement, wording):
+        whole = wording.state(finding.statement, place)
+        return [replace(one, content=[*prefix, *one.content]) for one in whole], []
+    first, *others = (one for each in finding.sentences for one in wording.state(each, place))
+    kept, rest = replace(first, content=[*prefix, *first.content], id=finding.id), []
+    for sentence in others:
+        longer = _joined(kept, sentence)
+        if len(plain(longer.content).split()) <= MOST_WORDS:
+            kept = longer
+        else:
+            rest.append(sentence)
+    return [kept], [reduce(_joined, rest)] if rest else []
+
+
+def _caveat_statements(finding: Finding, wording: Wording) -> list[Statement]:
+    together = finding.all_caveats
+    if together and _is_authors(finding, together, wording):
+        return [together]
+    return [*finding.caveats, together] if together else list(finding.caveats)
 
 
 def _caveats(finding: Finding, wording: Wording) -> list[Stated]:
-    statements = list(finding.caveats)
-    if together := finding.all_caveats:
-        is_own = wording.prose.is_overridden(wording.template(finding.analysis), together.macro)
-        statements = [together] if is_own else [*statements, together]
     return [
         replace(caveat, is_caveat=True)
-        for statement in statements
+        for statement in _caveat_statements(finding, wording)
         for caveat in wording.state(statement, _place(finding))
     ]
 
@@ -68,19 +99,26 @@ def front_page(wording: Wording) -> FrontPage:
         finding
         for finding in evaluation.findings
         if finding.id not in {one.id for one in chosen}
-        and wording.prose.is_overridden(wording.template(finding.analysis), finding.statement.macro)
+        and _is_authors(finding, finding.statement, wording)
     ]
-    worded = [(finding, _worded(finding, wording)) for finding in chosen]
+    worded = [(finding, _worded(finding, wording)[0]) for finding in chosen]
     findings = _merged(one for _, stated in worded for one in stated)
     ids = {tuple(one.content): one.id for one in findings}
-    caveats = [
+    guesses, general = guessed(evaluation), general_caveats(evaluation)
+
+    def of_the_study(statements: list[Statement]) -> list[Stated]:
+        return [replace(one, is_caveat=True) for each in statements for one in wording.state(each)]
+
+    own = [
         replace(caveat, of=tuple(ids[tuple(one.content)] for one in stated))
         for finding, stated in worded
         for caveat in _caveats(finding, wording)
     ]
-    general = (one for caveat in general_caveats(evaluation) for one in wording.state(caveat))
-    caveats += [replace(one, is_caveat=True) for one in general]
-    return FrontPage(findings, _merged(caveats), chosen)
+    caveats = _merged([*of_the_study(guesses), *own, *of_the_study(general)])
+    advised = [(one, _place(finding)) for finding in evaluation.findings for one in finding.caveats]
+    advised += [(one, None) for one in general]
+    advice = (plain(line.content) for one in advised for line in wording.advice(*one))
+    return FrontPage(findings, caveats, chosen, list(dict.fromkeys(advice)))
 
 
 def show_front_page(section: SectionBuilder, front: FrontPage, wording: Wording) -> None:
@@ -106,17 +144,21 @@ def show_at_a_glance(section: SectionBuilder, front: FrontPage, wording: Wording
 def show_other_findings(front: FrontPage, wording: Wording) -> None:
     """Those without a place on page one open their own sections, each with its caveats."""
     on_page_one = {finding.id for finding in front.chosen}
-    names = {finding.analysis for finding in front.chosen}
-    for first, second, finding in disagreements(wording.evaluation):
+    for second, finding in disagreements(wording.evaluation):
         later = wording.section_of(Place(second))
-        if later and later.is_printed and not names.issuperset([first, second]):
+        if later and later.is_printed and finding.priority is Priority.ASIDE:
             later.blocks[:0] = wording.state(finding.statement)
     for finding in reversed(wording.evaluation.findings):
-        place = _place(finding)
+        place = finding.statement.place or _place(finding)
         section = wording.section_of(place) if place else None
-        if section and section.is_printed and finding.id not in on_page_one:
-            stated = _merged([*_worded(finding, wording), *_caveats(finding, wording)])
-            section.blocks[:0] = [
-                replace(one, content=without_absent(one.content, section.label.__eq__, "here"))
-                for one in stated
-            ]
+        if not (section and section.is_printed):
+            continue
+        stated, rest = _worded(finding, wording)
+        if finding.id in on_page_one:
+            stated = [] if section.is_brief else rest
+        else:
+            stated = _merged([*stated, *rest, *_caveats(finding, wording)])
+        section.blocks[:0] = [
+            replace(one, content=without_absent(one.content, section.label.__eq__, "here"))
+            for one in stated
+        ]

@@ -7,32 +7,65 @@ from reportgen.data import pitfalls
 from reportgen.engine.findings import Finding, Mention, Priority, Statement
 from reportgen.engine.running import Evaluation
 
+_ANSWERS = (Priority.LEAD, Priority.TEST, Priority.DESCRIPTION)  # to "who leads?", best first
 
-def disagreements(evaluation: Evaluation) -> Iterator[tuple[str, str, Finding]]:
-    """Each with the names of its two analyses."""
-    by_pair = defaultdict(list)
+
+def _answers(evaluation: Evaluation) -> list[Finding]:
+    """For each measure, the findings of the one analysis that says who leads in it."""
+    study = evaluation.study
+    aside = {name for name, one in study.outcomes.items() if one.analysis.set_aside(one, study)}
+    offered = [f for f in evaluation.findings if f.priority in _ANSWERS and f.analysis not in aside]
+    chosen: list[Finding] = []
+
+    def is_answered(finding: Finding, measure: str) -> bool:
+        """An answer for some algorithms or data sets leaves the question open for the others."""
+        own = study.outcomes[finding.analysis or ""].restriction(study)
+        return any(
+            measure in other.measures
+            and other.analysis != finding.analysis
+            and (
+                other.priority < finding.priority
+                or study.outcomes[other.analysis or ""].restriction(study) in (own, ([], []))
+            )
+            for other in chosen
+        )
+
+    for finding in sorted(offered, key=lambda one: one.priority):
+        if not finding.measures or not all(is_answered(finding, m) for m in finding.measures):
+            chosen.append(finding)
+    return chosen
+
+
+def disagreements(evaluation: Evaluation) -> Iterator[tuple[str, Finding]]:
+    """Gives each with the later of its two analyses, in whose section it is told."""
+    outcomes, by_pair = evaluation.study.outcomes, defaultdict(list)
     for found in evaluation.disagreements:
         by_pair[found.first, found.second].append(found)
-    for (first, second), found_all in by_pair.items():
-        statement = Statement("disagreement", Mention(first), Mention(second), found_all)
-        yield first, second, Finding(statement, Priority.CONTRADICTION)
+    leading = {finding.analysis for finding in _answers(evaluation)} if by_pair else set()
+    for names, found_all in by_pair.items():
+        views = [outcomes[name].results[0].ordering() for name in names]
+        bases = [view and view.basis for view in views]
+        statement = Statement("disagreement", *map(Mention, names), found_all, *bases)
+        is_against_the_lead = (
+            not leading.isdisjoint(names)
+            and all(view and view.is_tested for view in views)
+            and any(one.reversed for one in found_all)
+        )
+        priority = Priority.CONTRADICTION if is_against_the_lead else Priority.ASIDE
+        yield names[1], Finding(statement, priority)
 
 
 def for_page_one(evaluation: Evaluation) -> list[Finding]:
-    """In order. The other findings of the analyses open their own sections."""
-    study = evaluation.study
-    aside = {name for name, one in study.outcomes.items() if one.analysis.set_aside(one, study)}
-    findings = [one for one in evaluation.findings if one.analysis not in aside]
-    led = {measure for one in findings if one.priority is Priority.LEAD for measure in one.measures}
-    chosen = [
-        one
-        for one in findings
-        if one.priority <= Priority.CONTRADICTION
-        or (one.priority is not Priority.ASIDE and not (led and led.issuperset(one.measures)))
-    ]
-    chosen.sort(key=lambda finding: finding.priority)
-    names = {finding.analysis for finding in chosen}
-    return chosen + [one for *both, one in disagreements(evaluation) if names.issuperset(both)]
+    """Gives them in order. The other findings of the analyses open their own sections."""
+    others = [*evaluation.findings, *(finding for _, finding in disagreements(evaluation))]
+    chosen = [one for one in others if one.priority not in (*_ANSWERS, Priority.ASIDE)]
+    return sorted([*_answers(evaluation), *chosen], key=lambda finding: finding.priority)
+
+
+def guessed(evaluation: Evaluation) -> list[Statement]:
+    """The caveat that comes before all others."""
+    guesses = evaluation.study.provenance.open_guesses
+    return [Statement("guesses", guesses)] if guesses else []
 
 
 def general_caveats(evaluation: Evaluation) -> list[Statement]:

@@ -10,7 +10,7 @@ from reportgen.document.prose import Prose
 from reportgen.document.templates import Templates
 from reportgen.document.tree import Paragraph, Stated
 from reportgen.engine.findings import Mention, Place, Statement
-from reportgen.engine.results import fields_of, records_in
+from reportgen.engine.quoting import Quotations
 from reportgen.engine.results_file import computed
 from reportgen.engine.running import Evaluation
 from reportgen.engine.study import Study
@@ -53,7 +53,8 @@ class Wording:
     def __init__(self, evaluation: Evaluation, templates: Templates) -> None:
         self.evaluation, self.outcomes = evaluation, evaluation.study.outcomes
         names: dict[str, object] = {"spec": evaluation.spec, "data": evaluation.summary}
-        self.prose = Prose(templates, _filters(evaluation.study), names)
+        self._quotations = Quotations(computed(evaluation))
+        self.prose = Prose(templates, _filters(evaluation.study), names, self._quotations.origin)
         self.draft = Draft(self.prose)
         self.root = SectionBuilder(self.draft, DOCUMENT)
 
@@ -67,6 +68,13 @@ class Wording:
     def _label(self, place: Place) -> str:
         section = self.section_of(place)
         return section.label if section else slug(place.analysis)
+
+    def advice(self, statement: Statement, place: Place | None) -> list[Stated]:
+        """What the macro NAME_advice, if there is one, tells the author to do about a caveat."""
+        place, macro = statement.place or place, f"{statement.macro}_advice"
+        if not self.prose.find(self.template(place.analysis if place else None), macro):
+            return []
+        return self.state(Statement(macro, *statement.arguments), place)
 
     @cached_property
     def _repeats(self) -> Counter[str]:
@@ -97,28 +105,15 @@ class Wording:
             return type(value)(map(self._argument, value))
         return self._label(value) if isinstance(value, Place) else value
 
-    @cached_property
-    def _record_paths(self) -> dict[int, str]:
-        return {id(record): path for path, record in records_in(computed(self.evaluation))}
-
-    def _paths_read(self) -> tuple[str, ...]:
-        reads = {(id(record), name): record for record, name in self.prose.reads}
-        return tuple(
-            f"{self._record_paths[identity]}/{one.key}"
-            for (identity, name), record in reads.items()
-            if identity in self._record_paths
-            for one in fields_of(record)
-            if one.attribute == name
-        )
-
     def state(self, statement: Statement, place: Place | None = None) -> list[Stated]:
-        """One for each paragraph that the macro gives. Without a place, it is the document's."""
+        """Gives one for each paragraph. Without a place, the macro is the document's."""
         place = statement.place or place
         template = self.template(place.analysis if place else None)
         arguments = list(map(self._argument, statement.arguments))
         label = self._label(place) if place else ""
+        self._quotations.take()
         blocks = self.prose.blocks(template, statement.macro, label, *arguments)
-        paths = self._paths_read()
+        paths = self._quotations.take()
         name = "/".join(
             [place.analysis, *place.keys, statement.macro] if place else [statement.macro]
         )
