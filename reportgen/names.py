@@ -6,9 +6,30 @@ from collections.abc import Iterable
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_DIRECTION_MARK = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_CLOSER_OF = dict.fromkeys("\u202a\u202b\u202d\u202e", "\u202c") | dict.fromkeys(
+    "\u2066\u2067\u2068", "\u2069"
+)
 _TOKEN = re.compile(r"[0-9]+|[^\W0-9_]+")
 _PRERELEASE = {"dev": 0, "a": 1, "alpha": 1, "b": 2, "beta": 2, "pre": 3, "rc": 3}
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4}){1,2}$")
+
+
+def _closed(text: str) -> str:
+    """Ends each embedding, override and isolate of direction within the text that opened it."""
+    if not _DIRECTION_MARK.search(text):
+        return text
+    kept: list[str] = []
+    closers: list[str] = []
+    for character in text:
+        if character in _CLOSER_OF:
+            closers.append(_CLOSER_OF[character])
+        elif character in _CLOSER_OF.values():
+            if closers[-1:] != [character]:
+                continue
+            closers.pop()
+        kept.append(character)
+    return "".join([*kept, *reversed(closers)])
 
 
 def clean(text: str) -> str:
@@ -16,7 +37,7 @@ def clean(text: str) -> str:
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     visible = _INVISIBLE.sub("", _TERMINAL_CODES.sub("", text))
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    return _closed(" ".join(unicodedata.normalize("NFC", visible).split()))
 
 
 def fold(text: str) -> str:

@@ -1,6 +1,6 @@
 """What an analysis builds its section with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -22,6 +22,8 @@ class Exhibits:
     others: tuple[str, ...] = ()
     on_request: tuple[str, ...] = ()
     """Made only where `show` names them."""
+    needs: Mapping[str, str] = field(default_factory=dict)
+    """What an exhibit needs that not every study has."""
 
     @property
     def names(self) -> list[str]:
@@ -39,6 +41,8 @@ class Draft:
     shown: dict[object, str] = field(default_factory=dict)
     evidence: dict[tuple[str, ...], "SectionBuilder"] = field(default_factory=dict)
     """By the name of an analysis and the keys of a part."""
+    made: set[tuple[str, str]] = field(default_factory=set)
+    """Each exhibit's analysis and name, whether it is printed or not."""
     on_figure: Callable[[Figure], None] = lambda figure: None
     """Hears of each figure to be printed, so that it can be drawn while the rest is worded."""
 
@@ -92,6 +96,8 @@ class SectionBuilder:
         return self.draft.prose.line(self.template, macro, self.label, *arguments)
 
     def _add(self, name: str, exhibit: Table | Figure) -> None:
+        exhibit = self.draft.prose.own_words.exhibit(exhibit)
+        self.draft.made.add((self.analysis, name))
         if self.prints(name):
             self.blocks.append(exhibit)
             if isinstance(exhibit, Figure):

@@ -27,6 +27,7 @@ _FILTERS: Filters = {
     "pct": formats.percent,
     "exact_pct": formats.exact_percent,
     "relative": formats.relative,
+    "supported": formats.supported,
     "ratio": formats.ratio,
     "ratios": formats.ratios,
     "digits_apart": formats.digits_apart,

@@ -119,6 +119,23 @@ def factor(value: Any, resolution: float) -> str:
     return _fixed(value, min(10, max(2, _decimals(resolution, 2))))
 
 
+def supported(value: Any, interval: Sequence[float] | None, factor: float = 1) -> str:
+    """An estimate or an end of its interval, times `factor`, to two digits of the interval's width.
+
+    What is not 0 never prints as 0, since its sign may be the finding.
+    """
+    if special := _special(value):
+        return special
+    value, width = (
+        factor * float(value),
+        abs(factor * (interval[1] - interval[0])) if interval else 0,
+    )
+    if not (1e-4 <= width < 1e12 and width > 1e-5 * abs(value)):
+        return number(value, 3)
+    decimals = _decimals(width, 2)
+    return number(value, 1) if value and not round(value, decimals) else _fixed(value, decimals)
+
+
 def digits_apart(values: Iterable[float | None]) -> int:
     """The significant digits at which values that are not ties print differently."""
     distinct = {float(f"{value:.12g}") for value in values if value is not None}

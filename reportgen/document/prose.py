@@ -11,6 +11,7 @@ from markupsafe import Markup
 from reportgen.document import markup
 from reportgen.document.bibliography import works
 from reportgen.document.dialect import BUNDLED_PREFIX, Filters, compiled_template, prose_environment
+from reportgen.document.nouns import OwnWords
 from reportgen.document.plain import plain
 from reportgen.document.plain_data import Origins, plain_data
 from reportgen.document.templates import OWN, Templates
@@ -44,9 +45,11 @@ class Prose:
         filters: Filters,
         names: dict[str, object],
         origins: Origins = lambda record, name: None,
+        own_words: OwnWords | None = None,
     ) -> None:
         """`names` are the globals of every macro, and `origins` locates the numbers of results."""
         self.templates, self._origins = templates, origins
+        self.own_words = own_words or OwnWords.of({}, ())
         self._environment = prose_environment(templates, filters)
         self._environment.globals |= plain_data(names, origins)
         self._environment.globals |= {"shared": _SharedMacros(self), "ref": self._ref}
@@ -112,7 +115,7 @@ class Prose:
         self._prefix = prefix
         with self.templates.blaming_the_user():
             text = self.call(template, macro, *plain_data(arguments, self._origins))
-            blocks = markup.from_template(text)
+            blocks = self.own_words.blocks(markup.from_template(text))
         cites = (node for node in inlines(blocks) if isinstance(node, Cite))
         for key in (key for cite in cites for key in cite.keys if key not in works()):
             remedy = suggestion(key, list(works()))

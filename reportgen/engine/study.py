@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from reportgen.data.failures import upper_losses
 from reportgen.data.observations import Observations
 from reportgen.data.summary import Provenance
+from reportgen.document.notation import Notation
 from reportgen.engine.results import Result
 from reportgen.engine.scope import Scope
 from reportgen.errors import Unsuitable, require
@@ -86,6 +87,9 @@ class Study:
 
     def series(self, names: Sequence[str]) -> list[Series]:
         return [Series(self.label(name), self.data.algorithms.index(name)) for name in names]
+
+    def notation(self, measure: str) -> Notation:
+        return Notation.of(self.spec.measures[measure])
 
     def measure_label(self, name: str) -> str:
         return self.spec.measures[name].label or name

@@ -14,7 +14,9 @@ from reportgen.engine.quoting import Quotations
 from reportgen.engine.results_file import computed
 from reportgen.engine.running import Evaluation
 from reportgen.engine.study import Study
+from reportgen.layout.own_words import own_words
 from reportgen.names import slug
+from reportgen.stats.common import Interval
 
 DOCUMENT = "document.md.j2"
 
@@ -30,9 +32,18 @@ def _filters(study: Study) -> Filters:
     def pairs(named: list[tuple[str, str]], most: int = 6) -> str:
         return formats.series((" over ".join(study.labels(pair)) for pair in named), most)
 
-    def in_unit(text: str, measure: str) -> str:
-        unit = study.spec.measures[measure].unit
-        return text + (f"\xa0{unit}" if unit else "")
+    def bare_difference(value: float, measure: str, interval: Interval | None = None) -> str:
+        notation = study.notation(measure)
+        if notation.digits is None:
+            return formats.supported(value, interval, notation.factor)
+        return notation.bare_difference(value)
+
+    def difference(value: float, measure: str, interval: Interval | None = None) -> str:
+        notation = study.notation(measure)
+        unit = (
+            " percentage points" if notation.percent else notation.unit and f"\xa0{notation.unit}"
+        )
+        return bare_difference(value, measure, interval) + (unit or "")
 
     return {
         "alg": study.label,
@@ -42,8 +53,11 @@ def _filters(study: Study) -> Filters:
         "in_words": lambda tiers: "; then ".join(map(algorithms, tiers)),
         "measure": study.measure_label,
         "with_unit": study.with_unit,
-        "amount": lambda value, measure, *digits: in_unit(formats.number(value, *digits), measure),
-        "exact_amount": lambda value, measure: in_unit(formats.exact(value), measure),
+        "amount": lambda value, measure, *digits: study.notation(measure).amount(value, *digits),
+        "bare": lambda value, measure, *digits: study.notation(measure).bare(value, *digits),
+        "exact_amount": lambda value, measure: study.notation(measure).exact_amount(value),
+        "difference": difference,
+        "bare_difference": bare_difference,
     }
 
 
@@ -54,7 +68,8 @@ class Wording:
         self.evaluation, self.outcomes = evaluation, evaluation.study.outcomes
         names: dict[str, object] = {"spec": evaluation.spec, "data": evaluation.summary}
         self._quotations = Quotations(computed(evaluation))
-        self.prose = Prose(templates, _filters(evaluation.study), names, self._quotations.origin)
+        filters, nouns = _filters(evaluation.study), own_words(evaluation.study)
+        self.prose = Prose(templates, filters, names, self._quotations.origin, nouns)
         self.draft = Draft(self.prose)
         self.root = SectionBuilder(self.draft, DOCUMENT)
 

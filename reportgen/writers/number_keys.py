@@ -7,28 +7,11 @@ from numbers import Real
 from typing import Any
 
 from reportgen.document import formats
+from reportgen.engine.quoting import printed
 from reportgen.engine.results import Result, fields_of, keys_of
 from reportgen.engine.running import Evaluation
 from reportgen.names import slug
 from reportgen.stats.quantities import Quantity
-
-
-def _printed(value: Any, quantity: Quantity, result: Result) -> str:
-    marks = result.marks(quantity)
-    match quantity:
-        case Quantity.P_VALUE:
-            return formats.p_value(value, *marks[:1])
-        case Quantity.SHARE:
-            return formats.percent(value, *marks)
-        case Quantity.RATIO:
-            return formats.ratio(value, *marks)
-        case Quantity.RELATIVE:
-            return formats.relative(value)
-        case Quantity.PARAMETER:
-            return formats.exact(value)
-        case Quantity.TWO_DECIMALS:
-            return formats.two_decimals(value)
-    return formats.number(value)
 
 
 def _flatten(key: str, value: Any, quantity: Quantity, result: Result) -> Iterator[tuple[str, str]]:
@@ -36,7 +19,7 @@ def _flatten(key: str, value: Any, quantity: Quantity, result: Result) -> Iterat
         return
     if isinstance(value, Real):
         if math.isfinite(value):
-            yield key, _printed(value, quantity, result)
+            yield key, printed(value, quantity, result)
     elif isinstance(value, str):
         if quantity in (Quantity.WORD, Quantity.NAME):
             yield key, value.replace("_", " ") if quantity is Quantity.WORD else value

@@ -138,7 +138,8 @@ def _caveats(r: BayesianResult) -> Iterator[Statement]:
 
 def findings(outcome: Outcome[BayesianOptions, BayesianResult], study: Study) -> Iterator[Finding]:
     for r in outcome.results:
-        yield arrangement.finding_on(r, Priority.LEAD, list(_caveats(r)), has_caveats=False)
+        priority = Priority.QUESTION if r.rope else Priority.TEST
+        yield arrangement.finding_on(r, priority, list(_caveats(r)), has_caveats=False)
 
 
 def _columns(r: BayesianResult, pairs: list[Pair], headers: tuple[str, str]) -> list[Column]:
