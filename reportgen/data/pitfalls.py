@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from reportgen.data.observations import Observations
-from reportgen.stats.common import tied
+from reportgen.stats.common import Array, tied
 
 _NOISE_NEAR_ZERO, _RELATIVE_NOISE = 1e-11, 1e-10
 _LONE_FACTOR = 1e6  # above every value that is not lone
 _PLACEHOLDER = 1e19  # solvers write such numbers for "none"
+_SMALL_COUNT, _TELLING_DIGITS, _SHARE_OF_COPIES = 100, 5, 0.05
 _FOLD = re.compile(r"(?<![a-z])(fold|resample|bootstrap|cv)[ _-]?\d", re.IGNORECASE)
 
 
@@ -20,6 +22,13 @@ class UnequalRuns:
     instance: str  # where the numbers differ most
     most: tuple[str, int]  # an algorithm, and its runs
     fewest: tuple[str, int]
+
+
+@dataclass(frozen=True)
+class Copies:
+    count: int
+    instance: str  # the first of them
+    original: str
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,8 @@ class LoneValues:
 
 
 def unequal_runs(data: Observations, measure: str) -> UnequalRuns | None:
-    """The best of many runs is better than the best of few, even of the same algorithm."""
-    if data.spec.measures[measure].aggregate not in ("best", "worst") or not data.has_repeats:
+    """More runs fail more often, and reach further into the tails, even of one algorithm."""
+    if not data.has_repeats:
         return None
     counts = data.run_counts - data.count(data.events(measure).missing)
     present = np.where(counts > 0, counts, counts.max(axis=1, keepdims=True))
@@ -54,6 +63,35 @@ def unequal_runs(data: Observations, measure: str) -> UnequalRuns | None:
         for column in (counts[row].argmax(), present[row].argmin())
     )
     return UnequalRuns(int(np.count_nonzero(spread)), data.instances[row], most, fewest)
+
+
+def _is_telling(row: Array, is_own: Array) -> bool:
+    """Whether another instance would hardly have these values by chance."""
+    own = np.unique(row[is_own & np.isfinite(row)])
+    is_small_count = (own == np.round(own)) & (np.abs(own) <= _SMALL_COUNT)
+    digits = (f"{abs(value):.9e}".partition("e")[0].replace(".", "").rstrip("0") for value in own)
+    return len(own) > 1 and not is_small_count.all() and sum(map(len, digits)) >= _TELLING_DIGITS
+
+
+def copies(data: Observations, measure: str) -> Copies | None:
+    """Instances with the very values of an earlier one, for every algorithm."""
+    values = data.scores(measure).values
+    fewest = max(2, _SHARE_OF_COPIES * len(values))
+    # One number for each row settles most studies, however large.
+    sums = np.nan_to_num(values) @ np.sqrt(np.arange(2, values.shape[1] + 2))
+    if len(sums) - len(pd.unique(sums)) < fewest:
+        return None
+    _, first, counts = np.unique(sums, return_index=True, return_counts=True)
+    distinct = pd.DataFrame(values[first])
+    # A coarse scale repeats its values in rows that differ otherwise; a copy does not.
+    is_own = ~distinct.apply(lambda column: column.duplicated(keep=False)).to_numpy()
+    candidates = np.flatnonzero((counts > 1) & (is_own.sum(axis=1) > 1))
+    copied = [at for at in candidates if _is_telling(values[first[at]], is_own[at])]
+    count = int(np.sum(counts[copied] - 1))
+    if count < fewest:
+        return None
+    original, copy = np.flatnonzero(sums == sums[first[copied].min()])[:2]
+    return Copies(count, data.instances[copy], data.instances[original])
 
 
 def rounding_noise(data: Observations, measure: str) -> Noise | None:

@@ -37,7 +37,7 @@ _FILTERS: Filters = {
     "series": formats.series,
     "value_of": lambda mapping, name: mapping[name],  # `attribute` would split a name at its dots
 }
-# A bundled macro is compiled under another name, so that a call to it can reach an author's version.
+# A bundled macro is compiled under another name, so that calls can reach an author's version.
 BUNDLED_PREFIX = "bundled_"
 _LONE_TAG = re.compile(r"\s*(\{%((?!%\}).)*%\}|\{#.*#\})")
 

@@ -26,6 +26,9 @@ class Place:
     keys: tuple[str, ...] = ()
 
 
+WHOLE_STUDY = Place("")  # where the macros of the document itself stand
+
+
 @dataclass(frozen=True)
 class Mention:
     """As an argument of a macro, an analysis's `label`, and the `words` that name it."""
@@ -36,9 +39,14 @@ class Mention:
 class Statement:
     """A macro and its arguments. The macro is in the template of the analysis that states it."""
 
-    def __init__(self, macro: str, *arguments: object, place: Place | None = None) -> None:
-        """With `place`, the macro and its references are those of another analysis."""
-        self.macro, self.arguments, self.place = macro, arguments, place
+    def __init__(
+        self, macro: str, *arguments: object, place: Place | None = None, is_vital: bool = False
+    ) -> None:
+        """With `place`, the macro and its references are those of another analysis.
+
+        A vital sentence of a finding becomes a caveat if the finding has no room for it.
+        """
+        self.macro, self.arguments, self.place, self.is_vital = macro, arguments, place, is_vital
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,13 @@ from reportgen.document.plain import plain
 from reportgen.document.references import without_absent
 from reportgen.document.tree import Bullets, Inline, Stated, Text, inlines
 from reportgen.engine.findings import Finding, Place, Priority, Statement
-from reportgen.layout.selection import disagreements, for_page_one, general_caveats, guessed
+from reportgen.layout.selection import (
+    disagreements,
+    fairness_caveats,
+    for_page_one,
+    general_caveats,
+    guessed,
+)
 from reportgen.layout.wording import Wording
 
 MOST_WORDS = 60
@@ -33,6 +39,14 @@ def _joined(first: Stated, second: Stated) -> Stated:
     return replace(first, content=content, paths=(*first.paths, *second.paths))
 
 
+def _prefixed(prefix: list[Inline], stated: Stated) -> Stated:
+    return replace(stated, content=[*prefix, *stated.content])
+
+
+def _as_caveats(stated: Iterable[Stated]) -> list[Stated]:
+    return [replace(one, is_caveat=True) for one in stated]
+
+
 def _is_authors(finding: Finding, statement: Statement, wording: Wording) -> bool:
     return wording.prose.is_overridden(wording.template(finding.analysis), statement.macro)
 
@@ -45,36 +59,39 @@ def _restriction(finding: Finding, wording: Wording) -> list[Inline]:
     return [*inlines(opening), Text(" ")] if opening else []
 
 
-def _worded(finding: Finding, wording: Wording) -> tuple[list[Stated], list[Stated]]:
-    """Returns the finding, and the sentences for which it has no room."""
+@dataclass(frozen=True)
+class _Worded:
+    finding: list[Stated]
+    caveats: list[Stated]
+    details: list[Stated]  # the sentences for which the finding has no room
+
+
+def _worded(finding: Finding, wording: Wording) -> _Worded:
     place, prefix = _place(finding), _restriction(finding, wording)
-    if not finding.sentences or _is_authors(finding, finding.statement, wording):
+    caveats = [
+        one for each in _caveat_statements(finding, wording) for one in wording.state(each, place)
+    ]
+    sentences = [(each, one) for each in finding.sentences for one in wording.state(each, place)]
+    if not sentences or _is_authors(finding, finding.statement, wording):
         whole = wording.state(finding.statement, place)
-        return [replace(one, content=[*prefix, *one.content]) for one in whole], []
-    first, *others = (one for each in finding.sentences for one in wording.state(each, place))
-    kept, rest = replace(first, content=[*prefix, *first.content], id=finding.id), []
-    for sentence in others:
+        return _Worded([_prefixed(prefix, one) for one in whole], _as_caveats(caveats), [])
+    kept = replace(_prefixed(prefix, sentences[0][1]), id=finding.id)
+    vital: list[Stated] = []
+    details: list[Stated] = []
+    for statement, sentence in sentences[1:]:
         longer = _joined(kept, sentence)
         if len(plain(longer.content).split()) <= MOST_WORDS:
             kept = longer
         else:
-            rest.append(sentence)
-    return [kept], [reduce(_joined, rest)] if rest else []
+            (vital if statement.is_vital else details).append(sentence)
+    return _Worded([kept], _as_caveats(vital + caveats), details and [reduce(_joined, details)])
 
 
 def _caveat_statements(finding: Finding, wording: Wording) -> list[Statement]:
-    together = finding.all_caveats
-    if together and _is_authors(finding, together, wording):
-        return [together]
-    return [*finding.caveats, together] if together else list(finding.caveats)
-
-
-def _caveats(finding: Finding, wording: Wording) -> list[Stated]:
-    return [
-        replace(caveat, is_caveat=True)
-        for statement in _caveat_statements(finding, wording)
-        for caveat in wording.state(statement, _place(finding))
-    ]
+    own, together = list(finding.caveats), finding.all_caveats
+    if together:
+        own = [together] if _is_authors(finding, together, wording) else [*own, together]
+    return [*own, *fairness_caveats(finding, wording.evaluation.study)]
 
 
 def _merged(stated: Iterable[Stated]) -> list[Stated]:
@@ -101,21 +118,25 @@ def front_page(wording: Wording) -> FrontPage:
         if finding.id not in {one.id for one in chosen}
         and _is_authors(finding, finding.statement, wording)
     ]
-    worded = [(finding, _worded(finding, wording)[0]) for finding in chosen]
-    findings = _merged(one for _, stated in worded for one in stated)
+    worded = [_worded(finding, wording) for finding in chosen]
+    findings = _merged(one for each in worded for one in each.finding)
     ids = {tuple(one.content): one.id for one in findings}
     guesses, general = guessed(evaluation), general_caveats(evaluation)
 
     def of_the_study(statements: list[Statement]) -> list[Stated]:
-        return [replace(one, is_caveat=True) for each in statements for one in wording.state(each)]
+        return _as_caveats(one for each in statements for one in wording.state(each))
 
     own = [
-        replace(caveat, of=tuple(ids[tuple(one.content)] for one in stated))
-        for finding, stated in worded
-        for caveat in _caveats(finding, wording)
+        replace(caveat, of=tuple(ids[tuple(one.content)] for one in each.finding))
+        for each in worded
+        for caveat in each.caveats
     ]
     caveats = _merged([*of_the_study(guesses), *own, *of_the_study(general)])
-    advised = [(one, _place(finding)) for finding in evaluation.findings for one in finding.caveats]
+    advised = [
+        (one, _place(finding))
+        for finding in chosen
+        for one in (*finding.sentences, *finding.caveats)
+    ]
     advised += [(one, None) for one in general]
     advice = (plain(line.content) for one in advised for line in wording.advice(*one))
     return FrontPage(findings, caveats, chosen, list(dict.fromkeys(advice)))
@@ -144,6 +165,7 @@ def show_at_a_glance(section: SectionBuilder, front: FrontPage, wording: Wording
 def show_other_findings(front: FrontPage, wording: Wording) -> None:
     """Those without a place on page one open their own sections, each with its caveats."""
     on_page_one = {finding.id for finding in front.chosen}
+    told = {tuple(caveat.content) for caveat in front.caveats}
     for second, finding in disagreements(wording.evaluation):
         later = wording.section_of(Place(second))
         if later and later.is_printed and finding.priority is Priority.ASIDE:
@@ -153,11 +175,12 @@ def show_other_findings(front: FrontPage, wording: Wording) -> None:
         section = wording.section_of(place) if place else None
         if not (section and section.is_printed):
             continue
-        stated, rest = _worded(finding, wording)
+        worded = _worded(finding, wording)
         if finding.id in on_page_one:
-            stated = [] if section.is_brief else rest
+            stated = [] if section.is_brief else worded.details
         else:
-            stated = _merged([*stated, *rest, *_caveats(finding, wording)])
+            caveats = (one for one in worded.caveats if tuple(one.content) not in told)
+            stated = _merged([*worded.finding, *worded.details, *caveats])
         section.blocks[:0] = [
             replace(one, content=without_absent(one.content, section.label.__eq__, "here"))
             for one in stated

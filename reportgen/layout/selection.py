@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from reportgen.data import pitfalls
-from reportgen.engine.findings import Finding, Mention, Priority, Statement
+from reportgen.engine.findings import WHOLE_STUDY, Finding, Mention, Priority, Statement
 from reportgen.engine.running import Evaluation
+from reportgen.engine.study import Study
 
 _ANSWERS = (Priority.LEAD, Priority.TEST, Priority.DESCRIPTION)  # to "who leads?", best first
 
@@ -64,8 +66,17 @@ def for_page_one(evaluation: Evaluation) -> list[Finding]:
 
 def guessed(evaluation: Evaluation) -> list[Statement]:
     """The caveat that comes before all others."""
-    guesses = evaluation.study.provenance.open_guesses
+    guesses = getattr(evaluation.study.provenance, "open_guesses", [])
     return [Statement("guesses", guesses)] if guesses else []
+
+
+def fairness_caveats(finding: Finding, study: Study) -> Iterator[Statement]:
+    """An analysis of all algorithms at once cannot match their runs, and has to say so."""
+    if finding.analysis and study.outcomes[finding.analysis].analysis.takes_all_runs:
+        for measure in finding.measures:
+            find = partial(pitfalls.unequal_runs, study.data, measure)
+            if found := study.once(("unequal runs", measure), find):
+                yield Statement("unequal_runs", measure, found, place=WHOLE_STUDY)
 
 
 def general_caveats(evaluation: Evaluation) -> list[Statement]:
@@ -73,7 +84,7 @@ def general_caveats(evaluation: Evaluation) -> list[Statement]:
     caveats = [Statement("caveats", evaluation.study.provenance)]
     for measure in evaluation.spec.measures:
         for macro, find in (
-            ("unequal_runs", pitfalls.unequal_runs),
+            ("copies", pitfalls.copies),
             ("rounding_noise", pitfalls.rounding_noise),
             ("lone_values", pitfalls.lone_values),
         ):

@@ -180,6 +180,7 @@ ANALYSIS = Analysis(
         main=("ranks",), others=("interaction", "pairs", "matrix", "intervals", "hasse")
     ),
     present=present,
+    takes_all_runs=True,
     set_aside=on_another_scale,
     default=Default(55, _suggest),
     writes_orders=True,

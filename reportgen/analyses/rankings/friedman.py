@@ -195,6 +195,7 @@ ANALYSIS = Analysis(
         others=("ranks", "matrix", "pairs", "rank_grid", "all_ranks", "all_pairs"),
     ),
     present=present,
+    takes_all_runs=True,
     default=Default(52, lambda study: [FriedmanOptions()]),
     writes_orders=True,
 )

@@ -282,6 +282,7 @@ ANALYSIS = Analysis(
         ),
     ),
     present=present,
+    takes_all_runs=True,
     set_aside=on_another_scale,
     default=Default(51, _suggest),
     writes_orders=True,

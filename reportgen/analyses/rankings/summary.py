@@ -215,5 +215,6 @@ ANALYSIS = Analysis(
     allows_for_overlap=True,
     exhibits=Exhibits(main=("statistics", "leaders"), others=("spreads", "podium", "boxes")),
     present=present,
+    takes_all_runs=True,
     default=Default(50, _suggest),
 )

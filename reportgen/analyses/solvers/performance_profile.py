@@ -133,5 +133,6 @@ ANALYSIS = Analysis(
     findings=arrangement.descriptions,
     exhibits=Exhibits(main=("profile", "fastest"), others=("shares",)),
     present=present,
+    takes_all_runs=True,
     default=Default(41, _suggest),
 )

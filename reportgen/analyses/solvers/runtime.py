@@ -243,5 +243,6 @@ ANALYSIS = Analysis(
     findings=arrangement.descriptions,
     exhibits=Exhibits(main=("times", "leaders"), others=("conventions", "brackets", "cactus")),
     present=present,
+    takes_all_runs=True,
     default=Default(40, _suggest),
 )
