@@ -19,6 +19,7 @@ _VERSIONED = re.compile(
     r"(?P<extra>(?:-(?P<commits>\d+)-g[\da-f]{4,40})?(?:-dirty)?(?:\+[\w.-]+)?)",
     re.IGNORECASE,
 )
+_SAVED = re.compile(r"(0\d{3})_\S.*")  # as pytest-benchmark numbers its saves
 _DAY, _MONTH = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])"
 _YEAR_LAST = re.compile(
     rf"(?<![\d.])(?:\d\d?[.-]\d\d?[.-]|(?!(?:19|20)\d\d{_MONTH}){_DAY}{_DAY})(?:19|20)\d\d$"
@@ -38,6 +39,8 @@ def _stages(text: str) -> tuple[Any, ...]:
 @lru_cache(maxsize=1 << 15)
 def _parsed(name: str) -> tuple[str, tuple[Any, ...]] | None:
     """The product, and a key that sorts as PEP 440, SemVer and the calendar do."""
+    if match := _SAVED.fullmatch(name):
+        return "saved benchmarks", (int(match[1]),)
     if len(name) >= 200 or _YEAR_LAST.search(name):
         return None
     if match := _DATED.fullmatch(name):
@@ -76,7 +79,7 @@ def are_releases(names: Sequence[str]) -> bool:
 
 def is_dotted(name: str) -> bool:
     """Plain numbers may be settings as well as releases."""
-    return bool(re.search(r"\d[.-]\d|(?:19|20)\d{6}", name))
+    return bool(re.search(r"\d[.-]\d|(?:19|20)\d{6}", name) or _SAVED.fullmatch(name))
 
 
 def is_dated(name: str) -> bool:

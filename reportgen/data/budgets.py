@@ -1,12 +1,17 @@
 """What runs that were recorded along a budget are worth at each point of it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from reportgen.data.observations import Observations
 from reportgen.data.runs import Traces
 from reportgen.spec.experiment import Experiment
-from reportgen.stats.common import Array
+from reportgen.stats.common import Array, tied
+from reportgen.stats.gaps import smallest
+
+_ALIKE = 1.1  # budgets that differ by no more than this factor
 
 
 def worth(traces: Traces, measure: str, spec: Experiment) -> Array:
@@ -44,3 +49,90 @@ def along(data: Observations, measure: str, budgets: Array) -> Array:
     latest = np.full((len(data.runs.cell), len(budgets)), -1)
     np.maximum.at(latest, (traces.run[rows], first_budget[rows]), rows)
     return np.append(values, np.nan)[np.maximum.accumulate(latest, axis=1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnequalBudgets:
+    """Algorithms whose runs end at different budgets, each taken at its median."""
+
+    shortest: str
+    """The algorithm whose runs end first."""
+    smallest: float
+    """Its median last budget."""
+    longest: str
+    """The algorithm whose runs end last."""
+    largest: float
+    """Its median last budget."""
+    leaders: list[str]
+    """At the smallest budget: those with the best mean place on the instances that all ran."""
+
+
+def _leaders_at(
+    data: Observations, measure: str, algorithms: list[str], rows: Array, budget: float
+) -> list[str]:
+    """A run that failed, or has no value yet, is worse than any other."""
+    options, events = data.spec.measures[measure], data.events(measure)
+    losses = options.sign * along(data, measure, np.array([budget]))[:, 0]
+    losses[np.isnan(losses) | events.valueless | events.charged] = np.inf
+    losses[events.missing] = np.nan
+    cells = data.reduce(losses, options.aggregate)[rows][:, data.columns(algorithms)]
+    shared = cells[~np.isnan(cells).any(axis=1) & np.isfinite(cells).any(axis=1)]
+    if not len(shared):
+        return []
+    places = pd.DataFrame(shared).rank(axis=1).mean().to_numpy()
+    return [algorithms[index] for index in np.flatnonzero(smallest(places))]
+
+
+def unequal_budgets(
+    data: Observations, measure: str, algorithms: list[str], rows: Array | slice = slice(None)
+) -> UnequalBudgets | None:
+    """Compares the budgets on those of the instances in `rows` that all the algorithms ran."""
+    traces = data.runs.traces
+    if not traces or data.spec.traces.until or data.spec.is_time(measure):
+        return None
+    columns, chosen = data.columns(algorithms), np.arange(len(data.instances))[rows]
+    shared = chosen[data.run_counts[chosen][:, columns].all(axis=1)]
+    instance, algorithm = np.divmod(data.runs.cell, len(data.algorithms))
+    # A crash ends a run early, but says nothing about the budget that it was given.
+    counted = np.isin(instance, shared) & ~data.events(measure).valueless
+    ends = pd.Series(at_last_row(traces, traces.budget)[counted])
+    medians = ends.groupby(algorithm[counted]).median().reindex(columns).dropna()
+    if medians.empty or medians.max() <= _ALIKE * medians.min():
+        return None
+    return UnequalBudgets(
+        shortest=data.algorithms[medians.idxmin()],
+        smallest=float(medians.min()),
+        longest=data.algorithms[medians.idxmax()],
+        largest=float(medians.max()),
+        leaders=_leaders_at(data, measure, algorithms, shared, medians.min()),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fallback:
+    """Runs that count with their best value, though they ended at a worse one."""
+
+    runs: int
+    algorithm: str  # whose runs fell furthest on average
+    mean_best: float  # over all its runs
+    mean_last: float
+
+
+def fallback(data: Observations, measure: str) -> Fallback | None:
+    traces, spec = data.runs.traces, data.spec
+    if not traces or spec.traces.value != "best" or measure == spec.limited_measure:
+        return None
+    best = data.runs.recorded[measure]
+    last = data.floored(measure, at_last_row(traces, traces.recorded[measure]))
+    counts = ~np.isnan(best) & ~data.events(measure).valueless
+    if not (fallen := counts & ~tied(best, last)).any():
+        return None
+    runs = pd.DataFrame({"best": best, "last": last})[counts]
+    means = runs.groupby(data.runs.cell[counts] % len(data.algorithms)).mean()
+    furthest = (means["best"] - means["last"]).abs().idxmax()
+    return Fallback(
+        runs=int(fallen.sum()),
+        algorithm=data.algorithms[furthest],
+        mean_best=float(means["best"][furthest]),
+        mean_last=float(means["last"][furthest]),
+    )

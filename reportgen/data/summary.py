@@ -5,8 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from reportgen.data.budgets import Fallback, fallback
 from reportgen.data.observations import Observations
 from reportgen.data.runs import BEST_KNOWN
+from reportgen.data.tuning import ChosenSetting, Per
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +57,14 @@ class MeasureSummary:
     set_aside_runs: int
     set_aside_statuses: list[str]
     raised_runs: int  # to the floor
+    fallback: Fallback | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuningSummary:
+    per: Per
+    runs: int  # of all settings
+    chosen: list[ChosenSetting]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +83,7 @@ class DataSummary:
     best_known: int  # of the optima, those that are not proved
     trace_rows: int
     measures: list[MeasureSummary]
+    tuning: TuningSummary | None
 
 
 def _span(values: np.ndarray) -> tuple[float, float] | None:
@@ -95,6 +106,7 @@ def _measure(data: Observations, measure: str) -> MeasureSummary:
         set_aside_runs=int(set_aside.sum()),
         set_aside_statuses=sorted(set(data.status.take(np.flatnonzero(set_aside)).names)),
         raised_runs=int(np.sum(data.as_read.recorded[measure] < data.runs.recorded[measure])),
+        fallback=fallback(data, measure),
     )
 
 
@@ -109,7 +121,7 @@ def count_words(data: Observations, runs: np.ndarray) -> dict[str, int]:
 
 
 def summarise(data: Observations) -> DataSummary:
-    counts = data.run_counts[data.run_counts > 0]
+    counts, tuned = data.run_counts[data.run_counts > 0], data.tuned
     sizes = np.bincount(data.runs.datasets.codes).tolist()
     return DataSummary(
         algorithms=data.algorithms,
@@ -126,4 +138,6 @@ def summarise(data: Observations) -> DataSummary:
         best_known=int(np.sum(data.facts.standing == BEST_KNOWN)),
         trace_rows=len(data.runs.traces.run) if data.runs.traces else 0,
         measures=[_measure(data, measure) for measure in data.spec.measures],
+        tuning=tuned
+        and TuningSummary(per=tuned.per, runs=len(tuned.candidates.runs.cell), chosen=tuned.chosen),
     )

@@ -161,6 +161,12 @@ class Experiment(Model):
         """The headers that describe a configuration or a setting."""
         return [*self.factors, *(self.tuning.over if self.tuning else [])]
 
+    @property
+    def compared_measures(self) -> list[str]:
+        """Those of an analysis that names none: all but the one by which settings were chosen."""
+        by = self.tuning.by if self.tuning else None
+        return [name for name in self.measures if name != by] or list(self.measures)
+
     def is_time(self, name: str) -> bool:
         measure = self.measures[name]
         return measure.limit is not None or measure.unit in _TIME_UNITS or sounds_like_time(name)
