@@ -10,6 +10,7 @@ from reportgen.data.runs import Traces
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array, tied
 from reportgen.stats.gaps import smallest
+from reportgen.stats.progress import Steps
 
 _ALIKE = 1.1  # budgets that differ by no more than this factor
 
@@ -36,19 +37,18 @@ def at_last_row(traces: Traces, values: Array) -> Array:
     return pd.Series(values).groupby(traces.run).last().to_numpy()
 
 
-def along(data: Observations, measure: str, budgets: Array) -> Array:
-    """A matrix of runs × budgets: NaN before a run's first record, and its last value after it.
-
-    The budgets must be in order. Statuses are not applied.
-    """
+def steps_of(data: Observations, measure: str) -> Steps:
+    """Each run as a step function of the budget. Statuses are not applied."""
     traces = data.runs.traces
     assert traces
     values = data.floored(measure, worth(traces, measure, data.spec))
-    first_budget = np.searchsorted(budgets, traces.budget)  # at which a row counts
-    rows = np.flatnonzero(~np.isnan(values) & (first_budget < len(budgets)))
-    latest = np.full((len(data.runs.cell), len(budgets)), -1)
-    np.maximum.at(latest, (traces.run[rows], first_budget[rows]), rows)
-    return np.append(values, np.nan)[np.maximum.accumulate(latest, axis=1)]
+    rows = ~np.isnan(values) & ~np.isnan(traces.budget)
+    return Steps(len(data.runs.cell), traces.run[rows], traces.budget[rows], values[rows])
+
+
+def along(data: Observations, measure: str, budgets: Array) -> Array:
+    """A matrix of runs × rising budgets, with NaN before a run's first record."""
+    return steps_of(data, measure).at(budgets)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -294,13 +294,6 @@ class BatchReader:
         unused = [self.table.headers[index] for index in self.roles.unused()]
         return labels.names if labels else list(filter(None, [*captured, *unused]))
 
-    def budget_unit(self) -> str | None:
-        if BUDGET in self.spec.measures or BUDGET not in self.roles.bound:
-            return None
-        first, *others = self.roles.bound[BUDGET]
-        header = self.table.headers[first.columns[0]]
-        return None if others or fold(header) == BUDGET else header
-
     def facts(self, even_if_empty: bool = False) -> FactBatch | None:
         facts: dict[str, Array | Labels] = {}
         for role in _NUMERIC_FACTS:

@@ -16,6 +16,7 @@ from reportgen.ingest.inferred_roles import infer_roles
 from reportgen.ingest.merging import merge
 from reportgen.ingest.selecting import restrict
 from reportgen.ingest.sources import Sources
+from reportgen.ingest.traces import budget_unit
 from reportgen.ingest.units import check_percentages, check_units
 from reportgen.readers.files import Files
 from reportgen.spec.experiment import Experiment
@@ -119,7 +120,6 @@ def load(spec: Experiment, files: Files) -> Loaded:
         data = tune(data, spec.tuning)
     checks.check_values(data)
     checks.check_traces(data)
-    units = {reader.budget_unit() for reader in readers} - {None}
     inputs = [
         InputFile(
             name=origin.name,
@@ -142,6 +142,6 @@ def load(spec: Experiment, files: Files) -> Loaded:
         maybe_cut_off=_maybe_cut_off(readers),
         unselected_instances=len(every.instances) - len(runs.instances),
         unread_builds=len(unread),
-        budget_unit=spec.traces.unit or (units.pop() if len(units) == 1 else None),
+        budget_unit=budget_unit(readers, spec),
     )
     return Loaded(data, provenance)

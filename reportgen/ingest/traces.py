@@ -1,13 +1,36 @@
 """Runs that were recorded along a budget."""
 
+import re
+
 import numpy as np
 
 from reportgen.data.budgets import at_last_row, worth
 from reportgen.data.runs import Traces
 from reportgen.errors import SpecError
-from reportgen.ingest.batches import Batch
+from reportgen.ingest.batches import Batch, BatchReader
+from reportgen.ingest.units import split_unit
+from reportgen.names import fold
 from reportgen.spec.experiment import Experiment
+from reportgen.spec.sources import BUDGET
 from reportgen.stats.common import Array
+
+# These headers need an s to follow a number.
+_COUNTED = re.compile(r".*(step|epoch|iteration|evaluation|episode|generation|frame|token)")
+
+
+def budget_unit(readers: list[BatchReader], spec: Experiment) -> str | None:
+    """The spec's, or else what the header of the budget says, if all files agree on it."""
+    headers = {
+        reader.table.headers[binding.columns[0]]
+        for reader in readers
+        for binding in reader.roles.bound.get(BUDGET, [])
+    }
+    if spec.traces.unit or len(headers) != 1 or BUDGET in spec.measures:
+        return spec.traces.unit
+    header = headers.pop()
+    if _COUNTED.fullmatch(fold(header)):
+        return f"{header}s"
+    return None if fold(header) == BUDGET else split_unit(header)[1] or header
 
 
 def _column(batches: list[Batch], parts: list[Array | None]) -> Array:

@@ -1,36 +1,57 @@
-"""Runs as step functions of a budget. Rows are sorted by run, and then by budget."""
+"""Step functions of a budget, such as runs and their means."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from reportgen.stats.common import TIE_TOLERANCE, Array
+from reportgen.stats.common import Array
+
+
+def _differs_from_next(*columns: Array) -> Array:
+    is_last = np.ones(len(columns[0]), dtype=bool)
+    is_last[:-1] = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
+    return is_last
 
 
 @dataclass(frozen=True)
-class Progress:
-    run: Array  # numbered from 0
+class Steps:
+    """Several functions, with a row for each step, sorted by function and then by budget.
+
+    A function has no value before its first step, and keeps that of its last.
+    """
+
+    count: int
+    function: Array  # numbered from 0
     budget: Array
-    gap: Array  # NaN for a row without a value
+    value: Array
 
-    @cached_property
-    def starts(self) -> Array:
-        return np.flatnonzero(np.diff(self.run, prepend=-1))
+    def at(self, budgets: Array) -> Array:
+        """Returns a matrix of functions × rising budgets, with NaN where there is no value."""
+        column = np.searchsorted(budgets, self.budget)
+        rows = np.flatnonzero(_differs_from_next(self.function, column) & (column < len(budgets)))
+        latest = np.full((self.count, len(budgets)), -1)
+        latest[self.function[rows], column[rows]] = rows
+        return np.append(self.value, np.nan)[np.maximum.accumulate(latest, axis=1)]
 
-    def best_gaps(self, budgets: Array) -> Array:
-        """Runs × rising budgets: the best so far, and NaN before a run's first value."""
-        cell = self.run * (len(budgets) + 1) + np.searchsorted(budgets, self.budget)
-        firsts = np.flatnonzero(np.diff(cell, prepend=-1))
-        gaps = np.full(len(self.starts) * (len(budgets) + 1), np.nan)
-        gaps[cell[firsts]] = np.fmin.reduceat(self.gap, firsts)
-        return np.fmin.accumulate(gaps.reshape(len(self.starts), -1)[:, :-1], axis=1)
+    def first(self, is_met: Array | bool = True) -> Array:
+        """Returns each function's first budget among the marked steps, or ∞."""
+        found = np.full(self.count, np.inf)
+        np.minimum.at(found, self.function, np.where(is_met, self.budget, np.inf))
+        return found
 
-    def hitting_budgets(self, target: float) -> Array:
-        """∞ for a run that never reaches the target."""
-        reached = self.gap <= target + TIE_TOLERANCE * max(1, target) * bool(target)
-        return np.minimum.reduceat(np.where(reached, self.budget, np.inf), self.starts)
-
-    @property
-    def ends(self) -> Array:
-        return np.maximum.reduceat(self.budget, self.starts)
+    def mean(self, groups: Array, count: int) -> "Steps":
+        """Averages, at every step, those functions of each group that have a value."""
+        is_last = _differs_from_next(self.function)
+        is_first = np.roll(is_last, 1)
+        change = self.value - np.where(is_first, 0, np.roll(self.value, 1))
+        group = groups[self.function]
+        final = np.bincount(group[is_last], self.value[is_last], count)
+        order = np.lexsort((self.budget, group))
+        group, budget = group[order], self.budget[order]
+        # Summed from the end, since a gap that falls from 1e12 would drown one of 1e-8.
+        backwards = pd.Series(change[order][::-1]).groupby(group[::-1])
+        later = backwards.cumsum().groupby(group[::-1]).shift(fill_value=0).to_numpy()[::-1]
+        present = pd.Series(is_first[order]).groupby(group).cumsum().to_numpy()
+        rows = _differs_from_next(group, budget)
+        return Steps(count, group[rows], budget[rows], ((final[group] - later) / present)[rows])

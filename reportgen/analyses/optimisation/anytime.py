@@ -1,265 +1,175 @@
 """Results over time: who leads at which budget, and what it costs to reach a target."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from reportgen.analyses import arrangement
-from reportgen.analyses.instance_pool import Pool, PoolResult, for_each_measure
-from reportgen.document import formats
-from reportgen.document.builder import Exhibits, SectionBuilder
-from reportgen.document.tables import Column
+from reportgen.analyses.instance_pool import Pool, for_each_measure
+from reportgen.analyses.optimisation.anytime_exhibits import EXHIBITS, curves_of, present
+from reportgen.analyses.optimisation.anytime_result import AnytimeOptions, AnytimeResult, Course
+from reportgen.analyses.optimisation.anytime_runs import TracedRuns, lead_between, traced_runs
+from reportgen.data.budgets import unequal_budgets
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Priority
-from reportgen.engine.results import unstored
+from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.study import Study
-from reportgen.errors import Unsuitable, require
-from reportgen.figures import convergence
-from reportgen.spec.fields import Amount, Some
-from reportgen.spec.markers import MeasureName
-from reportgen.spec.options import SelectionOptions
-from reportgen.stats.common import Array
-from reportgen.stats.gaps import gaps_to, smallest
-from reportgen.stats.progress import Progress
-from reportgen.stats.quantities import Key, Parameter, Quantity
+from reportgen.stats.common import TIE_TOLERANCE, Array
 
-_GRID, _DEFAULT_BUDGETS = 60, 4
-_TARGET_FACTORS = np.array([100, 10**1.5, 10, 10**0.5, 1])  # of the target, for the figure
-
-
-class AnytimeOptions(SelectionOptions):
-    """Compares runs that were recorded along a `budget`."""
-
-    kind: Literal["anytime"] = "anytime"
-    measures: Some[MeasureName] | None = None
-    """Default: all but times."""
-    budgets: Some[Amount] | None = None
-    """At which to compare. Default: four, spread over those that were recorded."""
-    target: Amount = 0.01
-    """The gap that counts as a success; 0.01 is 1%."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Course:
-    algorithm: Key
-    """Its name."""
-    runs: int
-    """On the `n` instances."""
-    successes: int
-    """The runs that reach the target."""
-    ert: float | None
-    """The budget that all runs spent until they reached it or ended, for each success."""
-    mean_gaps: list[float | None]
-    """At each budget: of the best value so far, over the runs with one, then instances."""
-    without_value: list[int]
-    """At each budget, the runs that have no value yet."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class LeadChange:
-    after: float
-    """The last budget of the grid with the old leader."""
-    by: Annotated[float, Quantity.KEY]
-    """The first with the new."""
-    leaders: list[str]
-    """From then on."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class AnytimeResult(PoolResult):
-    n: int
-    """The instances that every algorithm ran, and on which some run has a value."""
-    dropped: int
-    """The others."""
-    best_found: int
-    """Of the `n`, those whose reference is the best value found, for lack of an optimum."""
-    zero_references: int
-    """Those whose reference is 0, so that their gaps are absolute."""
-    budgets: list[float]
-    """As the options give them."""
-    target: Parameter
-    """The gap that counts as a success."""
-    algorithms: list[Course]
-    """In the study's order."""
-    leaders: list[list[str]]
-    """At each budget: the smallest mean gap, of those whose runs lack a value least often."""
-    lead_changes: list[LeadChange]
-    """On a finer grid, from the first of the budgets to the last."""
-    curves: convergence.Curves = unstored()
-
-    @property
-    def is_absolute(self) -> bool:
-        return self.zero_references == self.n
-
-    @property
-    def covered(self) -> list[str]:
-        return [course.algorithm for course in self.algorithms]
+_DEFAULT_BUDGETS = 4
+_DOMINANT = 5  # times the median range of an instance's values
 
 
 def _rounded(budgets: Array) -> Array:
-    """To three digits, but never below the last, which would hide the runs' ends."""
+    """Rounds to three digits, but not the last, since that could hide the runs' ends."""
     return np.unique([*(float(f"{one:.3g}") for one in budgets[:-1]), budgets[-1]])
 
 
-def _leaders(names: list[str], means: Array, lacking: Array) -> list[str]:
-    eligible = np.where(lacking == lacking.min(), means, np.nan)
-    return [names[index] for index in np.flatnonzero(smallest(eligible))]
+def _budgets(options: AnytimeOptions, runs: TracedRuns) -> tuple[Array, float]:
+    """The budgets to compare at, and the one from which the lead is followed."""
+    if options.budgets:
+        return np.array(options.budgets), min(options.budgets)
+    last = float(runs.ends.max())
+    first = float(runs.recorded[runs.recorded > 0].min(initial=last)) or 1
+    if runs.scale == "gap":
+        start = max(first, float(np.median(runs.firsts)))
+        budgets = _rounded(np.geomspace(start, last or 1, _DEFAULT_BUDGETS))
+        return budgets, budgets[0]
+    # Nobody leads for having logged sooner, or by the luck of an untrained model.
+    starts = runs.shown.first()
+    start = min(last, starts[np.isfinite(starts)].max(initial=first))
+    quarters = _rounded(np.linspace(0, last, _DEFAULT_BUDGETS + 1)[1:])
+    return np.unique(np.maximum(quarters, start)), start
 
 
-def _progress(pool: Pool) -> tuple[Progress, Array, Array, Array]:
-    """The runs, their instances and algorithms, and which references were found or are 0."""
-    data, traces = pool.data, pool.data.runs.traces
-    if traces is None:
-        raise Unsuitable(
-            "needs runs that were recorded along a budget",
-            "Name its column, as in `columns: {budget: evaluations}`.",
+def _courses(runs: TracedRuns, budgets: Array, target: float) -> list[Course]:
+    rising, places = np.unique(budgets, return_inverse=True)
+    means = runs.means.at(rising)[:, places]
+    gaps = means if runs.scale == "gap" else runs.mean(runs.gaps).at(rising)[:, places]
+    lacking = runs.lacking(budgets)
+    tolerance = TIE_TOLERANCE * max(1, target) if target else 0
+    hits = runs.gaps.first(runs.gaps.value <= target + tolerance)
+    spent = np.bincount(runs.algorithm, np.minimum(hits, runs.ends))
+    successes, failed = (
+        np.bincount(runs.algorithm, one) for one in (np.isfinite(hits), runs.failed)
+    )
+
+    def listed(row: Array) -> list[float | None]:
+        return [None if np.isnan(value) else value for value in row.tolist()]
+
+    return [
+        Course(
+            algorithm=name,
+            runs=int(runs.run_counts[j]),
+            failed=int(failed[j]),
+            successes=int(successes[j]),
+            ert=float(spent[j] / successes[j]) if successes[j] else None,
+            mean_gaps=listed(gaps[j]),
+            mean_values=[] if runs.scale == "gap" else listed(means[j]),
+            without_value=lacking[j].tolist(),
         )
-    best = np.fmin.reduce(
-        pool.select(data.reduce(pool.sign * data.runs.recorded[pool.measure], "best")), axis=1
-    )
-    is_used = np.isfinite(best) & (pool.select(data.run_counts).min(axis=1) > 0)
-    require(int(is_used.sum()), 1, "instance that every algorithm ran")
-    reference = np.where(np.isnan(pool.optimum), best, pool.sign * pool.optimum)[is_used]
-    is_zero = (
-        (reference == 0)
-        | pool.optimum_is_zero[is_used]
-        | (reference == data.spec.measures[pool.measure].floor)
-    )
-    places, columns = np.full(len(data.instances), -1), np.full(len(data.algorithms), -1)
-    places[pool.rows[is_used]], columns[data.columns(pool.algorithms)] = (
-        np.arange(len(reference)),
-        np.arange(len(pool.algorithms)),
-    )
-    instance, algorithm = np.divmod(data.runs.cell, len(data.algorithms))
-    instance, algorithm = places[instance], columns[algorithm]
-    kept = (instance >= 0) & (algorithm >= 0)
-    rows = kept[traces.run]
-    run, budget = traces.run[rows], traces.budget[rows]
-    if np.isnan(budget).any():
-        raise Unsuitable(
-            "needs a budget in every row, and some files have none", "Narrow `algorithms`."
-        )
-    losses = pool.sign * data.floored(pool.measure, traces.recorded[pool.measure][rows])
-    gaps = gaps_to(losses, reference[instance[run]], is_zero[instance[run]])
-    origins = np.column_stack([np.isnan(pool.optimum[is_used]), is_zero])
+        for j, name in enumerate(runs.pool.algorithms)
+    ]
+
+
+def _dominant(runs: TracedRuns) -> str | None:
+    if runs.scale != "value":
+        return None
+    values = pd.Series(runs.shown.value).groupby(runs.instance[runs.shown.function])
+    ranges = values.max() - values.min()
+    others = ranges.drop(ranges.idxmax())
     return (
-        Progress((np.cumsum(kept) - 1)[run], budget, gaps),
-        instance[kept],
-        algorithm[kept],
-        origins,
+        runs.pool.instance(ranges.idxmax()) if ranges.max() > _DOMINANT * others.median() else None
     )
 
 
-def _result(options: AnytimeOptions, pool: Pool) -> AnytimeResult:
-    (progress, instance, algorithm, origins), names = _progress(pool), pool.algorithms
-    last = float(progress.budget.max())
-    first = float(progress.budget[progress.budget > 0].min(initial=last)) or 1
-    start = max(first, float(np.median(progress.budget[progress.starts])))
-    budgets = np.array(
-        options.budgets or _rounded(np.geomspace(start, last or 1, _DEFAULT_BUDGETS))
-    )
-    grid = np.union1d(budgets, _rounded(np.geomspace(first, last or 1, _GRID)))
-    gaps = progress.best_gaps(grid)
-    by_instance = pd.DataFrame(gaps).groupby([algorithm, instance]).mean().groupby(level=0)
-    means, runs = by_instance.mean().to_numpy(), np.bincount(algorithm)
-    lacking = pd.DataFrame(np.isnan(gaps)).groupby(algorithm).sum().to_numpy()
-    leaders = [_leaders(names, means[:, at], lacking[:, at] / runs) for at in range(len(grid))]
-    hits, chosen = progress.hitting_budgets(options.target), np.searchsorted(grid, budgets)
-    spent = np.bincount(algorithm, np.minimum(hits, progress.ends))
-    successes = np.bincount(algorithm, np.isfinite(hits)).astype(int).tolist()
-    reached = np.mean(
-        [gaps <= target for target in np.unique(options.target * _TARGET_FACTORS)], axis=0
-    )
+def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeResult:
+    runs = traced_runs(every)
+    pool, (budgets, start) = runs.pool, _budgets(options, runs)
+    lead = lead_between(runs, start, budgets.max())
+    curves, panels = curves_of(runs, lead.changes, options.target)
+    rising, places = np.unique(budgets, return_inverse=True)
     return AnytimeResult(
-        **pool.subject,
-        n=len(origins),
-        dropped=len(pool.rows) - len(origins),
-        best_found=int(origins[:, 0].sum()),
-        zero_references=int(origins[:, 1].sum()),
+        **every.subject,
+        n=len(pool.rows),
+        dropped=len(every.rows) - len(pool.rows),
+        best_found=int(np.isnan(pool.optimum).sum()),
+        zero_references=int(runs.is_zero.sum()),
+        scale=runs.scale,
+        dominant=_dominant(runs),
         budgets=budgets.tolist(),
+        budget_unit=unit,
+        unequal_budgets=unequal_budgets(pool.data, pool.measure, pool.algorithms, pool.rows),
         target=options.target,
-        algorithms=[
-            Course(
-                algorithm=name,
-                runs=int(runs[j]),
-                successes=successes[j],
-                ert=float(spent[j] / successes[j]) if successes[j] else None,
-                mean_gaps=[None if np.isnan(gap) else gap for gap in means[j, chosen].tolist()],
-                without_value=lacking[j, chosen].tolist(),
-            )
-            for j, name in enumerate(names)
-        ],
-        leaders=[leaders[at] for at in chosen],
-        lead_changes=[
-            LeadChange(after=float(grid[at - 1]), by=float(grid[at]), leaders=leaders[at])
-            for at in range(chosen.min() + 1, chosen.max() + 1)
-            if leaders[at] != leaders[at - 1] and leaders[at - 1]
-        ],
-        curves=convergence.Curves(
-            grid,
-            np.where(lacking > 0, np.nan, means),
-            by_instance.quantile(0.25).to_numpy(),
-            by_instance.quantile(0.75).to_numpy(),
-            pd.DataFrame(reached).groupby(algorithm).mean().to_numpy(),
-        ),
+        algorithms=_courses(runs, budgets, options.target),
+        leaders=list(map(runs.names, runs.leading(rising)[places])),
+        lead_changes=lead.changes,
+        lead_since=lead.since,
+        earlier_leaders=lead.earlier,
+        curves=curves,
+        panels=panels,
     )
 
 
 def run(options: AnytimeOptions, study: Study) -> list[AnytimeResult]:
-    every = list(study.spec.measures)
+    every = study.spec.compared_measures
     measures = options.measures or [name for name in every if not study.spec.is_time(name)] or every
-    return for_each_measure(study, options, measures, partial(_result, options))
+    result = partial(_result, options, study.provenance.budget_unit)
+    return for_each_measure(study, options, measures, result)
+
+
+def _standing(r: AnytimeResult, study: Study) -> Iterator[Statement]:
+    """Says who leads at the largest budget, since when, and by how much."""
+    leaders = r.leaders[r.last]
+    if len(r.algorithms) == 1:
+        yield Statement("alone", r)
+        return
+    yield Statement("level" if len(leaders) == len(r.algorithms) else "lead", r)
+    if r.earlier_leaders:
+        yield Statement("earlier", r, is_vital=True)
+    sign = {"gap": 1, "value": study.spec.measures[r.measure].sign, "normalised": -1}[r.scale]
+    means = {one.algorithm: one.means(r.scale)[r.last] for one in r.algorithms}
+    losses = {name: sign * mean for name, mean in means.items() if mean is not None}
+    rivals = [one for one in r.algorithms if one.algorithm in set(losses) - set(leaders)]
+    rival = min(rivals, key=lambda one: losses[one.algorithm], default=None)
+    yield Statement("margin", r, rival)
+    if rival and losses[rival.algorithm] <= losses[leaders[0]]:
+        yield Statement("held_back", r, rival, is_vital=True)
+
+
+def _sentences(r: AnytimeResult, study: Study) -> Iterator[Statement]:
+    if not r.leaders[r.last]:
+        yield Statement("no_value", r)
+        return
+    yield from _standing(r, study)
+    if r.unequal_budgets:
+        yield Statement("unequal_ends", r, r.unequal_budgets, is_vital=True)
+    if r.scale == "gap":
+        reaching = [one for one in r.algorithms if one.ert is not None]
+        fastest = min(reaching, key=lambda one: one.ert or 0, default=None)
+        yield Statement("fastest", r, fastest) if fastest else Statement("unreached", r)
+
+
+def _caveats(r: AnytimeResult) -> Iterator[Statement]:
+    first = r.budgets.index(min(r.budgets))
+    if failing := [one for one in r.algorithms if one.failed]:
+        yield Statement("failed_runs", r, failing)
+    if waiting := sum(one.without_value[first] - one.failed for one in r.algorithms):
+        yield Statement("waiting_runs", r, waiting)
+    if r.dropped:
+        yield Statement("dropped", r)
+    if r.scale == "gap" and r.zero_references and not r.is_absolute:
+        yield Statement("zero_references", r)
+    if r.dominant:
+        yield Statement("dominant", r)
 
 
 def findings(outcome: Outcome[AnytimeOptions, AnytimeResult], study: Study) -> Iterator[Finding]:
-    return (arrangement.finding_on(result, Priority.LEAD) for result in outcome.results)
-
-
-def _table(r: AnytimeResult, study: Study) -> list[Column]:
-    rows, each = (
-        r.algorithms,
-        partial(formats.number, digits=3) if r.is_absolute else formats.relative,
-    )
-
-    def marked(lacking: int) -> Callable[[Any], str]:
-        return lambda gap: each(gap) + (f" ({lacking:,})" if lacking else "")
-
-    gaps = [
-        Column(
-            formats.exact(budget),
-            [row.mean_gaps[at] for row in rows],
-            each,
-            [row.algorithm in r.leaders[at] and len(rows) > 1 for row in rows],
-            [marked(row.without_value[at]) for row in rows],
-            "Mean gap at the budget",
-        )
-        for at, budget in enumerate(r.budgets)
-    ]
-    totals = [
-        arrangement.column(header, rows, name)
-        for header, name in (("Runs", "runs"), ("Successes", "successes"), ("ERT", "ert"))
-    ]
-    return [arrangement.algorithm_column(r.covered, study), *gaps, *totals]
-
-
-def present(
-    section: SectionBuilder, outcome: Outcome[AnytimeOptions, AnytimeResult], study: Study
-) -> None:
-    for part, r in arrangement.parts(section, outcome.results, study):
-        series = study.series(r.covered)
-        part.say("results", r)
-        part.figure(
-            "convergence",
-            partial(convergence.gaps, series=series, curves=r.curves, is_absolute=r.is_absolute),
-            r,
-            len(series) <= convergence.MOST_BANDS,
-        )
-        part.table("budgets", _table(r, study), r)
-        part.figure("targets", partial(convergence.targets, series=series, curves=r.curves), r)
+    for r in outcome.results:
+        finding = arrangement.finding_on(r, Priority.QUESTION, list(_caveats(r)))
+        yield replace(finding, sentences=list(_sentences(r, study)))
 
 
 ANALYSIS = Analysis(
@@ -267,7 +177,7 @@ ANALYSIS = Analysis(
     result=AnytimeResult,
     run=run,
     findings=findings,
-    exhibits=Exhibits(main=("convergence",), others=("budgets", "targets")),
+    exhibits=EXHIBITS,
     present=present,
     at_a_glance=lambda section, one, study: section.move_here(
         one.name, "convergence", *one.results[0].keys
