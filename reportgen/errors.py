@@ -1,10 +1,13 @@
 """Faults in the call, the spec or the data, and the phrases that their messages share."""
 
 import difflib
+import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 KeyPath = tuple[str | int, ...]
+# These signals ask a build to stop. Windows has no SIGHUP.
+INTERRUPTS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class ReportgenError(Exception):
@@ -37,7 +40,7 @@ def fault(file: str, line: int | None, message: str) -> ReportgenError:
 
 @contextmanager
 def system_faults() -> Iterator[None]:
-    """What the system refuses, such as an overlong path, is no bug of ours."""
+    """Reports what the system refuses, such as an overlong path, as a fault and not a bug."""
     try:
         yield
     except OSError as error:

@@ -1,18 +1,31 @@
 """The whole spec: an experiment and its analyses."""
 
 import json
-import re
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Union
+from typing import Annotated, Any, Union
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    create_model,
+)
 
 from reportgen import limits
 from reportgen.analyses.registry import KINDS
-from reportgen.engine.analysis import vocabularies
-from reportgen.errors import fault
+from reportgen.data.open_guesses import open_guesses
+from reportgen.data.summary import Guess
+from reportgen.engine.analysis import Kinds, vocabularies
+from reportgen.errors import ReportgenError, fault
 from reportgen.readers.files import read_bounded
+from reportgen.spec.content import Content, entries
 from reportgen.spec.fields import GREEK_KEYS, Some, stands_for
 from reportgen.spec.messages import describe
 from reportgen.spec.options import Options
@@ -21,32 +34,82 @@ from reportgen.spec.text import to_utf8
 from reportgen.spec.whole import WholeSpec, as_content
 from reportgen.spec.yaml_file import Positions, read_yaml
 
-if TYPE_CHECKING:
-    _Analysis = Options
-else:
-    _Analysis = Annotated[
-        Union[tuple(kind.options for kind in KINDS.values())],  # noqa: UP007
-        Field(discriminator="kind"),
-        BeforeValidator(stands_for("kind")),
-    ]
+_NO_SPEC = """\
+`build` takes a spec, and was given a {given}. Put the results in one, and say what they measure:
+    build({{"results": frame, "measures": {{"cost": {{"direction": "minimize"}}}}}})"""
+
+
+def _one_of(*models: type[Options]) -> Any:
+    union = Union[models]  # type: ignore[valid-type]  # noqa: UP007
+    return Annotated[union, Field(discriminator="kind"), BeforeValidator(stands_for("kind"))]
+
+
+@cache
+def _validator(*models: type[Options]) -> TypeAdapter[Options]:
+    return TypeAdapter(_one_of(*models))
+
+
+def _as_its_kind(entry: Any, info: ValidationInfo) -> Options:
+    """Validates an entry of `analyses`, and loads no other kind unless its own is unknown."""
+    kinds: Kinds = KINDS if info.context is None else info.context
+    entry = stands_for("kind")(entry)
+    kind = entry.get("kind") if isinstance(entry, dict) else getattr(entry, "kind", None)
+    candidates = [kinds[kind]] if isinstance(kind, str) and kind in kinds else kinds.values()
+    return _validator(*(one.options for one in candidates)).validate_python(entry)
 
 
 class Spec(WholeSpec):
     """A comparison of algorithms: its result files, hypotheses and analyses."""
 
-    analyses: Some[_Analysis] | None = None
+    analyses: Some[Annotated[SerializeAsAny[Options], BeforeValidator(_as_its_kind)]] | None = None
     """A bare string is a kind. Default: those that the spec and the data allow."""
+
+    @classmethod
+    def model_json_schema(cls, *arguments: Any, **options: Any) -> dict[str, Any]:
+        """Describes every key, with the options of every kind of analysis."""
+        return TypeAdapter(_with_every_kind(KINDS)).json_schema(*arguments, **options)
+
+
+def _with_every_kind(kinds: Kinds) -> type[Spec]:
+    """Returns a model that spells out all options, for the schema and for messages."""
+    entry = _one_of(*(one.options for one in kinds.values()))
+    description = Spec.model_fields["analyses"].description
+    analyses: Any = (Some[entry] | None, Field(None, description=description))  # type: ignore[valid-type]
+    return create_model("Spec", __base__=Spec, __doc__=Spec.__doc__, analyses=analyses)
+
+
+AnySpec = Spec | Mapping[str, Any] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class SpecFile:
+    """A valid spec, and where it came from."""
+
     spec: Spec
     positions: Positions
-    folder: Path
-    warnings: tuple[str, ...] = ()
+    path: Path | None = None  # a spec that was made in Python has none
+    guesses: dict[int, list[Guess]] = field(default_factory=dict)  # by their line
+
+    @property
+    def folder(self) -> Path:
+        """The folder to which the spec's paths are relative."""
+        return self.path.parent if self.path else Path()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{self.path}:{line}: this line is still marked GUESS. Check it, and remove the mark."
+            for line in sorted(self.guesses)
+        ]
 
 
-def parse_spec(raw: bytes, file: str) -> tuple[Spec, Positions]:
+def named_kinds(content: Content, kinds: Kinds = KINDS) -> Kinds:
+    """Returns the kinds that a spec names, which loads no others."""
+    names = (str(entry.get("kind")) for _, entry in entries(content, "analyses", "kind"))
+    return {name: kinds[name] for name in names if name in kinds}
+
+
+def parse_spec(raw: bytes, file: str, kinds: Kinds = KINDS) -> tuple[Spec, Positions]:
     content, positions, faults = read_yaml(raw, file)
     if not isinstance(content, dict):
         raise fault(
@@ -54,41 +117,40 @@ def parse_spec(raw: bytes, file: str) -> tuple[Spec, Positions]:
             1,
             "a spec is a mapping with `results` and `measures`. `reportgen init` writes one.",
         )
-    faults += reference_faults(content, vocabularies(KINDS))
+    faults += reference_faults(content, vocabularies(named_kinds(content, kinds)))
     try:
-        spec = Spec.model_validate(content)
+        spec = Spec.model_validate(content, context=kinds)
     except ValidationError as error:
-        faults += describe(error, Spec, positions.lines)
+        faults += describe(error, _with_every_kind(kinds), positions.lines)
     if faults:
         raise positions.error(faults)
     return spec, positions
 
 
-def _open_guesses(raw: bytes, file: str) -> tuple[str, ...]:
-    """A wrong direction or list of statuses names the wrong winner, and nothing else would show."""
-    lines = enumerate(to_utf8(raw, file)[0].decode().split("\n"), 1)
-    return tuple(
-        f"{file}:{number}: `{key[1]}` is still marked GUESS. Check it, and remove the mark."
-        for number, line in lines
-        if (key := re.match(r"[^#]*\b(direction|solved):.*# GUESS", line))
-    )
-
-
-def open_spec(spec: Spec | str | Path) -> SpecFile:
-    """The paths in a Spec object are relative to the working directory."""
-    if not isinstance(spec, Spec):
-        raw = read_bounded(spec, limits.SPEC_BYTES)
-        return SpecFile(
-            *parse_spec(raw, str(spec)), Path(spec).parent, _open_guesses(raw, str(spec))
-        )
+def open_spec(given: AnySpec) -> SpecFile:
+    """Reads and checks a spec. Unless it is a file, its paths start at the working directory."""
+    if isinstance(given, str | os.PathLike):
+        file = os.fspath(given)
+        raw = read_bounded(file, limits.SPEC_BYTES)
+        spec, positions = parse_spec(raw, file)
+        guesses = open_guesses(to_utf8(raw, file)[0].decode(), spec, positions)
+        return SpecFile(spec, positions, Path(file), guesses)
     positions = Positions("spec", {})
-    if faults := list(reference_faults(as_content(spec), vocabularies(KINDS))):
+    if isinstance(given, Mapping):
+        try:
+            given = Spec.model_validate(dict(given))
+        except ValidationError as error:
+            raise positions.error(describe(error, _with_every_kind(KINDS), {})) from None
+    if not isinstance(given, Spec):
+        raise ReportgenError(_NO_SPEC.format(given=type(given).__name__))
+    content = as_content(given)
+    if faults := list(reference_faults(content, vocabularies(named_kinds(content)))):
         raise positions.error(faults)
-    return SpecFile(spec, positions, Path())
+    return SpecFile(given, positions)
 
 
 def _or_one(node: Any) -> Any:
-    """Every list in a spec but `hypotheses` may be written as its only entry."""
+    """Lets every list in a spec but `hypotheses` be written as its only entry."""
     if isinstance(node, list):
         return list(map(_or_one, node))
     if not isinstance(node, dict):

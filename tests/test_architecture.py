@@ -8,6 +8,7 @@ from typing import get_type_hints
 import pytest
 
 import reportgen
+from reportgen import plugins
 from reportgen.analyses.registry import KINDS
 from reportgen.document.dialect import bundled_macros
 from reportgen.engine.results import stored_fields
@@ -19,6 +20,7 @@ LAYERS = [
     {"errors", "limits", "names", "release_names", "resources"},
     {"source_date"},
     {"stats"},
+    {"plugins"},
     {"spec", "figures"},
     {"data", "document"},
     {"readers", "engine"},
@@ -113,6 +115,7 @@ def test_template_lines_fit_on_a_screen():
 
 
 def test_the_public_names():
+    assert plugins.__all__ == ["Analysis", "Finding", "Measure", "PValue", "Reader", "Share"]
     assert dir(reportgen) == ["Report", "ReportgenError", "Spec", "__version__", "build"]
     assert list(inspect.signature(reportgen.build).parameters) == ["spec", "out", "formats"]
     members = {*vars(reportgen.Report), *reportgen.Report.__annotations__}
@@ -122,6 +125,9 @@ def test_the_public_names():
         "caveats",
         "warnings",
         "tables",
+        "figures",
+        "to_html",
+        "write",
         "folder",
         "files",
         "exit_status",

@@ -13,16 +13,17 @@ from reportgen.document.plain import plain
 from reportgen.document.prose import Prose
 from reportgen.document.templates import Templates
 from reportgen.document.tree import Block, Paragraph
-from reportgen.engine.environment import environment_of
 from reportgen.engine.running import located
 from reportgen.errors import ReportgenError
 from reportgen.layout.data_section import show_overview
 from reportgen.names import clean
+from reportgen.report import Report
 from reportgen.spec.hypotheses import Design
 from reportgen.spec.messages import describe
 from reportgen.spec_file import json_schema, open_spec
 from reportgen.stats.power import sample_size
 from reportgen.writers.edition import Edition
+from reportgen.writers.registry import chosen_formats
 
 
 def _say_paragraphs(blocks: list[Block]) -> None:
@@ -31,7 +32,7 @@ def _say_paragraphs(blocks: list[Block]) -> None:
             say(plain(block.content))
 
 
-def build(arguments: Namespace) -> int:
+def _build_once(arguments: Namespace) -> Report:
     chosen = ",".join(arguments.format) if arguments.format else None
     flags = {
         key: clean(name) for key in ("candidate", "baseline") if (name := vars(arguments)[key])
@@ -51,33 +52,36 @@ def build(arguments: Namespace) -> int:
     say()
     for name in dict.fromkeys(path.relative_to(report.folder).parts[0] for path in report.files):
         say(f"wrote {report.folder / name}")
-    return report.exit_status
+    return report
+
+
+def build(arguments: Namespace) -> int:
+    if arguments.watch:
+        from reportgen.cli.watching import watch
+
+        chosen_formats(arguments.format and ",".join(arguments.format))  # no edit would mend it
+        return watch(Path(arguments.spec), lambda: _build_once(arguments)._analysed.inputs)
+    return _build_once(arguments).exit_status
 
 
 def check(arguments: Namespace) -> int:
     source = open_spec(arguments.spec)
     with progress_line() as progress:
-        evaluation, _ = pipeline.analyse(source, progress)
-        edition = Edition(evaluation, environment_of(source.spec), source.folder, False, progress)
+        analysed = pipeline.analysed(source, progress)
+        evaluation = analysed.evaluation
+        edition = Edition(evaluation, analysed.folder)
         with located(source.positions):
-            caveats = edition.front.caveats
-            if source.spec.templates:
-                edition.document  # noqa: B018 (a fault in any of the user's macros shows now)
-    provenance = evaluation.study.provenance
-    for file in provenance.files:
+            front = edition.front
+            if source.spec.templates or any(one.show for one in source.spec.analyses or ()):
+                edition.compose()
+    for file in evaluation.study.provenance.files:
         say(f"read {file.name}: {counted(file.rows, 'row')}")
         bullets(f"guess: {text}" for text in (*file.guesses, *file.warnings))
     show_overview(edition.wording.root, evaluation)
     _say_paragraphs(edition.wording.root.blocks)
     say(f"analyses: {', '.join(evaluation.study.outcomes)}")
-    warn(
-        [
-            *source.warnings,
-            *provenance.all_warnings(),
-            *edition.warnings,
-            *(plain(c.content) for c in caveats),
-        ]
-    )
+    caveats = (plain(caveat.content) for caveat in front.caveats)
+    warn([*analysed.warnings, *edition.warnings, *front.advice, *caveats])
     return 0
 
 
@@ -104,26 +108,9 @@ def plan(arguments: Namespace) -> int:
 
 
 def init(arguments: Namespace) -> int:
-    from reportgen.cli.init.writing import add_transforms, expanded, write_first_spec
+    from reportgen.cli.init.command import init
 
-    out = Path(arguments.out)
-    first = write_first_spec(expanded(arguments.files), out, arguments.force)
-    say(
-        f"wrote {out}. Check its guesses, above all the direction:"
-        if first.guesses
-        else f"wrote {out}."
-    )
-    bullets(dict.fromkeys(first.guesses))
-    try:
-        if first.question:
-            raise ReportgenError(first.question)
-        add_transforms(out, pipeline.analyse(open_spec(out))[0].study)
-    except ReportgenError as error:
-        raise ReportgenError(
-            f"{out} needs one more thing from you before it builds:\n{error}"
-        ) from None
-    say(f"\nNext: reportgen build {out}")
-    return 0
+    return init(arguments)
 
 
 def verify(arguments: Namespace) -> int:

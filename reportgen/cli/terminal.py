@@ -1,10 +1,12 @@
 """What the commands print, and how."""
 
+import errno
 import os
 import re
 import shutil
 import sys
 import textwrap
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -24,7 +26,8 @@ def write(stream: TextIO | None, text: str) -> None:
     except OSError as error:
         # Else Python tries again at exit, and changes the status.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+        # Windows reports a closed pipe as EINVAL.
+        if stream is sys.stdout and error.errno not in (errno.EPIPE, errno.EINVAL):
             message = f"standard output cannot be written ({error.strerror}). Free some space."
             raise ReportgenError(message) from None
 
@@ -35,6 +38,19 @@ def say(text: str = "") -> None:
 
 def complain(text: str) -> None:
     write(sys.stderr, text + "\n")
+
+
+def complain_of(error: Exception) -> int:
+    """Tells the user what went wrong, and returns the exit status for it."""
+    if isinstance(error, ReportgenError):
+        complain(str(error))
+    elif isinstance(error, MemoryError):
+        complain("out of memory. Select fewer rows or measures, or use a larger machine.")
+    else:
+        complain("".join(traceback.format_exception(error)).rstrip())
+        complain("This is a bug in reportgen. Please report it, with the lines above.")
+        return 1
+    return 2
 
 
 def bullets(lines: Iterable[str]) -> None:
@@ -53,7 +69,7 @@ def warn(lines: Iterable[str]) -> None:
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
-    """One line that is rewritten, and only on a terminal."""
+    """Shows the current stage on one line that is rewritten, and only on a terminal."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield lambda _: None
         return

@@ -6,6 +6,8 @@ from importlib.metadata import version
 from typing import Any
 
 from reportgen import __version__
+from reportgen.engine.study import Study
+from reportgen.plugins.installed import Plugin, installed
 from reportgen.source_date import source_date
 from reportgen.spec.paths import public_name
 from reportgen.spec.whole import WholeSpec, as_content
@@ -30,11 +32,22 @@ def _without_private_paths(entry: Any) -> Any:
     return entry | {"path": public_name(entry["path"])} if "path" in entry else entry
 
 
-def environment_of(spec: WholeSpec) -> Environment:
-    content, date = as_content(spec), source_date()
-    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "statsmodels")}
+def plugins_used(study: Study) -> list[Plugin]:
+    """Returns the plug-ins that read a file or ran an analysis."""
+    readers = {getattr(file, "plugin", None) for file in study.provenance.files}
+    kinds = {outcome.kind for outcome in study.outcomes.values()}
+    return [
+        *(plugin for name, plugin in installed("reader").items() if name in readers),
+        *(plugin for name, plugin in installed("analysis").items() if name in kinds),
+    ]
+
+
+def environment_of(study: Study) -> Environment:
+    content, date = as_content(study.spec), source_date()
+    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas")}
+    libraries |= {plugin.package: plugin.version for plugin in plugins_used(study)}
     return Environment(
-        date=spec.date or date,
+        date=study.spec.date or date,
         versions={"reportgen": __version__, "Python": platform.python_version(), **libraries},
         file_keys={
             key: _without_private_paths(content[key]) for key in FILE_KEYS if key in content
@@ -43,6 +56,6 @@ def environment_of(spec: WholeSpec) -> Environment:
 
 
 def shareable_content(spec: WholeSpec) -> dict[str, Any]:
-    """The spec without what names files or, if it is anonymous, people."""
+    """Returns the spec without what names files or, if it is anonymous, people."""
     hidden = (*FILE_KEYS, "authors") if spec.anonymous else FILE_KEYS
     return {key: value for key, value in as_content(spec).items() if key not in hidden}

@@ -47,11 +47,13 @@ _DOTS_PER_INCH = {"svg": 200, "pdf": 200, "png": 300}
 _TALLEST_NARROW = 6.3  # inches, which leave a small page room for the caption
 
 
-def draw(drawing: Drawing, width: float = WIDTH) -> Figure:
+def draw(
+    drawing: Drawing, width: float = WIDTH, figure_class: type[Figure] | None = None
+) -> Figure:
     from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(width, 2.6), layout="constrained", dpi=72)
+    figure = (figure_class or Figure)(figsize=(width, 2.6), layout="constrained", dpi=72)
     FigureCanvasSVG(figure)  # measures text as it will be set, without hinting
     drawing(figure)
     return figure
@@ -59,7 +61,7 @@ def draw(drawing: Drawing, width: float = WIDTH) -> Figure:
 
 @contextmanager
 def styled(fallbacks: Sequence[Path] = ()) -> Iterator[None]:
-    """A context in which figures are drawn and saved."""
+    """Applies our style and fonts to the figures that are drawn and saved in this context."""
     import matplotlib
     from matplotlib import font_manager
 
@@ -75,7 +77,7 @@ def styled(fallbacks: Sequence[Path] = ()) -> Iterator[None]:
 
 
 def laid_out(drawing: Drawing, width: float = WIDTH) -> Figure:
-    """Left to itself, savefig would draw everything twice to find the layout."""
+    """Draws and lays out a figure. Left to itself, savefig would draw everything twice."""
     figure = draw(drawing, width)
     if engine := figure.get_layout_engine():
         engine.execute(figure)
@@ -97,7 +99,7 @@ def render(drawing: Drawing, kind: str, fallbacks: Sequence[Path] = ()) -> bytes
 def render_narrow(
     drawing: Drawing, kind: str, fallbacks: Sequence[Path], width: float
 ) -> bytes | None:
-    """None if the drawing cannot be read at this width."""
+    """Returns None if the drawing cannot be read at this width."""
     with styled(fallbacks):
         warnings.filterwarnings("ignore", "constrained_layout not applied")  # `flaws` finds it
         try:

@@ -12,9 +12,9 @@ from reportgen.document.overrides import idle_overrides
 from reportgen.document.plain import plain
 from reportgen.document.templates import Templates
 from reportgen.document.tree import Document
-from reportgen.engine.environment import Environment
+from reportgen.engine.environment import Environment, environment_of
 from reportgen.engine.results_file import dump, results_content
-from reportgen.engine.running import Evaluation, Progress
+from reportgen.engine.running import Evaluation, Progress, silent
 from reportgen.errors import SpecError
 from reportgen.layout.front_page import FrontPage, front_page
 from reportgen.layout.registry import compose
@@ -22,22 +22,34 @@ from reportgen.layout.wording import Wording
 from reportgen.writers import embedding, fonts, pictures
 from reportgen.writers.csv_files import for_spreadsheets, table_files
 from reportgen.writers.html import HtmlWriter
+from reportgen.writers.registry import WRITERS
 from reportgen.writers.visible_text import document_text, line_text
 from reportgen.writers.workers import Workers
 
 
 @dataclass
 class Edition:
-    """Each part is made when a format first asks for it, and at most once."""
+    """One set of results as it is published in some formats, like the edition of a book.
+
+    The writers take their parts from here: the document, its fonts, its pictures and the files
+    that it carries. Each part is made when a format first asks for it, and at most once.
+    """
 
     evaluation: Evaluation
-    environment: Environment
-    folder: Path
-    wants_data: bool  # whether a format that was asked for can carry it
-    progress: Progress
-    warnings: list[str] = field(default_factory=list)
-    pool: Executor | None = None
+    folder: Path  # the spec's, from which its templates and its font are found
     formats: Collection[str] = ()
+    progress: Progress = silent
+    pool: Executor | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def has_document(self) -> bool:
+        """Whether any of the formats is the whole document, and so can carry the data."""
+        return any(WRITERS[name].is_document for name in self.formats)
+
+    @cached_property
+    def environment(self) -> Environment:
+        return environment_of(self.evaluation.study)
 
     @property
     def workers(self) -> Workers:
@@ -59,7 +71,7 @@ class Edition:
 
     @cached_property
     def wording(self) -> Wording:
-        """Without the sections, for the console and the short formats."""
+        """This words the findings without the sections, for the console and the short formats."""
         return Wording(self.evaluation, self.templates)
 
     @cached_property
@@ -85,7 +97,7 @@ class Edition:
     @cached_property
     def inputs(self) -> dict[str, bytes] | None:
         spec = self.evaluation.spec
-        if not (spec.embed_data and self.wants_data):
+        if not (spec.embed_data and self.has_document):
             return None
         files = embedding.inputs(spec, self.evaluation.study.data)
         if files is None:
@@ -99,7 +111,13 @@ class Edition:
     def document(self) -> Document:
         parts = (self.evaluation, self.environment, self.templates, self.inputs is not None)
         has_page = "html" in self.formats or "pdf" in self.formats
-        return compose(*parts, self._painter.begin) if has_page else compose(*parts)
+        document = compose(*parts, self._painter.begin) if has_page else compose(*parts)
+        self.warnings += document.warnings
+        return document
+
+    def compose(self) -> Document:
+        """Makes the document now, which starts its figures and finds the faults of templates."""
+        return self.document
 
     @cached_property
     def tables(self) -> dict[str, bytes]:
@@ -115,7 +133,9 @@ class Edition:
     @cached_property
     def typefaces(self) -> fonts.Fonts:
         html = HtmlWriter(self.document, self.templates, True).write()
-        styles = {"bold", "italic", "mono", *["bold italic"] * ("<strong><em>" in html)}
+        styles = {"bold", "italic", "mono"}
+        if "<strong><em>" in html:
+            styles.add("bold italic")
         # Figures may name any data set, and only on paper do captions say what is left out.
         captions = (plain(table.caption) for table in self.document.tables)
         names = "".join(
@@ -131,7 +151,7 @@ class Edition:
         return self._painter.finish(self.document, self.typefaces.fallback_files)
 
     def page(self, for_screen: bool) -> tuple[str, dict[str, bytes]]:
-        """The HTML, and the files that it or its PDF carries."""
+        """Returns the HTML, and the files that it or its PDF carries."""
         files = self.carried
         if files:
             text = document_text(

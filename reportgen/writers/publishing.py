@@ -7,14 +7,14 @@ import json
 import os
 import shutil
 import signal
-import tempfile
 import threading
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import FileLock
 
-from reportgen.errors import fault, listing
+from reportgen.errors import INTERRUPTS, fault, listing
 
 _STATE = ".reportgen"  # holds the lock, the record of our files, and builds under way
 _RECORD = f"{_STATE}/files.json"
@@ -31,7 +31,7 @@ def _signals_held() -> Iterator[None]:
         yield
         return
     caught: list[int] = []
-    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) is not None]
+    numbers = [n for n in INTERRUPTS if signal.getsignal(n) is not None]
     before = {n: signal.signal(n, lambda number, _: caught.append(number)) for n in numbers}
     try:
         yield
@@ -43,7 +43,7 @@ def _signals_held() -> Iterator[None]:
 
 
 def _earlier_files(out: Path) -> tuple[str | None, dict[str, str]]:
-    """The last build's identity, and those of its files that are still as we wrote them."""
+    """Returns the last build's identity, and those of its files that are still as we wrote them."""
     try:
         record = json.loads((out / _RECORD).read_bytes())
         inside = {
@@ -92,7 +92,7 @@ def _swap(out: Path, stage: Path, new: list[str], stale: list[str]) -> None:
 
 
 def _keep_copies(out: Path, files: dict[str, bytes], ours: dict[str, str]) -> Iterator[str]:
-    """Of the files that would be replaced, and that we did not write or that were edited since."""
+    """Copies aside the files to be replaced that are not as we wrote them, and warns of it."""
     foreign = [
         name
         for name, content in files.items()
@@ -110,9 +110,21 @@ def _keep_copies(out: Path, files: dict[str, bytes], ours: dict[str, str]) -> It
         )
 
 
-def _replace(out: Path, files: dict[str, bytes], identity: str) -> list[str]:
+@contextlib.contextmanager
+def _stage(out: Path) -> Iterator[Path]:
+    """Makes an empty folder for the new files, and clears away those of killed builds."""
     for abandoned in (out / _STATE).glob("stage-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
+    # On Windows, files from a folder of `tempfile` stay readable by their owner alone.
+    stage = out / _STATE / f"stage-{uuid.uuid4().hex}"
+    stage.mkdir()
+    try:
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _replace(out: Path, files: dict[str, bytes], identity: str) -> list[str]:
     before, ours = _earlier_files(out)
     warnings = list(_keep_copies(out, files, ours))
     others = {name: digest for name, digest in ours.items() if name not in files}
@@ -122,21 +134,21 @@ def _replace(out: Path, files: dict[str, bytes], identity: str) -> list[str]:
     record = json.dumps({"identity": identity, "files": dict(sorted(digests.items()))}, indent=1)
     files = files | {_RECORD: record.encode()}
     stale = sorted(set(others) - set(kept))
-    with tempfile.TemporaryDirectory(prefix="stage-", dir=out / _STATE) as stage:
+    with _stage(out) as stage:
         for index, content in enumerate(files.values()):
-            with open(Path(stage, str(index)), "wb") as file:
+            with open(stage / str(index), "wb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())  # a full disk may show only here
         with _signals_held():
-            _swap(out, Path(stage), list(files), stale)
+            _swap(out, stage, list(files), stale)
     if removed := [name for name in stale if "/" not in name]:
         warnings.append(f"Removed {', '.join(removed)}, which showed an earlier report.")
     return warnings
 
 
 def publish(out: Path, files: dict[str, bytes], identity: bytes, inputs: list[Path]) -> list[str]:
-    """Returns warnings of what was removed or replaced."""
+    """Puts the files into `out`, and returns warnings of what was removed or replaced."""
     protected = {path.resolve() for path in inputs}
     for target in (out / name for name in files):
         if target.is_dir() or target.resolve() in protected:

@@ -1,8 +1,10 @@
 """Every output format. Each loads its libraries only once it is asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from reportgen.errors import ReportgenError, suggestion
 
 if TYPE_CHECKING:
     from reportgen.writers.edition import Edition
@@ -72,3 +74,15 @@ WRITERS = {
     "junit": Writer(_junit),
 }
 DEFAULT_FORMATS = [name for name, writer in WRITERS.items() if writer.is_default]
+
+
+def chosen_formats(formats: Iterable[str] | str | None) -> list[str] | None:
+    """Checks the names of formats, given as a list or with commas between them."""
+    if formats is None:
+        return None
+    names = formats.split(",") if isinstance(formats, str) else formats
+    chosen = [name.strip().lower() for name in names]
+    for name in chosen:
+        if name not in WRITERS:
+            raise ReportgenError(f"there is no format {name!r}. {suggestion(name, list(WRITERS))}")
+    return chosen

@@ -25,6 +25,7 @@ def _end_with_parent() -> None:
 
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.nice(5)  # the parent's work comes first
@@ -33,7 +34,7 @@ def _prepare() -> None:
 
 @contextmanager
 def drawing_pool(is_wanted: bool) -> Iterator[Executor | None]:
-    """None on one core, or where a fork is unsafe or not allowed."""
+    """Yields processes that draw, or None on one core, or where a fork is unsafe or not allowed."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     pool = None
     if is_wanted and cores > 1:
@@ -55,7 +56,7 @@ class Workers:
     pool: Executor | None = None
 
     def start(self, job: Callable[[], Drawn]) -> Callable[[], Drawn]:
-        """What waits for the result, which does not depend on where it is made."""
+        """Starts a job, and returns a function that waits for its result."""
         if self.pool:
             with suppress(BrokenExecutor):
                 future = self.pool.submit(job)
