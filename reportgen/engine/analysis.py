@@ -90,6 +90,8 @@ class Analysis(Generic[_Options, _Result]):
     """Whether it takes a whole history of builds, of which other analyses get the newest few."""
     allows_for_overlap: bool = False
     """Whether it stays valid, or tests nothing, where instances are overlapping samples."""
+    allows_for_clusters: bool = False
+    """Whether it stays valid, or tests nothing, where instances come in clusters."""
     takes_all_runs: bool = False
     """Whether it reduces all runs of an algorithm, even where the others have fewer."""
     writes_orders: bool = False

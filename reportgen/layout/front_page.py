@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import takewhile
 
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.plain import plain
@@ -74,6 +75,7 @@ def _worded(finding: Finding, wording: Wording) -> _Worded:
     sentences = [(each, one) for each in finding.sentences for one in wording.state(each, place)]
     if not sentences or _is_authors(finding, finding.statement, wording):
         whole = wording.state(finding.statement, place)
+        caveats[:0] = (sentence for statement, sentence in sentences if statement.is_vital)
         return _Worded([_prefixed(prefix, one) for one in whole], _as_caveats(caveats), [])
     kept = replace(_prefixed(prefix, sentences[0][1]), id=finding.id)
     vital: list[Stated] = []
@@ -166,10 +168,11 @@ def show_other_findings(front: FrontPage, wording: Wording) -> None:
     """Those without a place on page one open their own sections, each with its caveats."""
     on_page_one = {finding.id for finding in front.chosen}
     told = {tuple(caveat.content) for caveat in front.caveats}
-    for second, finding in disagreements(wording.evaluation):
-        later = wording.section_of(Place(second))
-        if later and later.is_printed and finding.priority is Priority.ASIDE:
-            later.blocks[:0] = wording.state(finding.statement)
+    remarks = [
+        (later, wording.state(finding.statement))
+        for second, finding in disagreements(wording.evaluation)
+        if finding.priority is Priority.ASIDE and (later := wording.section_of(Place(second)))
+    ]
     for finding in reversed(wording.evaluation.findings):
         place = finding.statement.place or _place(finding)
         section = wording.section_of(place) if place else None
@@ -178,6 +181,9 @@ def show_other_findings(front: FrontPage, wording: Wording) -> None:
         worded = _worded(finding, wording)
         if finding.id in on_page_one:
             stated = [] if section.is_brief else worded.details
+        elif finding.statement.place:  # a remark on that analysis, to follow its own finding
+            remarks.append((section, worded.finding))
+            continue
         else:
             caveats = (one for one in worded.caveats if tuple(one.content) not in told)
             stated = _merged([*worded.finding, *worded.details, *caveats])
@@ -185,3 +191,8 @@ def show_other_findings(front: FrontPage, wording: Wording) -> None:
             replace(one, content=without_absent(one.content, section.label.__eq__, "here"))
             for one in stated
         ]
+
+    for section, stated in remarks:
+        if section.is_printed:
+            end = sum(1 for _ in takewhile(lambda one: isinstance(one, Stated), section.blocks))
+            section.blocks[end:end] = stated

@@ -66,7 +66,7 @@ def for_page_one(evaluation: Evaluation) -> list[Finding]:
 
 def guessed(evaluation: Evaluation) -> list[Statement]:
     """The caveat that comes before all others."""
-    guesses = getattr(evaluation.study.provenance, "open_guesses", [])
+    guesses = evaluation.study.provenance.open_guesses
     return [Statement("guesses", guesses)] if guesses else []
 
 
@@ -98,4 +98,10 @@ def general_caveats(evaluation: Evaluation) -> list[Statement]:
     ]
     if resampled and resampled.role == "instance" and others:
         caveats.append(Statement("these_data_alone", others))
+    if any(data.facts.cluster):
+        unaware = [
+            Mention(n) for n, one in outcomes.items() if not one.analysis.allows_for_clusters
+        ]
+        if unaware:
+            caveats.append(Statement("clusters_ignored", unaware))
     return caveats

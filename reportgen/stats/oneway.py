@@ -73,7 +73,7 @@ def _anova(groups: list[Array], is_welch: bool) -> tuple[float, float]:
     return min(float(f), 1e300), float(special.fdtrc(k - 1, df, min(f, 1e300)))
 
 
-def _kruskal(groups: list[Array]) -> tuple[float, float]:
+def kruskal_wallis(groups: list[Array]) -> tuple[float, float]:
     values = np.concatenate(groups)
     ranks, ties = midranks(values, np.ones_like(values))
     n = len(values)
@@ -95,7 +95,7 @@ def class_effect(values: list[Array], successes: list[Array], alpha: float) -> C
     groups = [finite for group in values if len(finite := group[np.isfinite(group)])]
     f = p_value = welch_f = welch_p = h = kruskal_p = eta_squared = df = None
     if len(groups) > 1 and _varies(np.concatenate(groups)):
-        h, kruskal_p = _kruskal(groups)
+        h, kruskal_p = kruskal_wallis(groups)
         if any(map(_varies, groups)):
             df = (len(groups) - 1, sum(map(len, groups)) - len(groups))
             f, p_value = _anova(groups, is_welch=False)

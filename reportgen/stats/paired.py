@@ -6,8 +6,11 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from reportgen.stats.common import Array, tied
+from reportgen.stats.common import TIE_TOLERANCE, Array, rejects, tied
+from reportgen.stats.oneway import kruskal_wallis
 from reportgen.stats.rank_tests import RankTest, signed_rank_tests
+
+_MOST_WINS_WITHOUT_A_LEAD = 0.6  # of the untied instances
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Differences:
     signed: Array  # below 0 where a is better, ±∞ where only one failed, NaN where one is missing
     measured: Array  # a − b on the scale; NaN where either has no value
     sizes: Array  # of the numbers that were subtracted
+    sign: int = 1  # turns `measured` into a difference of losses
 
     def averaged(self, starts: Array) -> Self:
         """A column for each stretch of instances. Who alone failed more often loses it."""
@@ -32,7 +36,7 @@ class Differences:
         signed = mean(np.where(np.isinf(self.signed), 0, self.signed))
         signed = np.where(np.abs(signed) <= 1e-14 * sizes, 0, signed)
         signed = np.where(balance == 0, signed, np.copysign(np.inf, balance))
-        return type(self)(signed, mean(self.measured), sizes)
+        return type(self)(signed, mean(self.measured), sizes, self.sign)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class ScaledValues:
             self.sign * measured,
         )
         sizes = np.nan_to_num(np.fmax(self.sizes.T[a], self.sizes.T[b]))
-        return Differences(signed, measured, sizes)
+        return Differences(signed, measured, sizes, self.sign)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ class PairedTests:
     mean: Array
     half_width: Array
     p_value: Array  # unadjusted
-    shift: Array  # below 0 where the test favours a
+    shift: Array  # below 0 where the test favours a, and 0 where it may favour neither
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
@@ -93,22 +97,67 @@ def _mean_and_error(values: Array, test_share: float) -> tuple[Array, Array, Arr
         return n, mean, unit * np.sqrt(variance * (1 / n + test_share / (1 - test_share)))
 
 
-def paired_tests(found: Differences, alpha: float, test_share: float = 0) -> PairedTests:
-    """By signed ranks; with a `test_share`, by Nadeau and Bengio's corrected t."""
+def _t_test(mean: Array, error: Array, df: Array) -> Array:
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return 2 * special.stdtr(df, -np.abs(mean) / error)
+
+
+def _clustered_errors(values: Array, clusters: Array) -> tuple[Array, Array]:
+    """Each row's cluster-robust standard error of the mean, and its degrees of freedom."""
+    from statsmodels.regression.linear_model import OLS
+
+    errors, df = np.full(len(values), np.nan), np.zeros(len(values))
+    for index, row in enumerate(values):
+        known = np.isfinite(row)
+        names, groups = np.unique(clusters[known], return_inverse=True)
+        if len(names) > 1:
+            model = OLS(row[known], np.ones(known.sum()))
+            fit = model.fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True)
+            errors[index], df[index] = np.sqrt(max(fit.cov_params().item(), 0)), len(names) - 1
+    return errors, df
+
+
+def _cluster_signs(signed: Array, clusters: Array) -> Array:
+    """The exact p-value where all clusters differ alike, so that there is no error to test by."""
+    counts = [len(np.unique(clusters[np.isfinite(row) & (row != 0)])) for row in signed]
+    return np.minimum(1, 2.0 ** (1 - np.array(counts)))
+
+
+def paired_tests(
+    found: Differences,
+    alpha: float,
+    test_share: float = 0,
+    *,
+    by_means: bool = False,
+    clusters: Array | None = None,
+) -> PairedTests:
+    """Tests by signed ranks, or else by a t-test of the mean.
+
+    That is Nadeau and Bengio's with a `test_share`, the cluster-robust one with `clusters`, and
+    the plain one `by_means`.
+    """
     signed = found.signed
     n, mean, error = _mean_and_error(found.measured, test_share)
+    df, least_error = n - 1, 1e-14 * found.sizes.max(axis=1, initial=0)
     p_value, shift, _ = signed_rank_tests(signed, found.sizes)
     if test_share:
         count, lead, spread = _mean_and_error(signed, test_share)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            by_t = 2 * special.stdtr(count - 1, -np.abs(lead) / spread)
         # Differences that do not vary have no t; their signs still say something.
-        varies = spread > 1e-14 * found.sizes.max(axis=1, initial=0)
+        p_value = np.where(spread > least_error, _t_test(lead, spread, count - 1), p_value)
         # A mean cannot count a failure, so it never favours the side that failed more.
         balance = np.where(np.isinf(signed), np.sign(signed), 0).sum(axis=1)
         shift = np.nan_to_num(lead)
-        is_open = (balance * shift < 0) | (shift == 0)
-        p_value = np.where(is_open, 1, np.where(varies, by_t, p_value))
+        p_value = np.where((balance * shift < 0) | (shift == 0), 1, p_value)
+    elif by_means or clusters is not None:
+        if clusters is not None:
+            error, df = _clustered_errors(found.measured, clusters)
+        units = np.arange(signed.shape[1]) if clusters is None else clusters
+        shift = found.sign * np.nan_to_num(mean)
+        p_value = np.where(error > least_error, _t_test(mean, error, df), 1.0)
+        is_constant = ~(error > least_error) & (shift != 0)
+        p_value[is_constant] = _cluster_signs(found.measured[is_constant], units)
+        # A mean cannot count a failure, so it favours no side that failed where the other did not.
+        shift[(signed == np.copysign(np.inf, -shift)[:, None]).any(axis=1)] = 0
     return PairedTests(
         wins=(signed < 0).sum(axis=1),
         ties=(signed == 0).sum(axis=1),
@@ -116,14 +165,35 @@ def paired_tests(found: Differences, alpha: float, test_share: float = 0) -> Pai
         decided_by_failure=np.isinf(signed).sum(axis=1),
         n_valued=n,
         mean=mean,
-        half_width=special.stdtrit(np.maximum(n - 1, 1), 1 - alpha / 2) * error,
+        half_width=special.stdtrit(np.maximum(df, 1), 1 - alpha / 2) * error,
         p_value=p_value,
         shift=shift,
     )
 
 
+def carrying_group(signed: Array, groups: Array, alpha: float) -> int | None:
+    """The group without which a's lead is gone. `signed` is below 0 where a is better."""
+    known = ~np.isnan(signed) & (groups >= 0)
+    largest = np.abs(signed[np.isfinite(signed)]).max(initial=0) or 1
+    values, groups = (
+        np.clip(signed[known] / largest, -2, 2),
+        groups[known],
+    )  # a failure is beyond all
+    codes = np.unique(groups)
+    parts = [values[groups == code] for code in codes]
+    if len(parts) < 2 or np.ptp(values) <= TIE_TOLERANCE:
+        return None
+    if not rejects(kruskal_wallis(parts)[1], alpha):
+        return None
+    best = codes[np.argmin([part.mean() for part in parts])]
+    rest = np.delete(signed, np.flatnonzero(known)[groups == best])
+    wins, untied = int(np.sum(rest < 0)), int(np.sum(rest < 0) + np.sum(rest > 0))
+    are_many = wins and rejects(2 * special.bdtrc(wins - 1, untied, 0.5), alpha)
+    return None if are_many or wins > _MOST_WINS_WITHOUT_A_LEAD * untied else int(best)
+
+
 def corrected_t_test(a: Array, b: Array, test_share: float) -> RankTest:
-    """Of the losses on overlapping samples, where +∞ is a run without a value."""
+    """Tests the losses on overlapping samples, where +∞ is a run without a value."""
     losses = np.column_stack([a, b])
     values = np.where(np.isinf(losses), np.nan, losses)
     scaled = ScaledValues(values, values, np.abs(values), np.isinf(losses), 1)

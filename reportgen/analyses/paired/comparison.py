@@ -1,7 +1,7 @@
 """The paired comparison that leads a report."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.analyses.paired import exhibits
 from reportgen.analyses.paired.findings import findings
+from reportgen.analyses.paired.pairing import EVERY_ROW, Pairing
 from reportgen.analyses.paired.result import (
     ComparisonOptions,
     ComparisonResult,
@@ -16,139 +17,82 @@ from reportgen.analyses.paired.result import (
     Pair,
     PooledPair,
     Reversal,
-    Standing,
+    Test,
 )
-from reportgen.analyses.paired.scales import Scale, on_scale
+from reportgen.analyses.paired.scales import on_scale
+from reportgen.analyses.paired.standings import (
+    by_place,
+    by_share_of_wins,
+    headline,
+    leader_of,
+    standings,
+)
+from reportgen.data.comparable import comparable, has_folds_as_units, runs_by_name
 from reportgen.document.builder import Exhibits
 from reportgen.engine.analysis import Analysis, Default
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
-from reportgen.stats import orders
-from reportgen.stats.common import Array, holm, midranks, rejects, tied
-from reportgen.stats.paired import Differences, PairedTests, ScaledValues, paired_tests
+from reportgen.stats.common import Array, holm
+from reportgen.stats.paired import PairedTests, carrying_group
 from reportgen.stats.rank_tests import signs_can_reject
 
-_CELLS_AT_ONCE = 1_000_000
 _MOST_GROUP_PAIRS = 5_000  # beyond this, the groups hold only the reference's pairs
 _MOST_CLASSES = 200
 _LEAST_DATASETS = 3  # for a test of their means
 _LEAST_SWEEP = 3  # losses without a win that reverse a verdict, even if not significant
 
 
-@dataclass(frozen=True)
-class _Pairing:
-    names: list[str]
-    a: Array
-    b: Array
-    scale: Scale
-    values: ScaledValues
-    alpha: float
-
-    def tests(
-        self, rows: Array | slice, starts: Array | None = None, test_share: float = 0
-    ) -> PairedTests:
-        """On these rows or, with `starts`, on the means of the stretches that begin there."""
-        values = self.values.within(rows)
-        step = max(1, _CELLS_AT_ONCE // len(values.values))
-
-        def part(start: int) -> Differences:
-            found = values.differences(self.a[start : start + step], self.b[start : start + step])
-            return found if starts is None else found.averaged(starts)
-
-        parts = map(part, range(0, len(self.a), step))
-        return PairedTests.joined([paired_tests(one, self.alpha, test_share) for one in parts])
-
-    def winners(self, tests: PairedTests) -> Array:
-        """The column of the better algorithm, or −1."""
-        is_significant = rejects(holm(tests.p_value), self.alpha)
-        return np.where(is_significant, np.where(tests.shift < 0, self.a, self.b), -1)
-
-    def fields(self, tests: PairedTests, chosen: Array) -> Iterator[dict[str, Any]]:
-        estimates = tests.mean + np.outer([0, -1, 1], tests.half_width)
-        estimates[0] = tests.mean
-        if self.scale == "ratio":
-            estimates = np.exp(np.clip(estimates, -700, 700))
-        adjusted, winners = holm(tests.p_value), self.winners(tests)
-        counted = ("wins", "ties", "losses", "decided_by_failure", "n_valued")
-        for index in chosen.tolist():
-            counts = {name: vars(tests)[name].item(index) for name in counted}
-            estimate, low, high = estimates[:, index].tolist()
-            yield counts | {
-                "a": self.names[self.a[index]],
-                "b": self.names[self.b[index]],
-                "n": counts["wins"] + counts["ties"] + counts["losses"],
-                "estimate": estimate if counts["n_valued"] else None,
-                "interval": (low, high) if counts["n_valued"] > 1 else None,
-                "p_value": adjusted.item(index),
-                "better": self.names[winners[index]] if winners[index] >= 0 else None,
-            }
-
-
-def _standings(pairing: _Pairing, starts: Array | None) -> tuple[list[Standing], int, int]:
-    """In the study's order; and the numbers of complete and of fully valued instances."""
-    values = pairing.values
-    losses = np.where(values.failed, np.inf, values.sign * values.scaled)
-    scaled, complete = values.scaled, np.isnan(losses).sum(axis=1) == 0
-    valued = np.sum(~np.isfinite(scaled), axis=1) == 0
-
-    def averaged(matrix: Array, used: Array) -> Array:
-        if starts is None:
-            return matrix[used]
-        counts = np.add.reduceat(used, starts, dtype=np.int32)
-        totals = np.add.reduceat(np.where(used[:, None], matrix, 0), starts)
-        return totals[counts > 0] / counts[counts > 0, None]
-
-    nothing = [None] * len(pairing.names)
-    places = midranks(averaged(losses, complete))[0].mean(axis=0) if complete.any() else None
-    means = averaged(scaled, valued).mean(axis=0) if valued.any() else None
-    if means is not None and pairing.scale == "ratio":
-        means = np.exp(means)
-    columns = [nothing if one is None else one.tolist() for one in (places, means)]
-    solved = np.isfinite(losses).sum(axis=0).tolist()
-    standings = [
-        Standing(algorithm=name, mean_place=place, mean=mean, solved=count)
-        for name, place, mean, count in zip(pairing.names, *columns, solved, strict=True)
-    ]
-    return standings, int(complete.sum()), int(valued.sum())
-
-
-def _leader(by_place: list[Standing], beaten: set[str]) -> str | None:
-    unbeaten = [one for one in by_place if one.algorithm not in beaten]
-    if not unbeaten or unbeaten[0].mean_place is None:
-        return None
-    first, *rest = unbeaten
-    is_shared = any(tied(one.mean_place, first.mean_place) for one in rest[:1])
-    return None if is_shared else first.algorithm
-
-
 def _pooled_pairs(
-    pairing: _Pairing, tests: PairedTests, of_means: PairedTests | None
+    pairing: Pairing, tests: PairedTests, of_means: PairedTests | None
 ) -> list[PooledPair]:
-    values, a, b = pairing.values, pairing.a, pairing.b
-    valued = np.isfinite(values.values)
-    ran = (valued | values.failed).astype(float)
-    solved = (valued & ~values.failed).T @ ran
-    charged = (valued & values.failed).T @ valued.astype(float)
+    values, found = pairing.values, pairing.found
+    valued, ran = np.isfinite(values.values), ~np.isnan(found.losses)
     winners = pairing.winners(tests)
-    p_values = holm(of_means.p_value).tolist() if of_means else [None] * len(a)
+    p_values = holm(of_means.p_value).tolist() if of_means else [None] * len(winners)
     agrees = pairing.winners(of_means) == winners if of_means else None
+    solved, charged = (valued & ~found.has_failure).T, (valued & values.failed).T
+    ran, valued = ran.T.copy(), valued.T.copy()
     return [
         PooledPair(
             **fields,
-            a_solved=int(solved[i, j]),
-            b_solved=int(solved[j, i]),
-            charged=[pairing.names[one] for one, other in ((i, j), (j, i)) if charged[one, other]],
+            a_solved=int(np.count_nonzero(solved[i] & ran[j])),
+            b_solved=int(np.count_nonzero(solved[j] & ran[i])),
+            carried_by=None,
+            charged=[
+                found.algorithms[one]
+                for one, other in ((i, j), (j, i))
+                if (charged[one] & valued[other]).any()
+            ],
             p_value_of_means=p_values[index],
             is_confirmed=None if agrees is None or winners[index] < 0 else bool(agrees[index]),
         )
-        for index, (fields, i, j) in enumerate(
-            zip(pairing.fields(tests, np.arange(len(a))), a, b, strict=True)
+        for index, (fields, (i, j)) in enumerate(
+            zip(pairing.fields(tests, np.arange(len(winners))), found.columns.tolist(), strict=True)
         )
     ]
 
 
+def _with_carriers(
+    pairing: Pairing, pairs: list[PooledPair], reference: str, partitions: list[dict[str, Any]]
+) -> Iterator[PooledPair]:
+    """Names the data set, or else the class, that a verdict on the reference owes itself to."""
+    groupings = []
+    for members in filter(None, partitions):
+        codes = np.full(len(pairing.found.rows), -1)
+        for code, rows in enumerate(members.values()):
+            codes[rows] = code
+        groupings.append((list(members), codes))
+    for index, pair in enumerate(pairs):
+        if groupings and pair.better and reference in (pair.a, pair.b):
+            signed = pairing.differences([index]).signed[0] * (1 if pair.better == pair.a else -1)
+            found = ((names, carrying_group(signed, c, pairing.alpha)) for names, c in groupings)
+            carrier = next((names[code] for names, code in found if code is not None), None)
+            pair = replace(pair, carried_by=carrier)
+        yield pair
+
+
 def _groups(
-    pairing: _Pairing,
+    pairing: Pairing,
     members: dict[str, Any],
     make: Callable[[str, list[Pair]], Group],
     pooled: list[PooledPair],
@@ -160,7 +104,7 @@ def _groups(
     groups, reversals = [], []
     for name, rows in members.items():
         tests = pairing.tests(rows, test_share=test_share)
-        group = make(name, [Pair(**fields) for fields in pairing.fields(tests, chosen)])
+        group = make(name, [Pair(**fields) for fields in pairing.fields(tests, chosen, rows)])
         groups.append(group)
         for index, pair in zip(chosen, group.pairs, strict=True):
             if winner := pooled[index].better:
@@ -171,76 +115,111 @@ def _groups(
     return groups, reversals
 
 
-def _result(options: ComparisonOptions, study: Study, measure: str) -> ComparisonResult:
-    data, scopes = study.data, list(study.scopes(options, [measure]))
-    names, control = scopes[0].algorithms, options.control
+def _clusters(study: Study, rows: Array) -> Array | None:
+    """A code for each instance. One that is in no cluster is a cluster of its own."""
+    names = study.data.facts.cluster[rows]
+    if not any(names):
+        return None
+    return np.where(
+        names == "", -1 - np.arange(len(rows)), np.unique(names, return_inverse=True)[1]
+    )
+
+
+def _pairing(
+    options: ComparisonOptions, study: Study, measure: str, names: list[str], rows: Array
+) -> Pairing:
     require(len(names), 2, "algorithms")
-    if control and control not in names:
-        raise Unsuitable(f"the control {control!r} is not among its `algorithms`", "Add it.")
+    if options.control and options.control not in names:
+        raise Unsuitable(
+            f"the control {options.control!r} is not among its `algorithms`", "Add it."
+        )
+    a, b = np.triu_indices(len(names), 1)
+    if options.control:
+        with_control = (a == names.index(options.control)) | (b == names.index(options.control))
+        a, b = a[with_control], b[with_control]
+    pairs = list(zip(a.tolist(), b.tolist(), strict=True))
+    if has_folds_as_units(study.data, rows):
+        found, clusters = runs_by_name(study.data, measure, int(rows[0]), names, pairs), None
+    else:
+        found = comparable(study.data, measure, rows, names, pairs)
+        resampled = study.spec.resampled
+        clusters = None if resampled and resampled.role == "instance" else _clusters(study, rows)
+    scale, values = on_scale(study, measure, found, options.scale)
+    return Pairing(names, a, b, found, scale, values, options.alpha, options.test == "t", clusters)
+
+
+def _result(options: ComparisonOptions, study: Study, measure: str) -> ComparisonResult:
+    scopes, control = list(study.scopes(options, [measure])), options.control
     stretches = [np.arange(scope.rows.start, scope.rows.stop) for scope in scopes]
     rows, ends = np.concatenate(stretches), np.cumsum(list(map(len, stretches)))
     starts = np.append(0, ends[:-1])
-    a, b = np.triu_indices(len(names), 1)
-    if control:
-        with_control = (a == names.index(control)) | (b == names.index(control))
-        a, b = a[with_control], b[with_control]
-    pairing = _Pairing(
-        names, a, b, *on_scale(study, measure, rows, names, options.scale), options.alpha
-    )
+    pairing = _pairing(options, study, measure, scopes[0].algorithms, rows)
 
     resampled = study.spec.resampled
-    share = resampled.test_share if resampled and resampled.role == "instance" else 0
+    are_samples = resampled and (
+        resampled.role == "instance" or has_folds_as_units(study.data, rows)
+    )
+    share = resampled.test_share if resampled and are_samples else 0
     units = starts if share and len(scopes) > 1 else None
     is_corrected = bool(share) and units is None
-    tests = pairing.tests(slice(None), units, share if is_corrected else 0)
+    test: Test = "clustered_t" if pairing.clusters is not None else options.test
+    test = "corrected_t" if is_corrected else test
+    tests = pairing.tests(EVERY_ROW, units, share if is_corrected else 0)
     most = int((tests.wins + tests.ties + tests.losses).max())
     require(most, 1, f"instance on which two algorithms have a result in {measure!r}")
     has_means = len(scopes) >= _LEAST_DATASETS and not share
-    pairs = _pooled_pairs(pairing, tests, pairing.tests(slice(None), starts) if has_means else None)
+    pairs = _pooled_pairs(pairing, tests, pairing.tests(EVERY_ROW, starts) if has_means else None)
 
-    standings, n_complete, n_valued = _standings(pairing, units)
-    places = np.array([one.mean_place or 0 for one in standings])
-    by_place = [standings[index] for index in orders.best_first(places)]
-    beaten = {pair.worse for pair in pairs if pair.worse}
-    first = min(by_place, key=lambda one: one.algorithm in beaten).algorithm
-    grouped = partial(_groups, pairing, pooled=pairs, reference=control or first, test_share=share)
+    found, n_complete, n_valued = standings(pairing, units)
+    n, beaten = len(pairing.found.rows), {pair.worse for pair in pairs if pair.worse}
+    ordered = by_share_of_wins(found, pairs) if 2 * n_complete < n else by_place(found)
+    reference = control or min(ordered, key=lambda one: one.algorithm in beaten).algorithm
     datasets = {
         s.dataset: slice(*at) for s, *at in zip(scopes, starts, ends, strict=True) if s.dataset
     }
-    by_dataset, reversed_in_datasets = grouped(
-        datasets if len(datasets) > 1 else {},
-        lambda name, found: Group(dataset=name, class_=None, pairs=found),
-    )
-    classes = data.facts.classes[rows]
+    classes = study.data.facts.classes[rows]
     kinds = [] if share else [name for name in dict.fromkeys(classes.tolist()) if name]
+    in_datasets = datasets if len(datasets) > 1 else {}
+    in_classes = {name: classes == name for name in kinds if 1 < len(kinds) <= _MOST_CLASSES}
+    partitions: list[dict[str, Any]] = [] if share else [in_datasets, in_classes]
+    pairs = list(_with_carriers(pairing, pairs, reference, partitions))
+    grouped = partial(_groups, pairing, pooled=pairs, reference=reference, test_share=share)
+    by_dataset, reversed_in_datasets = grouped(
+        in_datasets, lambda name, own: Group(dataset=name, class_=None, pairs=own)
+    )
     by_class, reversed_in_classes = grouped(
-        {name: classes == name for name in kinds if 1 < len(kinds) <= _MOST_CLASSES},
-        lambda name, found: Group(dataset=None, class_=name, pairs=found),
+        in_classes, lambda name, own: Group(dataset=None, class_=name, pairs=own)
     )
     reversals = reversed_in_datasets + reversed_in_classes
+    clusters = None if pairing.clusters is None else len(np.unique(pairing.clusters))
+    can_reject = min(most, clusters or most) > 1
+    if test == "signed_rank":
+        can_reject = signs_can_reject(most, len(pairs), options.alpha)
     return ComparisonResult(
         dataset=None,
         measure=measure,
         alpha=options.alpha,
         scale=pairing.scale,
-        test="corrected_t" if is_corrected else "signed_rank",
+        test=test,
+        clusters=clusters,
         unit="sample" if is_corrected else "data set" if share else "instance",
         datasets=list(datasets),
-        n=len(rows),
+        n=n,
         n_complete=n_complete,
         n_valued=n_valued,
         control=control,
-        leader=_leader(by_place, beaten),
-        reference=control or first,
-        can_reject=most > 1 if is_corrected else signs_can_reject(most, len(a), options.alpha),
-        algorithms=by_place,
+        leader=leader_of(by_place(found), beaten),
+        reference=reference,
+        can_reject=can_reject,
+        algorithms=ordered,
+        headline=headline(pairs, ordered, reference, bool(control), pairing),
         pairs=pairs,
         by_dataset=by_dataset,
         by_class=by_class,
-        reversals=[one for one in reversals if (control or first) in (one.pair.a, one.pair.b)],
-        compared=names,
+        reversals=[one for one in reversals if reference in (one.pair.a, one.pair.b)],
+        compared=pairing.names,
+        found=pairing.found,
         values=pairing.values,
-        rows=rows,
     )
 
 
@@ -254,6 +233,7 @@ ANALYSIS = Analysis(
     run=run,
     findings=findings,
     allows_for_overlap=True,
+    allows_for_clusters=True,
     exhibits=Exhibits(
         main=("against",), others=("forest", "scatter", "matrix", "pairs", "datasets", "classes")
     ),

@@ -1,14 +1,107 @@
-"""Who leads, and which other analyses say otherwise."""
+"""Which sentences say who leads, and which other analyses say otherwise."""
 
 from collections.abc import Iterator
 
-from reportgen.analyses.paired.result import ComparisonOptions, ComparisonResult
+from reportgen.analyses.fairness import fairness_caveats
+from reportgen.analyses.paired.result import ComparisonOptions, ComparisonResult, Pair
 from reportgen.analyses.releases.history_model import HistoryResult
 from reportgen.engine.analysis import AnyOutcome, Outcome
-from reportgen.engine.findings import Finding, Mention, Priority, Statement
+from reportgen.engine.findings import Finding, Mention, Place, Priority, Statement
 from reportgen.engine.results import Ordering
 from reportgen.engine.study import Study
 from reportgen.release_names import is_dated
+from reportgen.stats.common import rejects
+
+_FEW_CLUSTERS = 20
+
+
+def _wins_more_often(pair: Pair) -> bool:
+    return pair.wins > pair.losses if pair.better == pair.a else pair.losses > pair.wins
+
+
+def _is_withheld(r: ComparisonResult) -> bool:
+    """Whether a test of means would have given a verdict but for failures."""
+    return not r.headline.better and bool(rejects(r.headline.p_value, r.alpha))
+
+
+def _unclear_lead(r: ComparisonResult, pairs: list[Pair]) -> Statement:
+    """The test favours the headline's first algorithm in these pairs, and the mean does not."""
+    is_worse = r.ahead_on_average(r.headline) == r.headline.b
+    if not all(map(_wins_more_often, pairs)):
+        return Statement("ahead_by_ranks", r, is_worse)
+    return Statement("wins_more_often" if len(pairs) == 1 else "wins_most_often", r, is_worse)
+
+
+def _opening(r: ComparisonResult) -> Statement:
+    ahead = [pair for pair in r.rivals if pair.worse == r.reference]
+    beaten = [pair for pair in r.rivals if pair.better == r.reference]
+    undecided = [pair.other_than(r.reference) for pair in r.rivals if not pair.better]
+    if all(pair.ties == pair.n for pair in r.pairs):
+        return Statement("all_tie", r)
+    if not r.can_reject:
+        return Statement("too_few", r, max(pair.n for pair in r.pairs))
+    if _is_withheld(r):
+        estimate = r.headline.estimate or 0
+        names = r.headline.a, r.headline.b
+        is_first = r.values.sign * (estimate - (r.scale == "ratio")) < 0
+        return Statement("withheld", r, *(names if is_first else names[::-1]))
+    if ahead and not r.control:
+        return Statement("no_leader", r)
+    if ahead:
+        better = [pair.better for pair in ahead if r.is_clear(pair)]
+        return Statement("beat_control", r, better) if better else _unclear_lead(r, [r.headline])
+    if not undecided:
+        return Statement("best", r) if r.is_clear(r.headline) else _unclear_lead(r, [*beaten])
+    if r.control:
+        return Statement("control_holds" if beaten else "like_control", r)
+    if beaten:
+        is_first = r.leader == r.reference or r.is_sparse
+        return Statement("leads" if is_first else "shared_lead", r, undecided)
+    return Statement("no_best" if r.significant else "not_separated", r)
+
+
+def _sentences(r: ComparisonResult) -> Iterator[Statement]:
+    featured = r.headline
+    pooled = r.pairs[r.index_of(featured.a, featured.b)]
+    yield (opening := _opening(r))
+    if opening.macro == "all_tie" and not (featured.a_failed or featured.b_failed):
+        return
+    if opening.macro != "all_tie":
+        yield Statement("margin", r, pooled, featured.a, featured)
+    if featured.a_failed or featured.b_failed:
+        yield Statement("failures", r, featured, is_vital=True)
+    if carried := [pair for pair in (pooled, *r.rivals) if pair.carried_by]:
+        is_dataset = carried[0].carried_by in [group.dataset for group in r.by_dataset]
+        yield Statement("carried", r, carried[0], is_dataset, is_vital=True)
+    if not r.can_reject and len(r.compared) > 2:
+        yield Statement("order", r, [one.algorithm for one in r.algorithms])
+    if opening.macro not in ("best", "too_few"):
+        beaten = [p for p in r.rivals if p.better == r.reference and p is not pooled]
+        if clear := [pair.worse for pair in beaten if r.is_clear(pair)]:
+            yield Statement("also_better", r, clear)
+        if often := [p.worse for p in beaten if not r.is_clear(p) and _wins_more_often(p)]:
+            yield Statement("also_more_often", r, often)
+    if (
+        r.can_reject
+        and not featured.better
+        and not _is_withheld(r)
+        and r.ahead_on_average(featured)
+    ):
+        yield Statement("test_decides", r)
+    if r.scale == "gap" and r.n_valued == r.n and r.leader == r.reference:
+        leader = next(one for one in r.algorithms if one.algorithm == r.leader)
+        yield Statement("mean_gap", r, leader)
+
+
+def _caveats(r: ComparisonResult, study: Study) -> Iterator[Statement]:
+    featured = r.index_of(r.headline.a, r.headline.b)
+    yield from fairness_caveats(study, r.measure, r.found, featured)
+    if r.clusters and r.clusters < _FEW_CLUSTERS:
+        yield Statement("few_clusters", r)
+    failures = zip(r.compared, r.found.has_failure.sum(axis=0).tolist(), strict=False)
+    untold = [one for one in failures if one[1] and one[0] not in (r.headline.a, r.headline.b)]
+    if untold:
+        yield Statement("other_failures", r, sorted(untold, key=lambda one: -one[1]))
 
 
 def _other_views(result: ComparisonResult, study: Study) -> Iterator[tuple[str, Ordering]]:
@@ -23,35 +116,48 @@ def _other_views(result: ComparisonResult, study: Study) -> Iterator[tuple[str, 
                 yield name, view
 
 
+def _other_verdicts(r: ComparisonResult, own: str, study: Study) -> Iterator[Finding]:
+    """Only a test that reverses a verdict reaches page one. The rest is told in its section."""
+    verdicts = [(pair.better, pair.worse) for pair in r.rivals if pair.better and pair.worse]
+    undecided = {frozenset((pair.a, pair.b)) for pair in r.pairs if not pair.better}
+    beyond = []
+    for name, view in _other_views(r, study):
+        turned = [pair[::-1] for pair in verdicts if pair[::-1] in view.pairs]
+        shared = (pair for pair in verdicts if set(pair) <= set(view.algorithms))
+        missed = [pair for pair in shared if not {pair, pair[::-1]} & view.pairs]
+        there = Place(name, (*r.datasets[:1], r.measure))
+        if turned and view.is_tested:
+            views = [(Mention(name), turned, True)]
+            statement = Statement("contradiction", r, views, view.basis)
+            yield Finding(statement, Priority.CONTRADICTION, (*r.keys, name), (r.measure,))
+        elif turned or (missed and view.is_tested):
+            arguments = Mention(own), r.basis, Mention(name), view.basis, r.measure
+            macro = "reverses_the_lead" if turned else "does_not_confirm"
+            statement = Statement(macro, *arguments, turned or missed, place=there)
+            yield Finding(statement, Priority.ASIDE, (*r.keys, name), (r.measure,))
+        if view.is_tested and (found := sorted(p for p in view.pairs if frozenset(p) in undecided)):
+            beyond.append((Mention(name), found))
+    if beyond:
+        yield Finding(Statement("beyond", r, beyond), Priority.ASIDE, r.keys, (r.measure,))
+
+
 def findings(
     outcome: Outcome[ComparisonOptions, ComparisonResult], study: Study
 ) -> Iterator[Finding]:
-    for result in outcome.results:
-        about, measures = result.keys, (result.measure,)
-        caveats = Statement("caveats", result)
+    for r in outcome.results:
         # Between nights, the machine differs too; only the history allows for that.
-        if study.results_of(HistoryResult) and all(map(is_dated, result.compared)):
-            nights = [Statement("nights_caveat")]
-            yield Finding(
-                Statement("finding", result), Priority.ASIDE, about, measures, nights, caveats
-            )
-            continue
-        yield Finding(Statement("finding", result), Priority.LEAD, about, measures, (), caveats)
-        verdicts = [(pair.worse, pair.better) for pair in result.rivals if pair.better]
-        undecided = {frozenset((pair.a, pair.b)) for pair in result.pairs if not pair.better}
-        against, beyond = [], []
-        for name, view in _other_views(result, study):
-            # Where raw means point the other way, the lead says so or has set them aside.
-            if (turned := [p for p in verdicts if p in view.pairs]) and not view.is_by_raw_mean:
-                against.append((Mention(name), turned, view.is_tested))
-            found = sorted(p for p in view.pairs if frozenset(p) in undecided)
-            if found and view.is_tested:
-                beyond.append((Mention(name), found))
-        if against:
-            statement = Statement("contradiction", result, against)
-            yield Finding(statement, Priority.CONTRADICTION, about, measures)
-        if beyond:
-            yield Finding(Statement("beyond", result, beyond), Priority.ASIDE, about, measures)
+        are_nights = study.results_of(HistoryResult) and all(map(is_dated, r.compared))
+        yield Finding(
+            Statement("finding", r),
+            Priority.ASIDE if are_nights else Priority.LEAD,
+            r.keys,
+            (r.measure,),
+            caveats=[Statement("nights_caveat")] if are_nights else list(_caveats(r, study)),
+            all_caveats=Statement("caveats", r),
+            sentences=list(_sentences(r)),
+        )
+        if not are_nights:
+            yield from _other_verdicts(r, outcome.name, study)
 
 
 def on_another_scale(outcome: AnyOutcome, study: Study) -> Statement | None:

@@ -1,15 +1,20 @@
 """The options and the result of a paired comparison."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, cast
+
+import numpy as np
 
 from reportgen.analyses.paired.scales import Scale
-from reportgen.engine.results import Scoped, unstored
+from reportgen.data.comparable import Comparable
+from reportgen.engine.results import Basis, Scoped, unstored
 from reportgen.spec.markers import AlgorithmName
 from reportgen.spec.options import MeasuresOptions
 from reportgen.stats.common import Array, Interval
 from reportgen.stats.paired import ScaledValues
 from reportgen.stats.quantities import Key, Parameter, PValue, Quantity, QuotedName, TwoDecimals
+
+Test = Literal["signed_rank", "t", "corrected_t", "clustered_t"]
 
 
 class ComparisonOptions(MeasuresOptions):
@@ -20,6 +25,8 @@ class ComparisonOptions(MeasuresOptions):
     """Compare each algorithm with this one only. Default: all pairs."""
     scale: Scale | Literal["auto"] = "auto"
     """`auto`: gaps with an optimum, ratios for times and wide ranges, else differences."""
+    test: Literal["signed_rank", "t"] = "signed_rank"
+    """`t` is the paired t-test, for three to five instances. Folds and clusters have their own."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,16 +55,23 @@ class Pair:
     """Of the test, with Holm's adjustment over the pairs."""
     better: QuotedName | None
     """By that test."""
+    shared_runs_only: int
+    """The instances on which runs were left out, so that both count alike."""
 
     @property
     def worse(self) -> str | None:
         return self.better and self.other_than(self.better)
 
+    def ahead_on_average(self, scale: Scale, sign: int) -> str | None:
+        """The one that the whole interval favours. `sign` turns scaled values into losses."""
+        sides = {sign * np.sign(end - (scale == "ratio")) for end in self.interval or ()}
+        return self.a if sides == {-1} else self.b if sides == {1} else None
+
     def other_than(self, name: str) -> str:
         return self.b if name == self.a else self.a
 
     def seen_from(self, name: str, scale: Scale) -> Self:
-        """With this algorithm as a."""
+        """Turns the pair so that this algorithm is a."""
         if name == self.a:
             return self
 
@@ -81,12 +95,29 @@ class PooledPair(Pair):
     """The instances that both ran, and on which a has no failed run."""
     b_solved: int
     """The same for b."""
+    carried_by: QuotedName | None
+    """The data set or class without which the verdict's lead is gone; sought for the reference."""
     charged: list[str]
     """Those of the two whose charged times enter the estimate."""
     p_value_of_means: PValue | None
     """Of the same test on the means of the data sets, if there are three or more."""
     is_confirmed: bool | None
     """Whether that test finds the same algorithm better; null if there is nothing to confirm."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Headline(Pair):
+    """The pair that the finding gives. Here a is the algorithm that the finding is about."""
+
+    a_failed: int
+    """The instances that both ran, and on which a has a failed run."""
+    b_failed: int
+    """The same for b."""
+    a_mean: float | None
+    """The mean value of a where both have one."""
+    b_mean: float | None
+    """The same for b."""
+    charged: list[str] = unstored()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,14 +158,16 @@ class ComparisonResult(Scoped):
     """The joint level of the tests."""
     scale: Annotated[Scale, Quantity.NAME]
     """What the estimates are."""
-    test: Literal["signed_rank", "corrected_t"]
-    """The second is for overlapping samples of one data set."""
+    test: Test
+    """`corrected_t` is for overlapping samples of one data set, and `clustered_t` for clusters."""
+    clusters: int | None
+    """How many there are, if the instances come in clusters."""
     unit: Literal["instance", "sample", "data set"]
     """What the pairs count."""
     datasets: list[str]
     """Those that are pooled; empty if the study has none."""
     n: int
-    """All instances."""
+    """All instances, or the samples of the only one."""
     n_complete: int
     """Those on which no algorithm is missing."""
     n_valued: int
@@ -144,11 +177,13 @@ class ComparisonResult(Scoped):
     leader: QuotedName | None
     """Of those that no `better` goes against, the one with the best mean place."""
     reference: QuotedName
-    """What the table compares with: the control, else the leader, else the first by place."""
+    """What the table compares with: the control, else the first that nothing beats."""
     can_reject: bool
     """Whether any outcome could have been significant with so few."""
     algorithms: list[Standing]
-    """By mean place."""
+    """By mean place; if most instances are incomplete, by the share of wins in their pairs."""
+    headline: Headline
+    """The pair that the finding gives."""
     pairs: list[PooledPair]
     """All, or those with the control."""
     by_dataset: Annotated[list[Group], Quantity.UNQUOTED]
@@ -156,9 +191,46 @@ class ComparisonResult(Scoped):
     by_class: Annotated[list[Group], Quantity.UNQUOTED]
     """The same figures within each class, if there are several."""
     reversals: list[Reversal] = unstored()
-    compared: list[str] = unstored()  # in the order of the columns of `values`
+    compared: list[str] = unstored()  # in the order of the first columns of `values`
+    found: Comparable = unstored()  # its pairs are in the order of `pairs`
     values: ScaledValues = unstored()
-    rows: Array = unstored()  # among all instances
+
+    @property
+    def rows(self) -> Array:
+        """The instance of each row of `values`."""
+        return self.found.rows
+
+    def index_of(self, a: str, b: str) -> int:
+        return next(at for at, pair in enumerate(self.pairs) if {pair.a, pair.b} == {a, b})
+
+    def columns_of(self, a: str, b: str) -> list[int]:
+        """The two columns of `values` that hold this pair's comparable runs."""
+        index = self.index_of(a, b)
+        columns = self.found.columns[index].tolist()
+        return columns if self.pairs[index].a == a else columns[::-1]
+
+    @property
+    def basis(self) -> Basis:
+        return cast(Basis, f"{'ranked' if self.test == 'signed_rank' else 'mean'}_{self.scale}")
+
+    def ahead_on_average(self, pair: Pair) -> str | None:
+        return pair.ahead_on_average(self.scale, self.values.sign)
+
+    def is_clear(self, pair: Pair) -> bool:
+        """Whether the pair has a verdict that the interval of its mean bears out."""
+        return pair.better is not None and self.ahead_on_average(pair) == pair.better
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether most instances lack some algorithm, so that places would rest on a few."""
+        return 2 * self.n_complete < self.n
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether the values say only if an instance was got right."""
+        values = self.values.values[np.isfinite(self.values.values)]
+        is_score = self.values.sign < 0 and self.scale == "difference" and self.unit != "data set"
+        return is_score and not self.values.failed.any() and bool(np.isin(values, (0, 1)).all())
 
     @property
     def pooled(self) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from reportgen.data.comparable import Comparable
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.stats.common import Array
@@ -13,8 +14,8 @@ Scale = Literal["difference", "ratio", "gap"]
 _WIDE = 10  # instances whose means span more than this factor are compared by ratios
 
 
-def _suitable(study: Study, measure: str, values: Array, optimum: Array) -> Scale:
-    spec = study.spec
+def _suitable(study: Study, measure: str, found: Comparable, optimum: Array) -> Scale:
+    spec, values = study.spec, found.values
     has_limit = measure == spec.limited_measure
     is_its_own = spec.has_optimum(measure) and (spec.optimum_of or not has_limit)
     if is_its_own and np.all(np.isfinite(optimum) & (optimum != 0)):
@@ -22,18 +23,17 @@ def _suitable(study: Study, measure: str, values: Array, optimum: Array) -> Scal
     rows = values[np.isfinite(values).any(axis=1)]
     if not len(rows) or np.nanmin(rows) <= 0:
         return "difference"
-    means = np.nanmean(rows, axis=1)
+    means = np.nanmean(rows[:, : len(set(found.algorithms))], axis=1)
     return "ratio" if has_limit or means.max() > _WIDE * means.min() else "difference"
 
 
 def on_scale(
-    study: Study, measure: str, rows: Array, names: list[str], wanted: Scale | Literal["auto"]
+    study: Study, measure: str, found: Comparable, wanted: Scale | Literal["auto"]
 ) -> tuple[Scale, ScaledValues]:
     data, sign = study.data, study.spec.measures[measure].sign
-    cells = np.ix_(rows, np.array(data.columns(names)))
-    values, optimum = data.scores(measure).values[cells], data.optimum(measure)[rows]
-    failed = np.isposinf(study.upper_losses(measure)[cells])
-    scale = _suitable(study, measure, values, optimum) if wanted == "auto" else wanted
+    values, rows, names = found.values, found.rows, found.algorithms
+    optimum, failed = data.optimum(measure)[rows], np.isposinf(found.upper)
+    scale = _suitable(study, measure, found, optimum) if wanted == "auto" else wanted
     if scale == "difference":
         return scale, ScaledValues(values, values, np.abs(values), failed, sign)
     if scale == "ratio":

@@ -213,6 +213,7 @@ ANALYSIS = Analysis(
     run=run,
     findings=findings,
     allows_for_overlap=True,
+    allows_for_clusters=True,
     exhibits=Exhibits(main=("statistics", "leaders"), others=("spreads", "podium", "boxes")),
     present=present,
     takes_all_runs=True,
