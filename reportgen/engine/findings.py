@@ -1,6 +1,6 @@
 """What an analysis concludes, as records that are worded later."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -40,13 +40,23 @@ class Statement:
     """A macro and its arguments. The macro is in the template of the analysis that states it."""
 
     def __init__(
-        self, macro: str, *arguments: object, place: Place | None = None, is_vital: bool = False
+        self,
+        macro: str,
+        *arguments: object,
+        place: Place | None = None,
+        template: str | None = None,
+        is_vital: bool = False,
+        parts: Iterable["Statement"] = (),
     ) -> None:
         """With `place`, the macro and its references are those of another analysis.
 
-        A vital sentence of a finding becomes a caveat if the finding has no room for it.
+        With `template`, the macro stands there. A vital sentence of a finding becomes a caveat
+        if the finding has no room for it. `parts` are sentences that are worded in place of the
+        macro, unless an author has a version of that.
         """
-        self.macro, self.arguments, self.place, self.is_vital = macro, arguments, place, is_vital
+        self.macro, self.arguments, self.place = macro, arguments, place
+        self.template, self.is_vital = template, is_vital
+        self.parts = list(parts)
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class Study:
     def scopes(self, options: SelectionOptions, measures: list[str] | None) -> Iterator[Scope]:
         chosen = set(options.algorithms or self.data.algorithms)
         algorithms = [name for name in self.data.algorithms if name in chosen]
-        for measure in measures or self.spec.measures:
+        for measure in measures or self.spec.compared_measures:
             for dataset in options.datasets or self.data.datasets:
                 yield Scope(self.data, dataset, measure, algorithms)
 

@@ -6,6 +6,7 @@ from reportgen.data.summary import Provenance
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.tree import Bullets
 from reportgen.engine.running import Evaluation
+from reportgen.layout.design import show_design
 
 
 def _notes(provenance: Provenance) -> dict[str, list[str]]:
@@ -20,6 +21,7 @@ def _notes(provenance: Provenance) -> dict[str, list[str]]:
 def show_overview(section: SectionBuilder, evaluation: Evaluation) -> None:
     """`reportgen check` prints this too."""
     section.say("overview", evaluation.study.provenance)
+    show_design(section, evaluation)
 
 
 def show_data(section: SectionBuilder, evaluation: Evaluation) -> None:

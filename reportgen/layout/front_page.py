@@ -1,7 +1,7 @@
 """Page one: the findings and their caveats, in words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import takewhile
@@ -52,6 +52,16 @@ def _is_authors(finding: Finding, statement: Statement, wording: Wording) -> boo
     return wording.prose.is_overridden(wording.template(finding.analysis), statement.macro)
 
 
+def _sentences(
+    finding: Finding, statements: Iterable[Statement], wording: Wording
+) -> Iterator[Statement]:
+    for statement in statements:
+        if statement.parts and not _is_authors(finding, statement, wording):
+            yield from _sentences(finding, statement.parts, wording)
+        else:
+            yield statement
+
+
 def _restriction(finding: Finding, wording: Wording) -> list[Inline]:
     if not finding.analysis or finding.priority is Priority.DECISION:
         return []
@@ -72,7 +82,8 @@ def _worded(finding: Finding, wording: Wording) -> _Worded:
     caveats = [
         one for each in _caveat_statements(finding, wording) for one in wording.state(each, place)
     ]
-    sentences = [(each, one) for each in finding.sentences for one in wording.state(each, place)]
+    statements = _sentences(finding, finding.sentences, wording)
+    sentences = [(each, one) for each in statements for one in wording.state(each, place)]
     if not sentences or _is_authors(finding, finding.statement, wording):
         whole = wording.state(finding.statement, place)
         caveats[:0] = (sentence for statement, sentence in sentences if statement.is_vital)

@@ -8,12 +8,14 @@ from reportgen.document.markup import from_author
 from reportgen.document.tree import Block, Bullets
 from reportgen.engine.analysis import AnyOutcome
 from reportgen.engine.running import Evaluation
+from reportgen.layout.design import show_tuning
 from reportgen.layout.wording import Wording, template_of
 from reportgen.names import slug
 
 
 def show_results(results: SectionBuilder, wording: Wording) -> None:
     study = wording.evaluation.study
+    show_tuning(results, wording.evaluation)
     for name, outcome in study.outcomes.items():
         chosen, aside = outcome.options.show, outcome.analysis.set_aside(outcome, study)
         parent = results

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from reportgen.data import pitfalls
+from reportgen.data.budgets import unequal_budgets
 from reportgen.engine.findings import WHOLE_STUDY, Finding, Mention, Priority, Statement
 from reportgen.engine.running import Evaluation
 from reportgen.engine.study import Study
+from reportgen.layout.design import design_caveats
 
 _ANSWERS = (Priority.LEAD, Priority.TEST, Priority.DESCRIPTION)  # to "who leads?", best first
 
@@ -77,12 +79,14 @@ def fairness_caveats(finding: Finding, study: Study) -> Iterator[Statement]:
             find = partial(pitfalls.unequal_runs, study.data, measure)
             if found := study.once(("unequal runs", measure), find):
                 yield Statement("unequal_runs", measure, found, place=WHOLE_STUDY)
+            if budgets := unequal_budgets(study.data, measure, study.data.algorithms):
+                yield Statement("unequal_budgets", budgets, study.provenance.budget_unit)
 
 
 def general_caveats(evaluation: Evaluation) -> list[Statement]:
     data = evaluation.study.data
-    caveats = [Statement("caveats", evaluation.study.provenance)]
-    for measure in evaluation.spec.measures:
+    caveats = [Statement("caveats", evaluation.study.provenance), *design_caveats(evaluation)]
+    for measure in evaluation.spec.compared_measures:
         for macro, find in (
             ("copies", pitfalls.copies),
             ("rounding_noise", pitfalls.rounding_noise),

@@ -87,9 +87,13 @@ class Wording:
     def advice(self, statement: Statement, place: Place | None) -> list[Stated]:
         """What the macro NAME_advice, if there is one, tells the author to do about a caveat."""
         place, macro = statement.place or place, f"{statement.macro}_advice"
-        if not self.prose.find(self.template(place.analysis if place else None), macro):
+        template = self._template_for(statement, place)
+        if not self.prose.find(template, macro):
             return []
-        return self.state(Statement(macro, *statement.arguments), place)
+        return self.state(Statement(macro, *statement.arguments, template=template), place)
+
+    def _template_for(self, statement: Statement, place: Place | None) -> str:
+        return statement.template or self.template(place.analysis if place else None)
 
     @cached_property
     def _repeats(self) -> Counter[str]:
@@ -123,7 +127,7 @@ class Wording:
     def state(self, statement: Statement, place: Place | None = None) -> list[Stated]:
         """Gives one for each paragraph. Without a place, the macro is the document's."""
         place = statement.place or place
-        template = self.template(place.analysis if place else None)
+        template = self._template_for(statement, place)
         arguments = list(map(self._argument, statement.arguments))
         label = self._label(place) if place else ""
         self._quotations.take()

@@ -224,7 +224,10 @@ def _result(options: ComparisonOptions, study: Study, measure: str) -> Compariso
 
 
 def run(options: ComparisonOptions, study: Study) -> list[ComparisonResult]:
-    return [_result(options, study, measure) for measure in options.measures or study.spec.measures]
+    return [
+        _result(options, study, measure)
+        for measure in options.measures or study.spec.compared_measures
+    ]
 
 
 ANALYSIS = Analysis(

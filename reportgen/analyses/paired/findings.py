@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from reportgen.analyses.fairness import fairness_caveats
 from reportgen.analyses.paired.result import ComparisonOptions, ComparisonResult, Pair
 from reportgen.analyses.releases.history_model import HistoryResult
+from reportgen.data.budgets import unequal_budgets
 from reportgen.engine.analysis import AnyOutcome, Outcome
 from reportgen.engine.findings import Finding, Mention, Place, Priority, Statement
 from reportgen.engine.results import Ordering
@@ -13,6 +16,7 @@ from reportgen.release_names import is_dated
 from reportgen.stats.common import rejects
 
 _FEW_CLUSTERS = 20
+_ABOUT_THE_FEATURED = ("best", "leads", "wins_more_often", "wins_most_often")  # "it" can follow
 
 
 def _wins_more_often(pair: Pair) -> bool:
@@ -60,14 +64,19 @@ def _opening(r: ComparisonResult) -> Statement:
     return Statement("no_best" if r.significant else "not_separated", r)
 
 
-def _sentences(r: ComparisonResult) -> Iterator[Statement]:
+def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
     featured = r.headline
     pooled = r.pairs[r.index_of(featured.a, featured.b)]
     yield (opening := _opening(r))
     if opening.macro == "all_tie" and not (featured.a_failed or featured.b_failed):
         return
+    rows = np.unique(r.rows)
+    budgets = unequal_budgets(study.data, r.measure, [featured.a, featured.b], rows)
+    if budgets := budgets or unequal_budgets(study.data, r.measure, r.compared, rows):
+        yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if opening.macro != "all_tie":
-        yield Statement("margin", r, pooled, featured.a, featured)
+        is_named = opening.macro in _ABOUT_THE_FEATURED and not budgets
+        yield Statement("margin", r, pooled, featured.a, featured, is_named)
     if featured.a_failed or featured.b_failed:
         yield Statement("failures", r, featured, is_vital=True)
     if carried := [pair for pair in (pooled, *r.rivals) if pair.carried_by]:
@@ -154,7 +163,7 @@ def findings(
             (r.measure,),
             caveats=[Statement("nights_caveat")] if are_nights else list(_caveats(r, study)),
             all_caveats=Statement("caveats", r),
-            sentences=list(_sentences(r)),
+            sentences=list(_sentences(r, study)),
         )
         if not are_nights:
             yield from _other_verdicts(r, outcome.name, study)

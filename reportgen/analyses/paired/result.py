@@ -67,6 +67,11 @@ class Pair:
         sides = {sign * np.sign(end - (scale == "ratio")) for end in self.interval or ()}
         return self.a if sides == {-1} else self.b if sides == {1} else None
 
+    @property
+    def varies(self) -> bool:
+        """Whether there is an interval that is more than a point."""
+        return self.interval is not None and not np.isclose(*self.interval, rtol=1e-9, atol=0)
+
     def other_than(self, name: str) -> str:
         return self.b if name == self.a else self.a
 

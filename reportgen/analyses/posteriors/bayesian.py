@@ -1,21 +1,21 @@
 """How probable it is that one algorithm is better than another, or practically equivalent."""
 
 import itertools
-from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from reportgen.analyses import arrangement
 from reportgen.analyses.instance_pool import Pool, for_each_measure
+from reportgen.analyses.posteriors.bayesian_findings import findings
 from reportgen.analyses.posteriors.bayesian_result import VERDICTS, BayesianResult, Pair
 from reportgen.analyses.posteriors.differences import Differences, Scale, paired
 from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
 from reportgen.engine.analysis import Analysis, Outcome
-from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
 from reportgen.figures import posteriors as figures
@@ -26,7 +26,6 @@ from reportgen.stats.posteriors import Posterior, correlated_t, signed_rank
 
 _SAMPLES, _FEWEST_SAMPLES = 50_000, 2_000
 _MOST_STEPS = 1_000_000_000  # samples × differences: a few seconds
-_FEW_UNITS = 10
 _MOST_PANELS = 6
 _MOST_PRINTED_PAIRS = 45
 
@@ -56,9 +55,19 @@ class BayesianOptions(MeasuresOptions):
         return self
 
 
-def _pair(names: tuple[str, str], found: Differences, posterior: Posterior, alpha: float) -> Pair:
+def _pair(
+    names: tuple[str, str], found: Differences, posterior: Posterior, options: BayesianOptions
+) -> Pair:
     p_a, p_rope, p_b = posterior.probabilities
     verdicts = zip(VERDICTS, posterior.probabilities, strict=True)
+    verdict = next((word for word, p in verdicts if p >= 1 - options.alpha), "undecided")
+    sizes, finite = np.abs(found.values), found.values[np.isfinite(found.values)]
+    is_within = (sizes <= options.rope) | np.isclose(sizes, options.rope, rtol=1e-9, atol=0)
+    mean = 0.0 - float(finite.mean()) if len(finite) else None
+    # The signed-rank test is about means of two differences, which may cancel or mostly tie.
+    fits = 2 * is_within.sum() > len(sizes) and abs(mean or 0) <= options.rope * (1 + 1e-9)
+    if verdict == "equivalent" and posterior.student is None and not fits:
+        verdict = "undecided"
     return Pair(
         a=names[0],
         b=names[1],
@@ -66,7 +75,11 @@ def _pair(names: tuple[str, str], found: Differences, posterior: Posterior, alph
         p_a=p_a,
         p_rope=p_rope,
         p_b=p_b,
-        verdict=next((word for word, p in verdicts if p >= 1 - alpha), "undecided"),
+        verdict=verdict,
+        within=int(is_within.sum()),
+        a_beyond=int(np.sum(~is_within & (found.values < 0))),
+        b_beyond=int(np.sum(~is_within & (found.values > 0))),
+        mean=mean,
         decided_by_failure=found.decided_by_failure,
         left_out=found.left_out,
         posterior=posterior,
@@ -89,9 +102,9 @@ def _result(options: BayesianOptions, study: Study, pool: Pool) -> BayesianResul
             f"the control {control!r} is not among this analysis's algorithms",
             "Add it to `algorithms`.",
         )
-    losses = paired(pool, options.scale, study)
     chosen = [pair for pair in itertools.combinations(names, 2) if not control or control in pair]
-    found = [losses.differences(names.index(a), names.index(b)) for a, b in chosen]
+    losses = paired(pool, [(names.index(a), names.index(b)) for a, b in chosen], options.scale)
+    found = list(map(losses.differences, range(len(chosen))))
     for (a, b), one in zip(chosen, found, strict=True):
         units = f"{losses.unit.replace('_', ' ')}s on which {a!r} and {b!r} can be compared"
         require(len(one.values), 2, units)
@@ -103,7 +116,7 @@ def _result(options: BayesianOptions, study: Study, pool: Pool) -> BayesianResul
         affordable = _MOST_STEPS // sum(map(len, values)) // 1000 * 1000
         samples = options.samples or min(_SAMPLES, max(_FEWEST_SAMPLES, affordable))
         posteriors = signed_rank(values, options.rope, samples, options.seed)
-    pairs = [_pair(*one, options.alpha) for one in zip(chosen, found, posteriors, strict=True)]
+    pairs = [_pair(*one, options) for one in zip(chosen, found, posteriors, strict=True)]
     return BayesianResult(
         **pool.subject,
         test="signed_rank" if samples else "correlated_t",
@@ -116,30 +129,13 @@ def _result(options: BayesianOptions, study: Study, pool: Pool) -> BayesianResul
         control=control,
         focus=control or _foremost(names, pairs),
         pairs=pairs,
+        found=losses.found,
     )
 
 
 def run(options: BayesianOptions, study: Study) -> list[BayesianResult]:
-    measures = options.measures or list(study.spec.measures)
+    measures = options.measures or list(study.spec.compared_measures)
     return for_each_measure(study, options, measures, partial(_result, options, study))
-
-
-def _caveats(r: BayesianResult) -> Iterator[Statement]:
-    rivals = r.rivals
-    if r.samples and (fewest := min(one.n for one in rivals)) < _FEW_UNITS:
-        yield Statement("few_caveat", r, fewest)
-    if failed := [one for one in rivals if one.decided_by_failure]:
-        yield Statement("failure_caveat", r, failed)
-    if partial_pairs := [one for one in rivals if one.left_out]:
-        yield Statement("left_out_caveat", r, partial_pairs)
-    if constant := [one.b for one in rivals if (t := one.posterior.student) and not t[1]]:
-        yield Statement("constant_caveat", r, constant)
-
-
-def findings(outcome: Outcome[BayesianOptions, BayesianResult], study: Study) -> Iterator[Finding]:
-    for r in outcome.results:
-        priority = Priority.QUESTION if r.rope else Priority.TEST
-        yield arrangement.finding_on(r, priority, list(_caveats(r)), has_caveats=False)
 
 
 def _columns(r: BayesianResult, pairs: list[Pair], headers: tuple[str, str]) -> list[Column]:
@@ -153,6 +149,7 @@ def _columns(r: BayesianResult, pairs: list[Pair], headers: tuple[str, str]) -> 
         probabilities(f"{headers[0]} better", "p_a", "a_better"),
         probabilities("Equivalent", "p_rope", "equivalent"),
         probabilities(f"{headers[1]} better", "p_b", "b_better"),
+        Column("Within the rope", [pair.within for pair in pairs], formats.number),
     ]
 
 

@@ -1,11 +1,12 @@
 """What the Bayesian tests find."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from reportgen.analyses.instance_pool import PoolResult
 from reportgen.analyses.posteriors.differences import Scale, Unit
+from reportgen.data.comparable import Comparable
 from reportgen.engine.results import unstored
 from reportgen.stats.posteriors import Posterior
 from reportgen.stats.quantities import Key, Parameter, Quantity, QuotedName, Share
@@ -29,7 +30,15 @@ class Pair:
     p_b: Share
     """The probability that b is better by more than the rope."""
     verdict: Verdict
-    """The one whose probability is at least 1 − α, if any."""
+    """The one whose probability is at least 1 − α, if any; `equivalent` must fit the counts too."""
+    within: int
+    """The units whose difference lies in the rope."""
+    a_beyond: int
+    """Those on which a is better by more than the rope."""
+    b_beyond: int
+    """The same for b."""
+    mean: float | None
+    """The mean advantage of a, on the units that no failure decides."""
     decided_by_failure: int
     """Of the `n`, those that one side lost by a failed run."""
     left_out: int
@@ -37,21 +46,21 @@ class Pair:
     posterior: Posterior = unstored()
 
     def seen_from(self, name: str) -> "Pair":
-        """The same pair, with this algorithm as a."""
+        """Turns the pair so that this algorithm is a."""
         if name == self.a:
             return self
         mirror: dict[Verdict, Verdict] = {"a_better": "b_better", "b_better": "a_better"}
         samples, student = self.posterior.samples, self.posterior.student
-        return Pair(
+        return replace(
+            self,
             a=self.b,
             b=self.a,
-            n=self.n,
             p_a=self.p_b,
-            p_rope=self.p_rope,
             p_b=self.p_a,
             verdict=mirror.get(self.verdict, self.verdict),
-            decided_by_failure=self.decided_by_failure,
-            left_out=self.left_out,
+            a_beyond=self.b_beyond,
+            b_beyond=self.a_beyond,
+            mean=self.mean and -self.mean,
             posterior=Posterior(
                 (self.p_b, self.p_rope, self.p_a),
                 None if samples is None else samples[:, ::-1],
@@ -82,6 +91,7 @@ class BayesianResult(PoolResult):
     """The control, or else the algorithm whose `p_a` exceed its `p_b` the most in sum."""
     pairs: list[Pair]
     """All pairs, or those with the control."""
+    found: Comparable = unstored()  # its pairs are in the order of `pairs`
 
     def marks(self, quantity: Quantity) -> tuple[float, ...]:
         return (1 - self.alpha,) if quantity is Quantity.SHARE else ()
@@ -97,7 +107,7 @@ class BayesianResult(PoolResult):
         return math.exp(self.rope)
 
     def probability(self, value: float) -> str:
-        """Never 0 or 1, which no posterior can promise, and never rounded across 1 − α."""
+        """Prints neither 0 nor 1, which no posterior can promise, and never rounds across 1 − α."""
         level = 1 - self.alpha
         least = max(3, math.ceil(-math.log10(self.alpha) - 1e-9))
         if min(value, 1 - value) < 10**-least and (self.rope or value):

@@ -333,7 +333,7 @@ def _suggest(study: Study) -> Iterator[ConsensusOptions]:
     is_large = ranking and len(ranking.results[0].compared) > _MOST_PROVED_UNASKED
     effort: dict[str, Any] = {"effort": "quick"} if is_large else {}
     if ranking and len(study.data.datasets) > 1:
-        for measure in study.spec.measures:
+        for measure in study.spec.compared_measures:
             name = f"consensus-{measure}" if len(study.spec.measures) > 1 else "consensus"
             yield ConsensusOptions(id=name, of=[ranking.name], measures=[measure], **effort)
     elif ranking and len(ranking.results) > 1:

@@ -126,7 +126,10 @@ def _result(options: DomainOptions, measure: str, study: Study) -> DomainResult:
 
 
 def run(options: DomainOptions, study: Study) -> list[DomainResult]:
-    return [_result(options, measure, study) for measure in options.measures or study.spec.measures]
+    return [
+        _result(options, measure, study)
+        for measure in options.measures or study.spec.compared_measures
+    ]
 
 
 def _consensus(result: DomainResult, study: Study) -> ConsensusResult | None:

@@ -207,13 +207,15 @@ def selected(
 
 
 def uncensored_measures(study: Study) -> list[str]:
-    return [name for name in study.spec.measures if name != study.spec.limited_measure]
+    return [name for name in study.spec.compared_measures if name != study.spec.limited_measure]
 
 
 def default_ranking(study: Study) -> Outcome[Any, RankingOfInstances] | None:
     """What other default analyses build on: the first that is sound for every measure."""
     for outcome in study.outcomes_of(RankingOfInstances):
-        covers_all = {result.measure for result in outcome.results} == set(study.spec.measures)
+        covers_all = {result.measure for result in outcome.results} == set(
+            study.spec.compared_measures
+        )
         if covers_all and all(result.is_sound for result in outcome.results):
             return outcome
     return None

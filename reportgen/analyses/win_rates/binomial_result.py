@@ -125,6 +125,11 @@ class BinomialResult(BinomialTest, Reach, AboutHypothesis):
         return {side: int(np.sum(mask & tested)) for side, mask in masks.items()}
 
     @property
+    def has_mean(self) -> bool:
+        """A mean of the finite γ alone would be over instances chosen by their outcome."""
+        return self.gamma is not None and not np.isinf(self.gains.finished).any()
+
+    @property
     def by_default(self) -> int:
         """The successes that it owes to a rival without a value."""
         return self.gains.outcomes().counts(np.isinf(self.gains.b))[1]

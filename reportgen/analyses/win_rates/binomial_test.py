@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.win_rates.binomial_exhibits import present
+from reportgen.analyses.win_rates.binomial_findings import findings
 from reportgen.analyses.win_rates.binomial_result import (
     BinomialOptions,
     BinomialResult,
@@ -22,11 +23,9 @@ from reportgen.analyses.win_rates.gains import (
     gamma_columns,
 )
 from reportgen.analyses.win_rates.planning import derive, reach
-from reportgen.analyses.win_rates.size_anova import SizeResult, size_caveats
 from reportgen.data.runs import BEST_KNOWN
 from reportgen.document.builder import Exhibits
-from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Place, Priority, Statement
+from reportgen.engine.analysis import Analysis, Default
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.spec.hypotheses import Hypothesis
@@ -150,39 +149,6 @@ def run(options: BinomialOptions, study: Study) -> list[BinomialResult]:
         )
         for claim in study.hypotheses(options)
     ]
-
-
-def _caveats(result: BinomialResult) -> Iterator[Statement]:
-    others = [t for t in result.sensitivity.by_tie_rule if t.verdict not in (result.verdict, None)]
-    if result.tie_rule and others:
-        yield Statement("ties_caveat", result, others)
-    if result.other_verdict not in (result.verdict, None):
-        yield Statement("holm_caveat", result)
-    if result.beyond_optimum and result.beats_a_proof:
-        yield Statement("optimum_caveat", result)
-    if result.dropped:
-        yield Statement("dropped_caveat", result)
-
-
-def findings(outcome: Outcome[BinomialOptions, BinomialResult], study: Study) -> Iterator[Finding]:
-    checks = {
-        check.hypothesis: (check, Place(one.name, check.keys))
-        for one in reversed(study.outcomes_of(SizeResult))
-        for check in one.results
-    }
-    for result in outcome.results:
-        check, place = checks.get(result.hypothesis, (None, None))
-        depends_on = check.classes_from if check and check.changes(result.verdict) else None
-        yield Finding(
-            Statement("finding", result, depends_on, check, place),
-            Priority.HYPOTHESIS,
-            result.keys,
-            caveats=[
-                *_caveats(result),
-                *(size_caveats(check, place) if check and depends_on else []),
-            ],
-            all_caveats=Statement("caveats", result),
-        )
 
 
 def _suggest(study: Study) -> Iterator[BinomialOptions]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
+from reportgen.data.comparable import Comparable, comparable
 from reportgen.document import formats
 from reportgen.document.tables import Column
 from reportgen.engine.analysis import Outcome
@@ -55,6 +56,7 @@ class Gains:
     b_failed: Array
     finished: Array  # γ of the runs that finished; NaN where there are none, or one was charged
     dropped: int
+    found: Comparable
 
     @property
     def equal(self) -> Array:
@@ -130,20 +132,20 @@ def _gamma(claim: Hypothesis, a: Array, b: Array) -> Array:
     return np.where(np.isinf(a), -np.inf, relative_excess(b, a))
 
 
-def _sides(claim: Hypothesis, study: Study, losses: Array) -> tuple[Array, Array]:
-    data, sign = study.data, study.spec.measures[study.spec.measure_of(claim)].sign
-    own = losses[:, data.algorithms.index(claim.algorithm)]
-    if claim.against_optimum:
-        return own, sign * data.optimum(study.spec.measure_of(claim))
-    return own, losses[:, data.algorithms.index(claim.against)]
-
-
-def _bounded(claim: Hypothesis, study: Study, rows: Array, dropped: int) -> Gains:
+def _sides(claim: Hypothesis, study: Study, found: Comparable, losses: Array) -> list[Array]:
+    """The algorithm's losses, and its rival's or the optimum's."""
+    own, other = losses[:, found.columns[0]].T
     measure = study.spec.measure_of(claim)
-    scores, sign = study.data.scores(measure), study.spec.measures[measure].sign
+    if claim.against_optimum:
+        other = study.spec.measures[measure].sign * study.data.optimum(measure)[found.rows]
+    return [own, other]
+
+
+def _bounded(claim: Hypothesis, study: Study, found: Comparable, known: Array) -> Gains:
+    sign = study.spec.measures[study.spec.measure_of(claim)].sign
     (a, b), (a_most, b_most), kept = (
-        [side[rows] for side in _sides(claim, study, matrix)]
-        for matrix in (scores.losses, study.upper_losses(measure), sign * scores.values)
+        [side[known] for side in _sides(claim, study, found, matrix)]
+        for matrix in (found.losses, found.upper, sign * found.values)
     )
     a_charged, b_charged = a_most > a, b_most > b
     at_worst = _gamma(claim, a_most, b)
@@ -151,7 +153,7 @@ def _bounded(claim: Hypothesis, study: Study, rows: Array, dropped: int) -> Gain
         at_worst[a_charged] = -1  # b/a − 1, however long a would have run
     return Gains(
         claim=claim,
-        rows=rows,
+        rows=found.rows[known],
         a=a,
         b=b,
         gamma=_gamma(claim, a, b),
@@ -160,13 +162,13 @@ def _bounded(claim: Hypothesis, study: Study, rows: Array, dropped: int) -> Gain
         a_failed=np.isinf(a_most),
         b_failed=np.isinf(b_most),
         finished=np.where(a_charged | b_charged, np.nan, _gamma(claim, *kept)),
-        dropped=dropped,
+        dropped=int(np.sum(~known)),
+        found=found,
     )
 
 
 def _gains_of(claim: Hypothesis, study: Study) -> Gains:
     data, measure = study.data, study.spec.measure_of(claim)
-    a, b = _sides(claim, study, data.scores(measure).losses)
     if claim.against_optimum and study.spec.denies_optimum(measure):
         raise Unsuitable(
             f"hypothesis {claim.id!r} sets {measure!r} against the optimum, which is that of "
@@ -174,7 +176,10 @@ def _gains_of(claim: Hypothesis, study: Study) -> Gains:
             "Correct its `measure`, or `optimum_of`.",
         )
     pooled = data.runs.datasets.where(lambda name: not claim.datasets or name in claim.datasets)
-    rows = np.flatnonzero(pooled & ~np.isnan(a) & ~np.isnan(b))
+    names = [claim.algorithm] if claim.against_optimum else [claim.algorithm, claim.against]
+    found = comparable(data, measure, np.flatnonzero(pooled), names, [(0, len(names) - 1)])
+    known = ~np.isnan(_sides(claim, study, found, found.losses)).any(axis=0)
+    rows = found.rows[known]
     if not len(rows) and claim.against_optimum:
         raise Unsuitable(
             f"hypothesis {claim.id!r} needs the optimum, which is known for none of its instances",
@@ -186,7 +191,7 @@ def _gains_of(claim: Hypothesis, study: Study) -> Gains:
             f"{claim.algorithm!r} and {claim.against!r}",
             "Name the instances alike in all files; row numbers never pair rows across files.",
         )
-    gains = _bounded(claim, study, rows, int(pooled.sum()) - len(rows))
+    gains = _bounded(claim, study, found, known)
     if not gains.outcomes().tested.any():
         raise Unsuitable(
             f"hypothesis {claim.id!r} drops ties, and all {len(rows)} instances are ties, so "

@@ -87,6 +87,11 @@ class SizeResult(ClassEffect, AboutHypothesis):
     def is_testable(self) -> bool:
         return self.p_value is not None or self.success_p_value is not None
 
+    @property
+    def extremes(self) -> tuple[SizeClass, SizeClass]:
+        """The classes with the least and the greatest share of successes."""
+        return min(self.classes, key=lambda c: c.share), max(self.classes, key=lambda c: c.share)
+
     def changes(self, verdict: Verdict) -> bool:
         """Whether there is an effect, and some class has another verdict than this pooled one."""
         return self.size_matters and any(one.verdict != verdict for one in self.classes)
@@ -186,12 +191,23 @@ def _table(result: SizeResult) -> list[Column]:
     names = Column("Size" if result.classes_from == "sizes" else "Class", [c.class_ for c in rows])
     has_sizes = result.classes_from != "sizes" and any(one.sizes for one in rows)
     sizes = [column("Sizes", rows, "sizes", _range)] if has_sizes else []
-    means = column("Mean γ", rows, "mean", formats.relative)
+    # A mean of the finite values alone would be over instances chosen by their outcome.
+    means = Column(
+        "Mean γ", [c.mean if np.isfinite(c.gamma).all() else None for c in rows], formats.relative
+    )
     return [names, *sizes, means, *subgroup_columns(rows, result)]
 
 
 def size_caveats(result: SizeResult, place: Place | None = None) -> list[Statement]:
     return [Statement("skew_caveat", result, place=place)] if result.rests_on_means else []
+
+
+def _opening(result: SizeResult) -> str:
+    if len(result.classes) == 1:
+        return "one_class"
+    if not result.is_testable:
+        return "untestable"
+    return "matters" if result.size_matters else "no_effect"
 
 
 def findings(outcome: Outcome[SizeOptions, SizeResult], study: Study) -> Iterator[Finding]:
@@ -200,7 +216,11 @@ def findings(outcome: Outcome[SizeOptions, SizeResult], study: Study) -> Iterato
     for result in outcome.results:
         priority = Priority.ASIDE if result.hypothesis in tested else Priority.HYPOTHESIS
         statement, together = Statement("finding", result), Statement("caveats", result)
-        yield Finding(statement, priority, result.keys, (), size_caveats(result), together)
+        sentences = [Statement(_opening(result), result)]
+        if result.size_matters:
+            sentences.append(Statement("by_class", result))
+        caveats = size_caveats(result)
+        yield Finding(statement, priority, result.keys, (), caveats, together, sentences)
 
 
 def _overview(results: Sequence[SizeResult]) -> list[Column]:
