@@ -1,6 +1,7 @@
 """How results for several data sets and measures share the section."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from reportgen.document import formats
@@ -69,12 +70,23 @@ def measures_of(results: Sequence[Scoped]) -> tuple[str, ...]:
 
 
 def finding_on(
-    result: Scoped, priority: Priority, caveats: Sequence[Statement] = (), has_caveats: bool = True
+    result: Scoped,
+    priority: Priority,
+    caveats: Sequence[Statement] = (),
+    has_caveats: bool = True,
+    sentences: Iterable[Statement] = (),
 ) -> Finding:
-    """Worded by the macro `finding`; an author's macro `caveats` replaces its caveats."""
+    """An author's macros `finding` and `caveats` replace its sentences and its caveats."""
     together = Statement("caveats", result) if has_caveats else None
-    statement = Statement("finding", result)
-    return Finding(statement, priority, result.keys, (result.measure,), caveats, together)
+    statement, measures = Statement("finding", result), (result.measure,)
+    return Finding(statement, priority, result.keys, measures, caveats, together, list(sentences))
+
+
+def needs(of_several: Iterable[str] = (), of_few: Iterable[str] = ()) -> dict[str, str]:
+    """What the exhibits of an overview need, and what those need that it replaces."""
+    return dict.fromkeys(of_several, "more than two data sets or measures") | dict.fromkeys(
+        of_few, "at most two data sets or measures"
+    )
 
 
 def stacked(
@@ -119,10 +131,22 @@ def point_names(rows: Array, study: Study) -> list[str]:
     return [study.data.instances[int(row)] for row in rows[thinned(len(rows))]]
 
 
-def descriptions(outcome: Outcome[Any, Any], study: Study) -> Iterator[Finding]:
-    """A finding for each result, or one for them all."""
+def descriptions(
+    sentences: Callable[[Any], Iterable[Statement]],
+    overview: Callable[[Any], Iterable[Statement]],
+    outcome: Outcome[Any, Any],
+    study: Study,
+) -> Iterator[Finding]:
+    """Gives a finding for each result, or one for them all."""
     if is_overview(outcome):
-        statement = Statement("overview_finding", outcome.results)
-        yield Finding(statement, Priority.DESCRIPTION, (), measures_of(outcome.results))
-    else:
-        yield from (finding_on(r, Priority.DESCRIPTION, has_caveats=False) for r in outcome.results)
+        statement, told = Statement("overview_finding", outcome.results), overview(outcome.results)
+        measures = measures_of(outcome.results)
+        yield Finding(statement, Priority.DESCRIPTION, (), measures, sentences=list(told))
+        return
+    for result in outcome.results:
+        yield finding_on(result, Priority.DESCRIPTION, (), False, sentences(result))
+
+
+def tally(leaders: Iterable[Iterable[str]]) -> list[tuple[str, int]]:
+    """How often each algorithm is among the leaders of a result, the most frequent first."""
+    return Counter(name for names in leaders for name in names).most_common()

@@ -46,17 +46,19 @@ class Statement:
         place: Place | None = None,
         template: str | None = None,
         is_vital: bool = False,
+        alone: "Statement | None" = None,
         parts: Iterable["Statement"] = (),
     ) -> None:
         """With `place`, the macro and its references are those of another analysis.
 
         With `template`, the macro stands there. A vital sentence of a finding becomes a caveat
-        if the finding has no room for it. `parts` are sentences that are worded in place of the
-        macro, unless an author has a version of that.
+        if the finding has no room for it, in the words of `alone` if it cannot stand by itself.
+        `parts` are sentences that are worded in place of the macro, unless an author has a
+        version of that.
         """
         self.macro, self.arguments, self.place = macro, arguments, place
-        self.template, self.is_vital = template, is_vital
-        self.parts = list(parts)
+        self.template, self.is_vital = template, is_vital or alone is not None
+        self.alone, self.parts = alone or self, list(parts)
 
 
 @dataclass(frozen=True)

@@ -82,11 +82,15 @@ def _worded(finding: Finding, wording: Wording) -> _Worded:
     caveats = [
         one for each in _caveat_statements(finding, wording) for one in wording.state(each, place)
     ]
+
+    def on_its_own(statement: Statement) -> list[Stated]:
+        return wording.state(statement.alone, place) if statement.is_vital else []
+
     statements = _sentences(finding, finding.sentences, wording)
     sentences = [(each, one) for each in statements for one in wording.state(each, place)]
     if not sentences or _is_authors(finding, finding.statement, wording):
         whole = wording.state(finding.statement, place)
-        caveats[:0] = (sentence for statement, sentence in sentences if statement.is_vital)
+        caveats[:0] = (one for each, _ in sentences for one in on_its_own(each))
         return _Worded([_prefixed(prefix, one) for one in whole], _as_caveats(caveats), [])
     kept = replace(_prefixed(prefix, sentences[0][1]), id=finding.id)
     vital: list[Stated] = []
@@ -95,8 +99,10 @@ def _worded(finding: Finding, wording: Wording) -> _Worded:
         longer = _joined(kept, sentence)
         if len(plain(longer.content).split()) <= MOST_WORDS:
             kept = longer
+        elif statement.is_vital:
+            vital += on_its_own(statement)
         else:
-            (vital if statement.is_vital else details).append(sentence)
+            details.append(sentence)
     return _Worded([kept], _as_caveats(vital + caveats), details and [reduce(_joined, details)])
 
 
@@ -148,7 +154,7 @@ def front_page(wording: Wording) -> FrontPage:
     advised = [
         (one, _place(finding))
         for finding in chosen
-        for one in (*finding.sentences, *finding.caveats)
+        for one in (*finding.sentences, *_caveat_statements(finding, wording))
     ]
     advised += [(one, None) for one in general]
     advice = (plain(line.content) for one in advised for line in wording.advice(*one))

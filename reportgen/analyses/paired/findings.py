@@ -67,12 +67,11 @@ def _opening(r: ComparisonResult) -> Statement:
 def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
     featured = r.headline
     pooled = r.pairs[r.index_of(featured.a, featured.b)]
-    yield (opening := _opening(r))
-    if opening.macro == "all_tie" and not (featured.a_failed or featured.b_failed):
-        return
     rows = np.unique(r.rows)
-    budgets = unequal_budgets(study.data, r.measure, [featured.a, featured.b], rows)
-    if budgets := budgets or unequal_budgets(study.data, r.measure, r.compared, rows):
+    own_budgets = unequal_budgets(study.data, r.measure, [featured.a, featured.b], rows)
+    is_unfair = own_budgets and featured.better
+    yield (opening := Statement("ends_ahead", r) if is_unfair else _opening(r))
+    if budgets := own_budgets or unequal_budgets(study.data, r.measure, r.compared, rows):
         yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if opening.macro != "all_tie":
         is_named = opening.macro in _ABOUT_THE_FEATURED and not budgets
@@ -81,7 +80,9 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         yield Statement("failures", r, featured, is_vital=True)
     if carried := [pair for pair in (pooled, *r.rivals) if pair.carried_by]:
         is_dataset = carried[0].carried_by in [group.dataset for group in r.by_dataset]
-        yield Statement("carried", r, carried[0], is_dataset, is_vital=True)
+        in_full = Statement("carried", r, carried[0], is_dataset, is_vital=True)
+        briefly = Statement("that_lead", pooled, is_dataset, alone=in_full)
+        yield briefly if carried[0] is pooled else in_full
     if not r.can_reject and len(r.compared) > 2:
         yield Statement("order", r, [one.algorithm for one in r.algorithms])
     if opening.macro not in ("best", "too_few"):

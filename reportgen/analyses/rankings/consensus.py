@@ -297,11 +297,33 @@ def _beside(result: ConsensusResult, names: list[str], study: Study) -> Callable
     )
 
 
+def _sentences(r: ConsensusResult) -> Iterator[Statement]:
+    is_proved = r.optimal and r.unique is not None
+    order = r.shared if is_proved else r.optima[0]
+    orders_something = len(order.order) > 1 or bool(order.within_tiers)
+    if not is_proved:
+        yield Statement("not_proved_unique" if r.optimal else "not_proved_optimal", r)
+    elif not r.unique:
+        yield Statement("not_unique", r)
+    elif len(order.order) > 1:
+        yield Statement("first", r, order.order[0])
+    else:
+        yield Statement("no_first" if orders_something else "separates_none", r)
+    yield Statement("no_test")
+    if r.unsupported:
+        yield Statement("unsupported", r, is_vital=True)
+    if orders_something:
+        yield Statement("whole_order", order, r.unique is False and r.optimal)
+    elif is_proved and not r.unique:
+        yield Statement("nothing_shared")
+
+
 def findings(
     outcome: Outcome[ConsensusOptions, ConsensusResult], study: Study
 ) -> Iterator[Finding]:
     (result,) = outcome.results
-    yield Finding(Statement("finding", result), Priority.DESCRIPTION, (), tuple(result.measures))
+    statement, measures = Statement("finding", result), tuple(result.measures)
+    yield Finding(statement, Priority.DESCRIPTION, (), measures, sentences=list(_sentences(result)))
 
 
 def present(

@@ -19,13 +19,14 @@ from reportgen.analyses.rankings.ranking import (
 from reportgen.analyses.rankings.transforms import Transform, scale_label, transformed
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Priority
+from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.results import Ordering
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
 from reportgen.figures import grids
 from reportgen.spec.options import MeasuresOptions
+from reportgen.stats.common import rejects
 from reportgen.stats.domain import Interaction, fit_domain
 from reportgen.stats.residuals import ResidualChecks, check_residuals
 from reportgen.stats.tukey import tukey
@@ -73,6 +74,10 @@ class DomainResult(Ranking):
     @property
     def pooled(self) -> tuple[str, ...]:
         return tuple(self.cell_means)
+
+    @property
+    def fitted_scale(self) -> str:
+        return self.transform
 
     def ordering(self) -> Ordering:
         # A consensus orders pairs that no test separates, so only reversals are disagreements.
@@ -142,7 +147,16 @@ def _consensus(result: DomainResult, study: Study) -> ConsensusResult | None:
 
 
 def findings(outcome: Outcome[DomainOptions, DomainResult], study: Study) -> Iterator[Finding]:
-    return (arrangement.finding_on(result, Priority.TEST) for result in outcome.results)
+    for r in outcome.results:
+        rival = (r.beaten_by(r.first) or r.undecided)[0]
+        depends = rejects(r.interaction.p_value, r.alpha)
+        sentences = [
+            Statement("on_new_data", r),
+            Statement("contrast", r, r.first, rival),
+            Statement("depends" if depends else "does_not_depend", r, is_vital=depends),
+            Statement("brief_order", r),
+        ]
+        yield arrangement.finding_on(r, Priority.TEST, sentences=sentences)
 
 
 def present(

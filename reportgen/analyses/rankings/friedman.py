@@ -1,5 +1,6 @@
 """Ranks from Friedman's test, with Nemenyi's or Wilcoxon's pairwise tests."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -14,6 +15,7 @@ from reportgen.analyses.rankings.overview import ranking_findings, show_overview
 from reportgen.analyses.rankings.ranking import (
     Pair,
     RankingOfInstances,
+    Standing,
     named_pairs,
     ranked,
     winners,
@@ -22,7 +24,8 @@ from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, p_values
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.results import unstored
+from reportgen.engine.findings import Statement
+from reportgen.engine.results import Basis, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import require
@@ -65,10 +68,19 @@ class FriedmanResult(FriedmanTest, RankingOfInstances):
     can_reject: bool
     """Whether any pair could have been significant with so few instances."""
     has_tied_tests: bool = unstored()
+    sign: int = unstored()  # turns the measure's values into losses
 
     @property
     def is_sign_test(self) -> bool:
         return self.posthoc == "nemenyi" and len(self.compared) == 2
+
+    @property
+    def standing(self) -> Standing:
+        return super().standing if self.can_reject else "too_few"
+
+    @property
+    def basis(self) -> Basis:
+        return "ranked_difference" if self.posthoc == "wilcoxon" else "places"
 
     @property
     def misstated(self) -> list[tuple[str, str]]:
@@ -131,6 +143,7 @@ def _result(options: FriedmanOptions, study: Study, scope: Scope) -> FriedmanRes
         margin=margin_of(order, beats, used, scope, study, options.alpha),
         can_reject=can_reject,
         has_tied_tests=has_ties,
+        sign=scope.sign,
         dataset=scope.dataset,
         measure=scope.measure,
         alpha=options.alpha,
@@ -150,6 +163,18 @@ def _result(options: FriedmanOptions, study: Study, scope: Scope) -> FriedmanRes
 
 def run(options: FriedmanOptions, study: Study) -> list[FriedmanResult]:
     return study.for_each(options, options.measures, partial(_result, options, study))
+
+
+def _sentences(r: FriedmanResult) -> Iterator[Statement]:
+    if r.chi_squared is None:
+        yield Statement("all_tie", r)
+        return
+    yield Statement("by_ranks", r)
+    yield Statement("how_often", r.margin)
+    if r.margin.interval and r.margin.mean:
+        is_worse = r.beaten_by(r.margin.a) and r.sign * r.margin.mean > 0
+        yield Statement("mean_margin", r, r.margin, bool(is_worse), is_vital=bool(is_worse))
+    yield Statement("brief_order", r)
 
 
 def _ranks(result: FriedmanResult, study: Study) -> list[Column]:
@@ -189,10 +214,14 @@ ANALYSIS = Analysis(
     options=FriedmanOptions,
     result=FriedmanResult,
     run=run,
-    findings=ranking_findings,
+    findings=partial(ranking_findings, _sentences),
     exhibits=Exhibits(
         main=("groups", "orders"),
         others=("ranks", "matrix", "pairs", "rank_grid", "all_ranks", "all_pairs"),
+        needs=arrangement.needs(
+            of_several=("orders", "rank_grid", "all_ranks", "all_pairs"),
+            of_few=("groups", "ranks", "matrix", "pairs"),
+        ),
     ),
     present=present,
     takes_all_runs=True,

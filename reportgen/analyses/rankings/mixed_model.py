@@ -28,6 +28,7 @@ from reportgen.analyses.rankings.transforms import Transform, scale_label, trans
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, p_values
 from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Statement
 from reportgen.engine.results import Ordering, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
@@ -237,6 +238,23 @@ def _tests(results: list[MixedResult]) -> list[Column]:
     ]
 
 
+def _sentences(r: MixedResult) -> Iterator[Statement]:
+    pairs = [pair for pair in r.pairs if isinstance(pair, TukeyPair)]
+    equivalent = sum(pair.equivalent for pair in pairs)
+    if r.identical or r.method == "exact":
+        yield Statement("identical" if r.identical else "constant", r)
+    elif equivalent and not r.significant:
+        yield Statement("none_relevant", r, equivalent)
+    else:
+        yield Statement("by_contrasts", r, bool(equivalent))
+        yield Statement("contrast", r, r.margin.a, r.margin.b)
+        yield Statement("how_often", r.margin)
+        sparsest = min(pairs, key=lambda pair: pair.n or 0)
+        if (sparsest.n or 0) < r.margin.n:
+            yield Statement("sparse_pair", sparsest, is_vital=True)
+        yield Statement("brief_order", r)
+
+
 def present(
     section: SectionBuilder, outcome: Outcome[MixedOptions, MixedResult], study: Study
 ) -> None:
@@ -267,7 +285,7 @@ ANALYSIS = Analysis(
     options=MixedOptions,
     result=MixedResult,
     run=run,
-    findings=ranking_findings,
+    findings=partial(ranking_findings, _sentences),
     exhibits=Exhibits(
         main=("ranks", "orders"),
         others=(
@@ -280,6 +298,14 @@ ANALYSIS = Analysis(
             "all_ranks",
             "all_pairs",
         ),
+        needs=arrangement.needs(
+            of_several=("orders", "rank_grid", "all_ranks", "all_pairs"),
+            of_few=("ranks", "pairs", "matrix", "residuals"),
+        )
+        | {
+            "hasse": "at most two data sets or measures, and significant pairs that form an order",
+            "intervals": "at most two data sets or measures, and few algorithms with short names",
+        },
     ),
     present=present,
     takes_all_runs=True,

@@ -1,7 +1,7 @@
 """Many rankings as one table of orders and one figure, with the numbers in the appendix."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import median
@@ -74,20 +74,29 @@ def _duel(results: list[Any]) -> Duel:
     return Duel(names[0], names[1], better, worse, median(gaps) if is_comparable else None)
 
 
-def ranking_findings(outcome: Outcome[Any, Any], study: Study) -> Iterator[Finding]:
+def ranking_findings(
+    sentences: Callable[[Any], Iterable[Statement]], outcome: Outcome[Any, Any], study: Study
+) -> Iterator[Finding]:
+    """`sentences` tell a single ranking."""
     if not arrangement.is_overview(outcome):
-        yield from (arrangement.finding_on(result, Priority.TEST) for result in outcome.results)
+        for result in outcome.results:
+            yield arrangement.finding_on(result, Priority.TEST, sentences=sentences(result))
         return
     for keys, results in arrangement.grouped(outcome.results):
         leads = Counter(name for result in results for name in result.unbeaten)
         counts = ((name, leads[name]) for name in _best_first(results) if leads[name])
         tally = sorted(counts, key=lambda count: -count[1])
+        duel = _duel(results)
+        told = [Statement("overview_lead", results, tally), Statement("duel", results, duel)]
+        if untested := [result for result in results if result.pairs[0].p_value is None]:
+            told.append(Statement("untested", results, len(untested), is_vital=True))
         yield Finding(
-            Statement("overview_finding", results, tally, outcome.options, _duel(results)),
+            Statement("overview_finding", results, tally, outcome.options, duel),
             Priority.TEST,
             keys,
             arrangement.measures_of(results),
             all_caveats=Statement("overview_caveats", results, outcome.options),
+            sentences=told,
         )
 
 

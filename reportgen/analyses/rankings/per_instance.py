@@ -36,6 +36,8 @@ _LEAST_RUNS_UNASKED = 5
 _MOST_CELLS_UNASKED = 5_000  # beyond this it would take longer than all other analyses together
 _SIGNS = {"win": "+", "tie": "=", "loss": "−", None: ""}
 
+_MOST_RIVALS = 3  # that the finding names after the first
+
 
 class PerInstanceOptions(MeasuresOptions):
     """Compares the runs of each algorithm with a control's, instance by instance."""
@@ -293,6 +295,23 @@ def _show_tables(section: SectionBuilder, result: PerInstanceResult, study: Stud
     section.table("effects", effects, result)
 
 
+def _totals(results: list[PerInstanceResult]) -> list[Tally]:
+    """Each rival's outcomes over all these results, the most successful first."""
+    rivals = zip(*(result.algorithms for result in results), strict=True)
+    totals = [
+        Tally(
+            algorithm=own[0].algorithm,
+            wins=sum(one.wins for one in own),
+            ties=sum(one.ties for one in own),
+            losses=sum(one.losses for one in own),
+        )
+        if len(own) > 1
+        else own[0]
+        for own in rivals
+    ]
+    return sorted(totals, key=lambda one: one.losses - one.wins)
+
+
 def findings(
     outcome: Outcome[PerInstanceOptions, PerInstanceResult], study: Study
 ) -> Iterator[Finding]:
@@ -301,7 +320,10 @@ def findings(
     for keys, results in arrangement.grouped(outcome.results) if is_overview else singly:
         statement, measures = Statement("finding", results), arrangement.measures_of(results)
         together = Statement("caveats", results)
-        yield Finding(statement, Priority.TEST, keys, measures, all_caveats=together)
+        first, *others = _totals(results)
+        sentences = [Statement("best_rival", results, first, sum(r.n for r in results))]
+        sentences += [Statement("other_rival", results[0], one) for one in others[:_MOST_RIVALS]]
+        yield Finding(statement, Priority.TEST, keys, measures, (), together, sentences)
 
 
 def present(
@@ -334,7 +356,11 @@ ANALYSIS = Analysis(
     result=PerInstanceResult,
     run=run,
     findings=findings,
-    exhibits=Exhibits(main=("medians", "tallies"), others=("effects",)),
+    exhibits=Exhibits(
+        main=("medians", "tallies"),
+        others=("effects",),
+        needs=arrangement.needs(of_several=["tallies"]),
+    ),
     present=present,
     default=Default(56, _suggest),
 )

@@ -243,7 +243,11 @@ ANALYSIS = Analysis(
     result=StabilityResult,
     run=run,
     findings=findings,
-    exhibits=Exhibits(main=("ranks", "stability"), others=("frequencies",)),
+    exhibits=Exhibits(
+        main=("ranks", "stability"),
+        others=("frequencies",),
+        needs=arrangement.needs(["stability"], ["frequencies"]),
+    ),
     present=present,
     default=Default(54, _suggest),
 )

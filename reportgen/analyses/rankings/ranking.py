@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from reportgen.analyses.rankings.margin import Margin
 from reportgen.engine.analysis import Outcome
-from reportgen.engine.results import Ordering, Scoped, unstored
+from reportgen.engine.results import Basis, Ordering, Scoped, unstored
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing
 from reportgen.spec.options import MeasuresOptions
@@ -22,6 +22,10 @@ from reportgen.stats.quantities import (
     Quantity,
 )
 from reportgen.stats.tukey import Contrasts
+
+# What a ranking shows of its first algorithm. The shared macro ranking_STANDING words it.
+Standing = Literal["too_few", "not_separated", "all_beaten", "best", "partly_ahead", "no_best"]
+_BASES: dict[str, Basis] = {"none": "mean_difference", "log": "mean_ratio", "relative": "mean_gap"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +102,30 @@ class Ranking(Scoped):
         return [other for other in self.best_first if row[self.compared.index(other)]]
 
     @property
+    def first(self) -> str:
+        return (self.unbeaten or self.best_first)[0]
+
+    @property
+    def undecided(self) -> list[str]:
+        """Those that the first is not significantly better than."""
+        decided = {self.first, *self.beaten_by(self.first)}
+        return [name for name in self.best_first if name not in decided]
+
+    @property
+    def standing(self) -> Standing:
+        if not self.significant:
+            return "not_separated"
+        if not self.unbeaten:
+            return "all_beaten"
+        if not self.undecided:
+            return "best"
+        return "partly_ahead" if self.wins[self.first] else "no_best"
+
+    @property
+    def basis(self) -> Basis:
+        return _BASES[self.fitted_scale]
+
+    @property
     def covered(self) -> list[str]:
         return self.compared
 
@@ -115,8 +143,8 @@ class Ranking(Scoped):
         return {Quantity.P_VALUE: (self.alpha,)}.get(quantity, ())
 
     def ordering(self) -> Ordering:
-        pairs = named_pairs(self.beats, self.compared)
-        return Ordering((self.dataset, (self.measure,)), self.compared, frozenset(pairs), True)
+        subject, pairs = (self.dataset, (self.measure,)), named_pairs(self.beats, self.compared)
+        return Ordering(subject, self.compared, frozenset(pairs), True, basis=self.basis)
 
 
 @dataclass(frozen=True, kw_only=True)

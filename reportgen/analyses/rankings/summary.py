@@ -160,11 +160,22 @@ def _overview(section: SectionBuilder, results: list[SummaryResult], study: Stud
     section.appendix().table("statistics", Grid(every, keys=2), results)
 
 
+def _sentences(r: SummaryResult) -> Iterator[Statement]:
+    first = {by: r.orders[by][0] for by in ("mean", "median", "minimax")}
+    best = next(row for row in r.algorithms if row.algorithm in first["mean"])
+    if len(r.algorithms) == 1:
+        yield Statement("only_mean", r, best)
+        return
+    yield Statement("best_mean", r, best)
+    yield Statement("describes", r)
+    are_alike = first["mean"] == first["median"] == first["minimax"]
+    yield Statement("best_throughout" if are_alike else "other_orders", r)
+
+
 def findings(outcome: Outcome[SummaryOptions, SummaryResult], study: Study) -> Iterator[Finding]:
     if not arrangement.is_overview(outcome):
-        yield from (
-            arrangement.finding_on(result, Priority.DESCRIPTION) for result in outcome.results
-        )
+        for r in outcome.results:
+            yield arrangement.finding_on(r, Priority.DESCRIPTION, sentences=_sentences(r))
         return
     for keys, results in arrangement.grouped(outcome.results):
         statement, measures = (
@@ -172,7 +183,12 @@ def findings(outcome: Outcome[SummaryOptions, SummaryResult], study: Study) -> I
             arrangement.measures_of(results),
         )
         together = Statement("overview_caveats", results)
-        yield Finding(statement, Priority.DESCRIPTION, keys, measures, all_caveats=together)
+        (name, count), *others = arrangement.tally(r.orders["mean"][0] for r in results)
+        sentences = [Statement("most_often_best", results, name, count)]
+        if others:
+            sentences.append(Statement("other_leaders", others))
+        sentences.append(Statement("no_test"))
+        yield Finding(statement, Priority.DESCRIPTION, keys, measures, (), together, sentences)
 
 
 def present(
@@ -214,7 +230,11 @@ ANALYSIS = Analysis(
     findings=findings,
     allows_for_overlap=True,
     allows_for_clusters=True,
-    exhibits=Exhibits(main=("statistics", "leaders"), others=("spreads", "podium", "boxes")),
+    exhibits=Exhibits(
+        main=("statistics", "leaders"),
+        others=("spreads", "podium", "boxes"),
+        needs=arrangement.needs(("leaders", "boxes"), ("spreads", "podium")),
+    ),
     present=present,
     takes_all_runs=True,
     default=Default(50, _suggest),

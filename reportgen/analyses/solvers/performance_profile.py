@@ -1,6 +1,6 @@
 """Dolan and Moré's performance profile."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -13,6 +13,7 @@ from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column
 from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Statement
 from reportgen.engine.results import Scoped, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
@@ -94,6 +95,27 @@ def run(options: ProfileOptions, study: Study) -> list[ProfileResult]:
     return study.for_each(options, timed_measure(options, study), partial(_result, options, study))
 
 
+def _sentences(r: ProfileResult) -> Iterator[Statement]:
+    if r.solved_by_none == r.n:
+        yield Statement("empty", r)
+        return
+    best = max(r.algorithms, key=lambda row: row.best_share)
+    yield Statement("fastest", r, best)
+    if len(r.most_often_fastest) == 1:
+        yield Statement("within_2", best)
+    yield Statement("no_test")
+
+
+def _overview_sentences(results: Sequence[ProfileResult]) -> Iterator[Statement]:
+    if not (counts := arrangement.tally(r.most_often_fastest for r in results)):
+        yield Statement("all_empty")
+        return
+    yield Statement("fastest_on_most", results, *counts[0])
+    if counts[1:]:
+        yield Statement("other_leaders", counts[1:])
+    yield Statement("no_test")
+
+
 def present(
     section: SectionBuilder, outcome: Outcome[ProfileOptions, ProfileResult], study: Study
 ) -> None:
@@ -130,8 +152,10 @@ ANALYSIS = Analysis(
     options=ProfileOptions,
     result=ProfileResult,
     run=run,
-    findings=arrangement.descriptions,
-    exhibits=Exhibits(main=("profile", "fastest"), others=("shares",)),
+    findings=partial(arrangement.descriptions, _sentences, _overview_sentences),
+    exhibits=Exhibits(
+        main=("profile", "fastest"), others=("shares",), needs=arrangement.needs(["fastest"])
+    ),
     present=present,
     takes_all_runs=True,
     default=Default(41, _suggest),

@@ -1,6 +1,6 @@
 """Solved counts and mean times, under each of the usual conventions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal
@@ -20,6 +20,7 @@ from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, Grid, numeric
 from reportgen.engine.analysis import Analysis, Default, Outcome
+from reportgen.engine.findings import Statement
 from reportgen.engine.results import Ordering, Scoped, unstored
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
@@ -200,6 +201,45 @@ def _brackets(result: RuntimeResult, study: Study) -> list[Column]:
     ]
 
 
+def _sentences(r: RuntimeResult) -> Iterator[Statement]:
+    best, *rest = sorted(r.algorithms, key=lambda row: row.sgm)
+    if not r.virtual_best_solved:
+        yield Statement("none_solved", r)
+    elif not rest:
+        yield Statement("only_solver", r, best)
+    elif len(r.winners) == len(r.algorithms):
+        yield Statement("all_tie", r)
+    elif r.winners:
+        winner = next(row for row in (best, *rest) if row.algorithm in r.winners)
+        rival = next(row for row in (best, *rest) if row.algorithm not in r.winners)
+        yield Statement("winners", r, max(map(len, r.leaders.values())) > len(r.winners))
+        yield Statement("two_solvers", r, winner, rival)
+        yield Statement("no_test")
+        if not set(r.winners) <= set(r.best_median):
+            yield Statement("best_median", r, is_vital=True)
+    else:
+        most = max(r.algorithms, key=lambda row: row.solved)
+        yield Statement("depends", r)
+        yield Statement("two_solvers", r, best, rest[0] if most.solved == best.solved else most)
+        yield Statement("no_test")
+        yield Statement("by_convention", r)
+
+
+def _overview_sentences(results: Sequence[RuntimeResult]) -> Iterator[Statement]:
+    solved = [r for r in results if r.virtual_best_solved]
+    if counts := arrangement.tally(r.winners for r in solved):
+        yield Statement("most_often_winner", results, *counts[0])
+        if counts[1:]:
+            yield Statement("other_leaders", counts[1:])
+    else:
+        yield Statement("never_a_winner", results)
+    yield Statement("no_test")
+    if undecided := sum(not r.winners for r in solved):
+        yield Statement("often_depends", undecided)
+    if len(solved) < len(results):
+        yield Statement("often_none_solved", len(results) - len(solved))
+
+
 def present(
     section: SectionBuilder, outcome: Outcome[RuntimeOptions, RuntimeResult], study: Study
 ) -> None:
@@ -240,8 +280,12 @@ ANALYSIS = Analysis(
     options=RuntimeOptions,
     result=RuntimeResult,
     run=run,
-    findings=arrangement.descriptions,
-    exhibits=Exhibits(main=("times", "leaders"), others=("conventions", "brackets", "cactus")),
+    findings=partial(arrangement.descriptions, _sentences, _overview_sentences),
+    exhibits=Exhibits(
+        main=("times", "leaders"),
+        others=("conventions", "brackets", "cactus"),
+        needs=arrangement.needs(["leaders"]),
+    ),
     present=present,
     takes_all_runs=True,
     default=Default(40, _suggest),

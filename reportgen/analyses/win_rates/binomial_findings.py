@@ -30,7 +30,8 @@ def _sentences(
     yield Statement("claim_verdict", r, is_vital=True)
     if size and size.size_matters:
         changes_it = size.changes(r.verdict)
-        yield Statement("size_check", r, size, place, changes_it, is_vital=changes_it)
+        alone = Statement("size_check", r, size, place, changes_it, True) if changes_it else None
+        yield Statement("size_check", r, size, place, changes_it, alone=alone)
     if r.reversals:
         yield Statement("reversals", r, is_vital=True)
     if r.failures["either"]:
