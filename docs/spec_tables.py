@@ -49,7 +49,7 @@ def _table(*models: type[BaseModel], inherited: type[BaseModel] = BaseModel) -> 
 
 def _blocks() -> Iterator[str]:
     yield from ("## Top level", *_table(Spec))
-    yield from ("## An entry of `results`", *_table(sources.Source))
+    yield from ("## An entry of `results`", *_table(sources.ResultFile))
     yield from ("## `instances`", "The keys of a result file, and:")
     yield from _table(sources.InstanceFacts, inherited=sources.FileOptions)
     yield from ("## `select`", *_table(selection.Selection))

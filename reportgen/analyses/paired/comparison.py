@@ -238,7 +238,16 @@ ANALYSIS = Analysis(
     allows_for_overlap=True,
     allows_for_clusters=True,
     exhibits=Exhibits(
-        main=("against",), others=("forest", "scatter", "matrix", "pairs", "datasets", "classes")
+        main=("against",),
+        others=("forest", "scatter", "matrix", "diagram", "pairs", "datasets", "classes"),
+        needs={
+            "diagram": "verdicts on all pairs, so no `control`, and an instance that all ran",
+            "scatter": "an instance on which two algorithms have a value",
+            "forest": "two instances on which two algorithms have a value",
+            "matrix": "3 to 10 algorithms and no `control`",
+            "datasets": "several data sets",
+            "classes": "several classes",
+        },
     ),
     present=exhibits.present,
     at_a_glance=lambda section, outcome, study: section.move_here(outcome.name, "against"),

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from reportgen.analyses import arrangement
 from reportgen.analyses.instance_pool import Pool, for_each_measure
 from reportgen.analyses.posteriors.bayesian_findings import findings
-from reportgen.analyses.posteriors.bayesian_result import VERDICTS, BayesianResult, Pair
+from reportgen.analyses.posteriors.bayesian_result import VERDICTS, BayesianResult, Pair, Verdict
 from reportgen.analyses.posteriors.differences import Differences, Scale, paired
 from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
@@ -60,7 +60,7 @@ def _pair(
 ) -> Pair:
     p_a, p_rope, p_b = posterior.probabilities
     verdicts = zip(VERDICTS, posterior.probabilities, strict=True)
-    verdict = next((word for word, p in verdicts if p >= 1 - options.alpha), "undecided")
+    verdict: Verdict = next((word for word, p in verdicts if p >= 1 - options.alpha), "undecided")
     sizes, finite = np.abs(found.values), found.values[np.isfinite(found.values)]
     is_within = (sizes <= options.rope) | np.isclose(sizes, options.rope, rtol=1e-9, atol=0)
     mean = 0.0 - float(finite.mean()) if len(finite) else None

@@ -178,7 +178,7 @@ def _gains_of(claim: Hypothesis, study: Study) -> Gains:
     pooled = data.runs.datasets.where(lambda name: not claim.datasets or name in claim.datasets)
     names = [claim.algorithm] if claim.against_optimum else [claim.algorithm, claim.against]
     found = comparable(data, measure, np.flatnonzero(pooled), names, [(0, len(names) - 1)])
-    known = ~np.isnan(_sides(claim, study, found, found.losses)).any(axis=0)
+    known = np.isnan(_sides(claim, study, found, found.losses)).sum(axis=0) == 0
     rows = found.rows[known]
     if not len(rows) and claim.against_optimum:
         raise Unsuitable(

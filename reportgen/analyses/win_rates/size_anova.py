@@ -267,7 +267,11 @@ ANALYSIS = Analysis(
     result=SizeResult,
     run=run,
     findings=findings,
-    exhibits=Exhibits(main=("classes", "effects"), others=("gamma",)),
+    exhibits=Exhibits(
+        main=("classes", "effects"),
+        others=("gamma",),
+        needs={"effects": "more than three hypotheses"},
+    ),
     present=present,
     default=Default(21, _suggest),
     instance_columns=gamma_columns,
