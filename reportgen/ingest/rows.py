@@ -51,12 +51,17 @@ def drop_non_results(roles: Roles) -> None:
             _drop_totals(roles)
         _warn_of_commented_rows(roles)
     if not len(roles.table):
-        message = "there are no rows of data. Was its export or its run cut short?"
-        raise roles.table.fault(None, message)
+        harness = roles.table.harness
+        lack = (
+            f"this file of {harness.name} has no results"
+            if harness
+            else "there are no rows of data"
+        )
+        raise roles.table.fault(None, f"{lack}. Was its export or its run cut short?")
 
 
 def apply_where(roles: Roles) -> str | None:
-    """Keeps the matching rows. If there is none, says why."""
+    """Keeps the matching rows, and returns the cause if there is none."""
     for header, wanted in roles.options.where.items():
         column = roles.require(header, "`where`")
         roles.used.add(column)

@@ -1,4 +1,4 @@
-"""The units that files state. Nothing is converted, so they must agree."""
+"""Units in headers, and percentages. Neither is converted, so they must agree."""
 
 import re
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.ingest.batches import Batch, BatchReader
 from reportgen.ingest.roles import Binding
+from reportgen.readers.numbers import units_in
 from reportgen.readers.table import Table
 from reportgen.readers.units import are_alike, size_of
 from reportgen.spec.experiment import Experiment
@@ -31,27 +32,24 @@ def _stated(table: Table, binding: Binding) -> str:
 
 
 def check_units(spec: Experiment, readers: list[BatchReader]) -> None:
-    """Once the values are read. Only known units count: the brackets in `k-NN (k=1)` hold none."""
+    """Only known units count: the brackets in `k-NN (k=1)` hold none."""
     for name, measure in spec.measures.items():
         first, where = measure.unit or "", "the spec"
         for reader in readers:
             table = reader.table
             for binding in reader.roles.bound.get(name, []):
                 header = table.headers[binding.columns[0]]
-                in_cells = reader.numbers.units.get(binding.columns[0], {})
+                if binding.columns[0] in table.conversions:
+                    continue
+                in_cells = units_in(table, binding.columns[0])
                 for unit in filter(size_of, [_stated(table, binding), *in_cells]):
                     if not size_of(first):
                         first, where = unit, f"column {header!r} of {table.origin.name}"
                     elif not are_alike(unit, first):
-                        row = (
-                            table.text(binding.columns[0]).where(in_cells[unit].__eq__).argmax()
-                            if unit in in_cells
-                            else None
-                        )
                         raise table.fault(
-                            row,
+                            None,
                             f"column {header!r} is in {unit}, but {where} has {name!r} in {first}. "
-                            "Nothing is converted, so use one unit throughout.",
+                            "A header's unit is not converted, so use one unit throughout.",
                         )
 
 

@@ -5,12 +5,12 @@ import re
 from itertools import islice
 
 from reportgen import limits
-from reportgen.readers.header import SAMPLE_ROWS, Expected, find_layout, is_remark, names_instances
+from reportgen.readers.content import Content
+from reportgen.readers.header import SAMPLE_ROWS, find_layout, is_remark, names_instances
 from reportgen.readers.large_files import read_regular
 from reportgen.readers.numbers import is_number
 from reportgen.readers.separators import SEPARATORS, SPACES, find_separator, split_rows
 from reportgen.readers.table import Origin, Row, Table, check_shape, from_rows
-from reportgen.spec.sources import FileOptions
 
 # Larger files go to Arrow's parser if they are regular.
 LARGE_BYTES = 1_000_000
@@ -62,9 +62,8 @@ def fit_rows(origin: Origin, rows: list[Row], headers: list[str]) -> list[Row]:
     return fitted
 
 
-def read_delimited(
-    origin: Origin, content: bytes, options: FileOptions, expected: Expected
-) -> Table:
+def read(file: Content) -> Table:
+    origin, content, options, expected = file.origin, file.data, file.options, file.expected
     _check_line_length(origin, content)
     separator = SPACES if options.format == "spaces" else options.separator
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', content):

@@ -23,6 +23,7 @@ from reportgen.readers.patterns import Captures, Pattern, is_pattern
 from reportgen.readers.table import Origin
 from reportgen.spec.paths import public_name
 from reportgen.spec.sources import CAPTURE
+from reportgen.spec.text import to_utf8
 
 _PACKED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh\d1AY)|(?P<xz>\xfd7zXZ)")
 _OPENERS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
@@ -34,6 +35,7 @@ class Match:
     path: str
     name: str
     readings: Sequence[Captures] = ({},)  # of the path by its pattern, the likeliest first
+    is_on_disk: bool = True
 
 
 class Files(Protocol):
@@ -43,7 +45,7 @@ class Files(Protocol):
 
 
 def read_bounded(path: str | Path, most: int) -> bytes:
-    """At most one byte more than `most`, so that the caller can tell."""
+    """Reads at most one byte more than `most`, so that the caller can tell."""
     try:
         if Path(path).exists() and not Path(path).is_file():
             raise fault(str(path), None, "this is not a regular file. Name a file.")
@@ -104,7 +106,7 @@ class Memory:
     def find(self, pattern: str) -> list[Match]:
         if pattern not in self.contents:
             raise ReportgenError(f"the report holds no file {pattern!r}.")
-        return [Match(pattern, pattern)]
+        return [Match(pattern, pattern, is_on_disk=False)]
 
     def fetch(self, match: Match) -> bytes:
         return self.contents[match.path]
@@ -132,7 +134,7 @@ def checksummed(origin: Origin, stored: bytes) -> Iterator[None]:
 
 
 def unpack(match: Match, raw: bytes) -> tuple[Origin, bytes]:
-    origin = Origin(match.path, match.name)
+    origin = Origin(match.path, match.name, is_on_disk=match.is_on_disk)
     if not (packer := _PACKED.match(raw)):
         return origin, raw
     try:
@@ -146,3 +148,17 @@ def unpack(match: Match, raw: bytes) -> tuple[Origin, bytes]:
     except (OSError, EOFError, zlib.error, lzma.LZMAError):
         message = f"this {packer.lastgroup} file is cut off or damaged. Make it again."
         raise origin.fault(None, message) from None
+
+
+def read_attachment(origin: Origin, relative: str) -> tuple[Origin, bytes] | None:
+    """Reads a file that another one names, if it is in that one's folder or below it."""
+    inner = PurePosixPath(relative.replace("\\", "/"))
+    path = Path(origin.location).parent / inner
+    is_below = not (inner.is_absolute() or ".." in inner.parts or ":" in relative)
+    if not (origin.is_on_disk and is_below and os.path.isfile(path)):
+        return None
+    match = Match(str(path), (PurePosixPath(origin.name).parent / inner).as_posix())
+    attached, content = unpack(match, stored := read_results(match))
+    attached.sha256 = hashlib.sha256(stored).hexdigest()
+    origin.attachments.append(attached)
+    return attached, to_utf8(content, attached.location)[0]

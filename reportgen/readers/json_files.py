@@ -2,73 +2,142 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 from typing import Any
 
-from reportgen import limits
-from reportgen.readers.files import too_large
+from reportgen.names import fold
+from reportgen.readers.content import Content
 from reportgen.readers.table import Origin, Table, cell_text, from_records
+from reportgen.spec.sources import BUDGET
 
-_NOT_JSON = re.compile(r"^(```\w*|[ \t]*//.*)$", re.MULTILINE)  # code fences and comments
+Numbered = tuple[int, Any]  # a value and its line
+_POSITION = "position"  # the header under which the points of a list are counted
+_GAP = re.compile(r"[\s,]*")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?")
 
 
-def flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    flat: dict[str, str] = {}
+def _leaves(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            flat |= flatten(value, f"{prefix}{key}.")
+            flat |= _leaves(value, f"{prefix}{key}.")
         else:
-            flat[prefix + key] = cell_text(value)
+            flat[prefix + key] = value
     return flat
 
 
-def _json_values(origin: Origin, text: str) -> list[tuple[int, Any]]:
-    """The entries of one array, or a sequence of values, each with its line."""
+def flatten(record: dict[str, Any]) -> dict[str, str]:
+    return {key: cell_text(value) for key, value in _leaves(record).items()}
+
+
+def json_values(content: Content, numbers_as_text: bool = False) -> Iterator[Numbered]:
+    """Yields the entries of one list, or a sequence of values, without holding them all."""
+    origin, text = content.origin, content.json_text()
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        nonlocal parsed
+        content.check_values(parsed := parsed + len(pairs) + 1)
         if len(record := dict(pairs)) < len(pairs):
             raise origin.fault(line, "this record gives a key twice. Keep one.")
         return record
 
-    # Numbers stay as written, since they may be names.
+    number = str if numbers_as_text else None
     decoder = json.JSONDecoder(
-        parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique
+        parse_float=number, parse_int=number, parse_constant=number, object_pairs_hook=unique
     )
-    text = text.rstrip()
-    is_array = text.lstrip().startswith("[")
-    if is_array and not text.endswith("]"):
-        raise origin.fault(text.count("\n") + 1, "the list does not end. Is the file cut off?")
-    position, end = (text.index("[") + 1, len(text) - 1) if is_array else (0, len(text))
-    gap = re.compile(r"[\s,]*")
-    values, line, counted = [], 1, 0
+    opening = re.match(r"\s*\[", text)
+    position, line, counted = opening.end() if opening else 0, 1, 0
+    while (gap := _GAP.match(text, position)) and (position := gap.end()) < len(text):
+        if opening and text[position] == "]" and not text[position + 1 :].strip():
+            return
+        line, counted, parsed = line + text.count("\n", counted, position), position, 0
+        value, position = decoder.raw_decode(text, position)
+        yield line, value
+    if opening:
+        raise json.JSONDecodeError("the list does not end", text, len(text.rstrip()))
+
+
+def _is_series(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and bool(_NUMBER.fullmatch(str(value[0])))
+
+
+def _unwrapped(origin: Origin, line: int, wrapper: dict[str, Any]) -> Iterable[Numbered]:
+    """Returns the records of a file that is a single object."""
+    lists = [k for k, v in wrapper.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(lists) == 1:
+        origin.guess(f"Read the records under {lists[0]!r}; lines count records.")
+        return enumerate(wrapper[lists[0]], 1)
+    values = wrapper.values()
+    if all(isinstance(value, list | dict) for value in values) and not all(map(_is_series, values)):
+        message = "this holds columns, not records. In pandas, write `orient='records'`."
+        raise origin.fault(None, message)
+    return [(line, wrapper)]
+
+
+def _records(content: Content) -> Iterator[Numbered]:
+    # Numbers stay as they are written, since they may be names.
+    values = json_values(content, numbers_as_text=True)
+    first = list(islice(values, 2))
+    is_wrapper = len(first) == 1 and isinstance(first[0][1], dict)
+    for line, value in chain(
+        _unwrapped(content.origin, *first[0]) if is_wrapper else first, values
+    ):
+        if not isinstance(value, dict):
+            message = 'expected a record, such as {"instance": "a", "cost": 1}.'
+            raise content.origin.fault(line, message)
+        yield line, _leaves(value)
+
+
+def _apparent_curve(record: dict[str, Any]) -> list[str]:
+    """Returns the keys of a rising list of numbers and of the lists that are as long."""
+    series = {key: value for key, value in record.items() if _is_series(value)}
+    for steps in series.values():
+        alike = [key for key, other in series.items() if len(other) == len(steps)]
+        are_numbers = len(steps) > 2 and all(_NUMBER.fullmatch(str(step)) for step in steps)
+        if len(alike) > 1 and are_numbers and all(a <= b for a, b in pairwise(map(float, steps))):
+            return alike
+    return []
+
+
+def _points(content: Content) -> Iterator[Numbered]:
+    """Yields a row for each point of the lists that hold a measure or a budget."""
+    measures = content.expected.measures
+    wanted = measures.union(
+        fold(header)
+        for role, headers in content.options.columns.items()
+        if role in (BUDGET, "value") or fold(role) in measures
+        for header in headers
+    )
+    for line, record in _records(content):
+        keys = [key for key, value in record.items() if isinstance(value, list)]
+        if keys and not measures:
+            wanted |= set(map(fold, _apparent_curve(record)))
+        if not (keys := [key for key in keys if fold(key) in wanted]):
+            yield line, record
+            continue
+        if len({len(record[key]) for key in keys}) > 1:
+            lengths = " and ".join(f"{len(record[key])} under {key!r}" for key in keys)
+            message = f"this record has lists of different lengths: {lengths}. Make them match."
+            raise content.origin.fault(line, message)
+        content.origin.guess("Read each entry of the records' lists as a row.")
+        rest = {key: cell_text(value) for key, value in record.items() if key not in keys}
+        is_counted = len(keys) == 1 and _POSITION not in record
+        for position, point in enumerate(zip(*map(record.get, keys), strict=True), 1):
+            row = rest | dict(zip(keys, point, strict=True))
+            yield line, row | {_POSITION: position} if is_counted else row
+
+
+def recognises(content: Content) -> bool:
+    return bool(re.match(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"', content.head))
+
+
+def read(content: Content) -> Table:
+    origin = content.origin
     try:
-        while (space := gap.match(text, position)) and (position := space.end()) < end:
-            line, counted = line + text.count("\n", counted, position), position
-            value, position = decoder.raw_decode(text, position)
-            values.append((line, value))
+        return from_records(origin, _points(content))
     except json.JSONDecodeError as error:
         message = f"not valid JSON ({error.msg}). Is the file cut off? Correct this line."
         raise origin.fault(error.lineno, message) from None
-    return values
-
-
-def read_json(origin: Origin, content: bytes) -> Table:
-    if len(content) > limits.WORKBOOK_BYTES:
-        raise too_large(origin, limits.WORKBOOK_BYTES)
-    try:
-        values = _json_values(origin, _NOT_JSON.sub("", content.decode()))
-        if len(values) == 1 and isinstance(wrapper := values[0][1], dict):
-            lists = [key for key, v in wrapper.items() if isinstance(v, list) and v]
-            lists = [key for key in lists if isinstance(wrapper[key][0], dict)]
-            if len(lists) == 1:
-                origin.guess(f"Read the records under {lists[0]!r}; lines count records.")
-                values = list(enumerate(wrapper[lists[0]], 1))
-            elif wrapper and all(isinstance(v, list | dict) for v in wrapper.values()):
-                message = "this holds columns, not records. In pandas, write `orient='records'`."
-                raise origin.fault(None, message)
-        for line, value in values:
-            if not isinstance(value, dict):
-                raise origin.fault(line, 'expected a record, such as {"instance": "a", "cost": 1}.')
-        records = [(line, flatten(value)) for line, value in values]
     except RecursionError:
         raise origin.fault(None, "the JSON is nested too deeply. Write flat records.") from None
-    return from_records(origin, records)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,9 +22,11 @@ _OVER_LIMIT = re.compile(r"(>=?|≥) ?[\d.,]+ ?[a-z]{0,3}")
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _WITH_UNIT = re.compile(r"[$€£] ?[\d.,]+|[\d.,]+ ?([$€£]|[A-Za-zµμ]{1,7})")
+_UNIT = r"[a-zµμ]{1,12}(?:/[a-zµμ]{1,9})?"
 _DECORATED = re.compile(
-    r"([+-]?[\d.,]+(?:e[+-]?\d+)?%?) ?[*†‡]*"
-    r"(?: ?(?:±|\+/?-) ?[\d.,]+(?:e[+-]?\d+)?%?| ?\([\d.,e+±%-]+\))? ?[*†‡]* ?([a-zµμ]{1,7})?"
+    rf"([+-]?[\d.,]+(?:e[+-]?\d+)?%?) ?[*†‡]*(?:({_UNIT})(?= ?(?:±|\+/?-)))?"
+    r"(?: ?(?:±|\+/?-) ?[\d.,]+(?:e[+-]?\d+)?%?| ?\([\d.,e+±%-]+\))?"
+    rf" ?[*†‡]* ?({_UNIT})?"
 )
 UNCALCULATED = "#UNCALCULATED"  # our word for a formula that was saved without its value
 SHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|UNCALCULATED)")
@@ -53,21 +55,54 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    """Also for a cell that is not cleaned yet, whose digits may be grouped by no-break spaces."""
+    """Also takes a cell that is not cleaned, whose digits may be grouped by no-break spaces."""
     text = _normal(clean(cell))
     return any(style.fullmatch(text) for style in _STYLES.values())
 
 
 def undecorated(text: str) -> tuple[str, str]:
-    """The leading number of `12.3 ± 0.4`, `12.3 (0.4)`, `100*` or `12.3 s`, and any unit."""
+    """Returns the number and any unit of `12.3 ± 0.4`, `12.3 (0.4)`, `100*` or `12.3 s`."""
     match = _DECORATED.fullmatch(text)
-    return (
-        (match[1], match[2] or "") if match and (not match[2] or size_of(match[2])) else (text, "")
-    )
+    if not match or not all(size_of(unit) for unit in match.groups()[1:] if unit):
+        return text, ""
+    return match[1], match[2] or match[3] or ""
+
+
+def cell_units(table: Table, column: int) -> Labels | None:
+    """Returns the unit in each cell, or "" for none. It is None if no cell has one."""
+    cells = table.columns[column]
+    if isinstance(cells, Floats) or not re.search(r"[^\W\d_eE]", "".join(cells.names)):
+        return None
+
+    def unit(name: str) -> str:
+        folded = undecorated(_normal(name))[1]
+        as_written = re.search(re.escape(folded), name, re.IGNORECASE)
+        return as_written[0] if as_written else folded
+
+    units = cells.renamed(unit)
+    return units if any(units.names) else None
+
+
+def units_in(table: Table, column: int) -> list[str]:
+    units = cell_units(table, column)
+    return list(filter(None, units.names)) if units else []
+
+
+def holds_amounts(table: Table, column: int) -> Array:
+    """Marks the cells whose number depends on a unit, which 0 does not."""
+    cells = table.columns[column]
+    if isinstance(cells, Floats):
+        return np.isfinite(cells.values) & (cells.values != 0)
+
+    def is_amount(name: str) -> bool:
+        number = name if _PLAIN.fullmatch(name) else undecorated(_normal(name))[0]
+        return bool(number.strip("+-0.,")) and is_number(number)
+
+    return cells.where(is_amount)
 
 
 def failure_word(cell: str, is_time: bool = True) -> str | None:
-    """The status that a cell such as `timeout` or `>3600` stands for."""
+    """Returns the status that a cell such as `timeout` or `>3600` stands for."""
     word = _normal(cell)
     if is_time and _OVER_LIMIT.fullmatch(word):
         return "timeout"
@@ -77,7 +112,7 @@ def failure_word(cell: str, is_time: bool = True) -> str | None:
 
 
 def is_numeric(table: Table, column: int) -> bool:
-    """Mostly numbers: a typing error must not make a column of results pass for text."""
+    """Asks only for most cells, so that a typing error cannot make results pass for text."""
     cells = table.columns[column]
     if isinstance(cells, Floats):
         return not np.isnan(cells.values).all()
@@ -140,7 +175,6 @@ class NumberReader:
         columns = [column for group in groups for column in group]
         self.group = {column: number for number, group in enumerate(groups) for column in group}
         self.styles: dict[int, tuple[str | None, str | None]] = {}  # a percentage, and a number
-        self.units: dict[int, dict[str, str]] = {}  # by column: a cell for each unit
         self.evidence = {column: _evidence(table.columns[column]) for column in columns}
         self.with_integers = {self.group[c] for c in columns if self.evidence[c].has_small_integers}
         self.marks = {mark for evidence in self.evidence.values() for mark in evidence.only}
@@ -181,6 +215,11 @@ class NumberReader:
         )
 
     def read(self, column: int) -> Numbers:
+        """Returns a column's numbers in the unit of its measure."""
+        numbers, conversion = self._as_written(column), self.table.conversions.get(column)
+        return replace(numbers, values=conversion.apply(numbers.values)) if conversion else numbers
+
+    def _as_written(self, column: int) -> Numbers:
         cells = self.table.columns[column]
         if isinstance(cells, Floats):
             return Numbers(cells.values, None)
@@ -194,8 +233,6 @@ class NumberReader:
             if not _PLAIN.fullmatch(text) and (parts := undecorated(text))[0] != text:
                 text = parts[0]
                 origin.guess("Read the leading number of cells with a deviation, a star or a unit.")
-                if parts[1]:
-                    self.units.setdefault(column, {})[parts[1]] = name
             if mark == "." and _PLAIN.fullmatch(text):
                 values[code], bare = float(text), name
             elif _STYLES[mark].fullmatch(text):

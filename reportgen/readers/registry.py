@@ -1,139 +1,192 @@
-"""Every format of result file, and how each is recognised."""
+"""Every format of result file, and the choice among them."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from types import ModuleType
 
-from reportgen.readers import delimited, frames, json_files, solver_files, workbooks
+from reportgen.errors import ReportgenError
+from reportgen.names import fold
+from reportgen.readers import delimited, frames, json_files, solver_files, unread, workbooks
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses import (
+    asv,
     benchexec,
+    benchmark_action,
+    benchmark_dotnet,
+    cargo,
+    catch2,
+    criterion,
+    go,
     google_benchmark,
     hyperfine,
+    inspect_ai,
+    iohprofiler,
     jmh,
     lab,
+    lm_eval,
     perprof,
+    pyperf,
     pytest_benchmark,
     res,
 )
 from reportgen.readers.header import Expected
+from reportgen.readers.patterns import is_pattern
 from reportgen.readers.table import Origin, Table
+from reportgen.spec.file_formats import FileFormat
 from reportgen.spec.sources import FileOptions
 from reportgen.spec.text import to_utf8
 
-_Read = Callable[[Origin, bytes, FileOptions, Expected], Table]
-_SEARCHED_BYTES = 1 << 16
+
+class Priority(IntEnum):
+    """Of the readers that recognise a file, the one with the lowest priority reads it."""
+
+    BINARY = 1  # known by its first bytes, and never decoded as text
+    DOCUMENT = 2  # a harness's file, known by its structure
+    LOG = 3  # a harness's output, known by lines that a document might also quote
+    GENERAL = 4  # a table of any content, known by its extension or else by its start
 
 
 @dataclass(frozen=True)
 class Reader:
-    read: _Read
-    opening: bytes = b"(?!)"
-    marks: tuple[bytes, ...] = ()  # that must all follow soon after the opening
+    read: Callable[[Content], Table]
+    recognises: Callable[[Content], bool] = lambda _: False
+    priority: Priority = Priority.GENERAL
     extensions: tuple[str, ...] = ()
-    is_binary: bool = False
-    is_json: bool = False  # `format: json` still minds its units and errors
-
-    def recognises(self, content: bytes) -> bool:
-        head = content[:_SEARCHED_BYTES]
-        return bool(re.match(self.opening, head)) and all(
-            re.search(mark, head) for mark in self.marks
-        )
+    # It also reads the file's own records, so that `format: json` still minds units and errors.
+    reads_records: bool = False
 
 
-def _without_options(read: Callable[[Origin, bytes], Table]) -> _Read:
-    return lambda origin, content, *_: read(origin, content)
+def _starts(pattern: bytes) -> Callable[[Content], bool]:
+    return lambda content: bool(re.match(pattern, content.data[: 1 << 16]))
 
 
-_OBJECT = rb'\s*\{\s*"'
-_JSON = Reader(
-    _without_options(json_files.read_json),
-    rb'\s*(\[\s*)?\{\s*"',
-    (),
-    (".json", ".jsonl", ".ndjson"),
-)
-# The first that recognises a file reads it.
-READERS = {
-    "workbook": Reader(workbooks.read_workbook, rb"PK\x03\x04|\xd0\xcf\x11\xe0", is_binary=True),
-    "parquet": Reader(_without_options(frames.read_parquet), rb"PAR1\x15", is_binary=True),
-    "google_benchmark": Reader(
-        google_benchmark.read,
-        _OBJECT,
-        (rb'"context"\s*:\s*\{', rb'"(num_cpus|executable|real_time)"'),
-        is_json=True,
-    ),
-    "pytest_benchmark": Reader(
-        pytest_benchmark.read,
-        _OBJECT,
-        (rb'"machine_info"\s*:|"fullname"\s*:[^{]*"params"',),
-        is_json=True,
-    ),
-    "hyperfine": Reader(
-        hyperfine.read,
-        _OBJECT + rb'results"\s*:\s*\[\s*\{\s*"command"',
-        (rb'"(mean|times|exit_codes)"',),
-        is_json=True,
-    ),
-    "jmh": Reader(
-        jmh.read, rb'\s*\[\s*\{\s*"', (rb'"(jmhVersion|primaryMetric)"\s*:',), is_json=True
-    ),
-    "lab": Reader(
-        lab.read, _OBJECT + rb'[^"]*"\s*:\s*\{', (rb'"domain"\s*:', rb'"(problem|coverage)"\s*:')
-    ),
-    "benchexec": Reader(
-        benchexec.read, rb"\s*<", (rb"BenchExec result|<result\s[^>]*(benchmarkname|tool)=",)
-    ),
-    "benchexec_table": Reader(benchexec.read_table, rb"tool\t[^\n]*\nrun set\t"),
-    "res": Reader(
-        res.read,
-        rb"(?:[^\n]*\n){0,20}?---[-+][^\n]*\n\s*Name\s*\|",
-        (rb"\|\s*Primal Bound\s*\|", rb"\A[^\n]*-\+-|\n-+\+-"),
-    ),
-    "perprof": Reader(
-        perprof.read,
-        rb"\s*---\s*\n(?:[^\n]*\n){0,12}?(algname|success|free_format|col_\w+):|#Name \S+\n",
-    ),
+def _of_bytes(read: Callable[[Origin, bytes], Table]) -> Callable[[Content], Table]:
+    return lambda content: read(content.origin, content.data)
+
+
+def _harness(
+    module: ModuleType, priority: Priority = Priority.DOCUMENT, reads_records: bool = False
+) -> Reader:
+    return Reader(module.read, module.recognises, priority, reads_records=reads_records)
+
+
+_JSON = Reader(json_files.read, json_files.recognises, extensions=(".json", ".jsonl", ".ndjson"))
+READERS: dict[FileFormat, Reader] = {
+    "csv": Reader(delimited.read),
+    "spaces": Reader(delimited.read),
+    "workbook": Reader(workbooks.read, _starts(rb"PK\x03\x04|\xd0\xcf\x11\xe0"), Priority.BINARY),
+    "parquet": Reader(_of_bytes(frames.read_parquet), _starts(rb"PAR1\x15"), Priority.BINARY),
     "json": _JSON,
     "jsonl": _JSON,
     "arff": Reader(
-        _without_options(solver_files.read_arff),
-        rb"(?i)(?:\s*+%[^\n]*\n)*+\s*@relation",
-        (),
-        (".arff",),
+        _of_bytes(solver_files.read_arff),
+        _starts(rb"(?i)(?:\s*+%[^\n]*\n)*+\s*@relation"),
+        extensions=(".arff",),
     ),
-    "trace": Reader(_without_options(solver_files.read_trace), rb"\* Trace Record", (), (".trc",)),
-    "solu": Reader(_without_options(solver_files.read_solu), rb"=(opt|best|inf)=", (), (".solu",)),
-    "embedded": Reader(_without_options(delimited.read_embedded)),
-    "csv": Reader(delimited.read_delimited),
-    "spaces": Reader(delimited.read_delimited),
-}
-_UNREAD = {
-    rb"\x28\xb5\x2f\xfd": "is packed with zstd. Unpack it, or pack it with gzip, bzip2 or xz",
-    rb"MATLAB \d\.\d MAT-file": "is a MATLAB .mat file. Save its matrix as CSV with `writematrix`",
-    rb"(?s).*?\\begin\{(tabular|longtable)|[^\n]*&[^\n]*\\\\\s*\n": (
-        "is a LaTeX table. Name the file that it was made from, or save its cells as CSV"
+    "trace": Reader(
+        _of_bytes(solver_files.read_trace), _starts(rb"\* Trace Record"), extensions=(".trc",)
     ),
+    "solu": Reader(
+        _of_bytes(solver_files.read_solu), _starts(rb"=(opt|best|inf)="), extensions=(".solu",)
+    ),
+    "embedded": Reader(_of_bytes(delimited.read_embedded)),
+    "benchexec": _harness(benchexec),
+    "benchexec_table": Reader(
+        benchexec.read_table, _starts(rb"tool\t[^\n]*\nrun set\t"), Priority.DOCUMENT
+    ),
+    "res": _harness(res),
+    "perprof": _harness(perprof),
+    "lab": _harness(lab),
+    "google_benchmark": _harness(google_benchmark, reads_records=True),
+    "pytest_benchmark": _harness(pytest_benchmark, reads_records=True),
+    "hyperfine": _harness(hyperfine, reads_records=True),
+    "jmh": _harness(jmh, reads_records=True),
+    "jmh_csv": Reader(jmh.read_csv, jmh.recognises_csv, Priority.DOCUMENT),
+    "asv": _harness(asv),
+    "github_action_benchmark": _harness(benchmark_action),
+    "go": _harness(go, Priority.LOG),
+    "cargo": _harness(cargo, Priority.LOG),
+    "criterion": _harness(criterion),
+    "benchmarkdotnet": _harness(benchmark_dotnet),
+    "pyperf": _harness(pyperf),
+    "catch2": _harness(catch2, Priority.LOG),
+    "lm_eval": _harness(lm_eval),
+    "inspect": _harness(inspect_ai),
+    "iohprofiler": _harness(iohprofiler),
 }
+
+
+def _recognising(content: Content, *priorities: Priority) -> Reader | None:
+    ranked = (one for rank in priorities for one in READERS.values() if one.priority is rank)
+    return next((reader for reader in ranked if reader.recognises(content)), None)
+
+
+def _general_reader(content: Content) -> Reader:
+    suffix = content.path.suffix.lower()
+    by_name = next((one for one in READERS.values() if suffix in one.extensions), None)
+    return by_name or _recognising(content, Priority.GENERAL) or READERS["csv"]
+
+
+def _fit(content: Content, table: Table) -> tuple[int, bool]:
+    """Counts the spec's headers that a table has, and says whether it has a measure."""
+    options, headers = content.options, set(map(fold, table.headers))
+    named = [*options.where, *(name for names in options.columns.values() for name in names)]
+    found = sum(fold(name) in headers or (is_pattern(name) and not table.harness) for name in named)
+    return found, not headers.isdisjoint({*content.expected.measures, "value"})
+
+
+def _as_plain_table(content: Content) -> Table | None:
+    """Reads a file on trial, so that nothing is noted against its origin."""
+    trial = replace(content, origin=Origin(content.origin.location, content.origin.name))
+    with suppress(ReportgenError):
+        return _general_reader(trial).read(trial)
+    return None
+
+
+def _read_harness(reader: Reader, content: Content) -> Table:
+    """Gives way to a spec that names the file's own columns, and not those that we make of them."""
+    options, origin = content.options, content.origin
+    named = len(options.where) + sum(map(len, options.columns.values()))
+    before = len(origin.guesses), len(origin.warnings)
+    try:
+        table = reader.read(content)
+    except ReportgenError:
+        if not (named and (plain := _as_plain_table(content)) and _fit(content, plain)[0] == named):
+            raise
+    else:
+        if not content.expected.measures or (fit := _fit(content, table)) == (named, True):
+            return table
+        if not (plain := _as_plain_table(content)) or _fit(content, plain) <= fit:
+            return table
+    del origin.guesses[before[0] :], origin.warnings[before[1] :]
+    return _general_reader(content).read(content)
 
 
 def read_table(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> Table:
+    content = Content(origin, raw, options, expected)
     named = READERS[options.format] if options.format else None
-    for reader in [named] if named else READERS.values():
-        if reader.is_binary and (named or reader.recognises(raw)):
-            return reader.read(origin, raw, options, expected)
-    for opening, message in () if named else _UNREAD.items():
-        if re.match(opening, raw[:4096]):
-            raise origin.fault(None, f"this {message}.")
-    content, encoding = to_utf8(raw, origin.location, options.encoding)
+    if not named:
+        unread.refuse_binary(content)
+    if (binary := named or _recognising(content, Priority.BINARY)) and (
+        binary.priority is Priority.BINARY
+    ):
+        return binary.read(content)
+    text, encoding = to_utf8(raw, origin.location, options.encoding)
     if encoding:
         origin.guess(f"Read as {encoding}, since it is not UTF-8; `encoding` names another.")
-    suffix = PurePosixPath(re.sub(r"\.(gz|bz2|xz)$", "", origin.name.lower())).suffix
-    allowed = [one for one in READERS.values() if not named or (named is _JSON and one.is_json)]
-    harnesses = [
-        one for one in allowed if (one.marks or not one.extensions) and one.recognises(content)
-    ]
-    by_name = [named] if named else [one for one in allowed if suffix in one.extensions]
-    by_content = [one for one in allowed if one.recognises(content)]
-    return [*harnesses, *by_name, *by_content, READERS["csv"]][0].read(
-        origin, content, options, expected
-    )
+    content = Content(origin, text, options, expected)
+    if named and named is not _JSON:
+        return named.read(content)
+    harness = _recognising(content, Priority.DOCUMENT, Priority.LOG)
+    if harness and harness.reads_records:
+        return harness.read(content)
+    if named:
+        return named.read(content)
+    if harness and not options.headers:
+        return _read_harness(harness, content)
+    if not (options.headers or options.header_row or options.separator):
+        unread.refuse_text(content)
+    return _general_reader(content).read(content)

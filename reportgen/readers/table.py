@@ -1,6 +1,7 @@
 """A file as a grid of cells, before any column has a meaning."""
 
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -11,7 +12,7 @@ from reportgen import limits
 from reportgen.data.labels import Labels
 from reportgen.errors import ReportgenError, fault
 from reportgen.names import clean
-from reportgen.readers.units import DEFAULT_UNITS, size_of
+from reportgen.readers.units import DEFAULT_UNITS, kind_of
 from reportgen.stats.common import Array
 
 Row = tuple[int, list[str]]  # a line number and its cells
@@ -67,17 +68,35 @@ class Harness:
     units: dict[str, str] = field(default_factory=dict)  # by header: a unit, or a header of units
     directions: dict[str, str] = field(default_factory=dict)  # by header; the first is the main one
     is_plain: bool = False  # read as records through `columns`, so that it supplies no roles
+    floor: float | None = None  # in seconds: the harness counts shorter times as this
     names_algorithm: bool = False  # the contents say whose results these are, so no path need
     is_history: bool = False  # the algorithms are builds, named by their time and commit
     is_timing: bool = False  # of micro-benchmarks
-    roles: tuple[str, ...] = ()  # columns that take a role which is otherwise only given on request
+    # The headers of roles that are otherwise only given on request.
+    roles: dict[str, str] = field(default_factory=dict)
     # A role and the text that joins it, where one algorithm has files with several such texts.
     qualifier: tuple[str, str] | None = None
 
     def unit_of(self, measure: str) -> str | None:
         """Returns the unit in which a measure is reported unless the spec gives another."""
-        size = size_of(self.units.get(measure, ""))
-        return DEFAULT_UNITS.get(size[0] if size else "time" if measure == "time" else "")
+        kind = "time" if measure == "time" else kind_of(self.units.get(measure))
+        return DEFAULT_UNITS.get(kind or "")
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """What turns a column's numbers into its measure's unit, row by row."""
+
+    factors: Array
+    inverted: Array  # where a rate becomes a time, or the reverse
+
+    def apply(self, values: Array) -> Array:
+        with np.errstate(all="ignore"):
+            converted = np.where(self.inverted, 1 / values, values) * self.factors
+            # Rounded to 15 digits, so that 1100 us ties with 1.1 ms.
+            scale = 10.0 ** np.clip(14 - np.floor(np.log10(np.abs(converted))), 0, 300)
+            rounded = np.round(converted * scale) / scale
+        return np.where(self.inverted | (self.factors != 1), rounded, values)
 
 
 @dataclass(frozen=True)
@@ -93,6 +112,7 @@ class Table:
     harness: Harness | None = None
     has_summaries: bool = True  # whether people may have added rows such as Total
     percent_columns: frozenset[int] = frozenset()  # a workbook shows their 0.95 as 95%
+    conversions: dict[int, Conversion] = field(default_factory=dict)  # by column
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -110,7 +130,11 @@ class Table:
             return self
         rows = np.flatnonzero(mask)
         columns = [column.take(rows) for column in self.columns]
-        return replace(self, columns=columns, lines=self.lines[rows])
+        conversions = {
+            at: Conversion(one.factors[rows], one.inverted[rows])
+            for at, one in self.conversions.items()
+        }
+        return replace(self, columns=columns, lines=self.lines[rows], conversions=conversions)
 
     def fault(self, row: Any, message: str) -> ReportgenError:
         return self.origin.fault(self.header_line if row is None else self.lines[row], message)
@@ -134,7 +158,7 @@ def check_shape(origin: Origin, rows: int, columns: int) -> None:
 
 
 def from_rows(origin: Origin, headers: list[str], rows: list[Row], **details: Any) -> Table:
-    """Rows must be as long as the header."""
+    """Makes a table of rows that are as long as the header."""
     check_shape(origin, len(rows), len(headers))
     columns: list[Labels | Floats] = [
         Labels.of([cells[index] for _, cells in rows]) for index in range(len(headers))
@@ -143,10 +167,36 @@ def from_rows(origin: Origin, headers: list[str], rows: list[Row], **details: An
     return Table(origin, list(map(clean, headers)), columns, lines, **details)
 
 
+def _column(cells: list[Any]) -> Labels | Floats:
+    kinds = set(map(type, cells))
+    if float in kinds and kinds <= {float, type(None)}:
+        values = np.array(cells, dtype=float)
+        return Floats(values, lambda: Labels.of(list(map(cell_text, values.tolist()))))
+    return Labels.of(cells if kinds == {str} else list(map(cell_text, cells)))
+
+
 def from_records(
-    origin: Origin, records: list[tuple[int, dict[str, Any]]], **details: Any
+    origin: Origin, records: Iterable[tuple[int, dict[str, Any]]], **details: Any
 ) -> Table:
-    headers = list({key: None for _, record in records for key in record})
-    check_shape(origin, len(records), len(headers))
-    rows = [(line, [cell_text(record.get(key)) for key in headers]) for line, record in records]
-    return from_rows(origin, headers, rows, header_line=None, point_is_decimal=True, **details)
+    """Takes one record at a time, since records need many times the memory of columns."""
+    cells: dict[str, list[Any]] = {}
+    texts: dict[str, str] = {}  # so that a name is held once
+    lines = array("i")
+    for row, (line, record) in enumerate(records):
+        lines.append(line)
+        for key, value in record.items():
+            if (column := cells.get(key)) is None:
+                column = cells[key] = []
+            if len(column) < row:
+                check_shape(origin, row, len(cells))
+                column += [None] * (row - len(column))
+            column.append(texts.setdefault(value, value) if type(value) is str else value)
+        if row > limits.ROWS:
+            break
+    check_shape(origin, len(lines), len(cells))
+    del texts
+    headers = list(cells)
+    padded = (cells.pop(key) for key in headers)
+    columns = [_column(column + [None] * (len(lines) - len(column))) for column in padded]
+    headers = list(map(clean, headers))
+    return Table(origin, headers, columns, np.array(lines), None, point_is_decimal=True, **details)

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from reportgen import limits
 from reportgen.errors import ReportgenError, listing, suggestion
 from reportgen.names import clean, fold
+from reportgen.readers.content import Content
 from reportgen.readers.delimited import fit_rows
 from reportgen.readers.files import too_large
-from reportgen.readers.header import Expected, find_layout, is_remark
+from reportgen.readers.header import find_layout, is_remark
 from reportgen.readers.numbers import UNCALCULATED, is_number
 from reportgen.readers.table import Origin, Row, Table, cell_text, from_rows
 from reportgen.readers.xlsx_cells import column_number, find_oddities
-from reportgen.spec.sources import FileOptions
 
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _XLSX_CELL = re.compile(rb'\sr="([A-Z]+)(\d{1,18})"')
@@ -109,7 +109,8 @@ def _sheets(origin: Origin, raw: bytes) -> tuple[dict[str, list[Row]], set[str]]
     }, hidden
 
 
-def read_workbook(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> Table:
+def read(content: Content) -> Table:
+    origin, raw, options, expected = content.origin, content.data, content.options, content.expected
     sheets, hidden = _sheets(origin, raw)
     names = list(sheets)
     if options.sheet:

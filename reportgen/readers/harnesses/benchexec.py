@@ -2,22 +2,22 @@
 
 import re
 from collections import Counter
-from xml.etree import ElementTree
+from sys import intern
 
 from reportgen.data.statuses import WRONG
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import (
     NATIVE_STATUS,
     TIME,
     Record,
-    check_size,
     table_of,
     understood,
+    xml_events,
 )
-from reportgen.readers.header import Expected
 from reportgen.readers.separators import split_rows
-from reportgen.readers.table import Harness, Origin, Table
+from reportgen.readers.table import Harness, Table
 from reportgen.readers.units import size_of
-from reportgen.spec.sources import ROLES, FileOptions
+from reportgen.spec.sources import ROLES
 
 NAME = "BenchExec"
 _NEWEST_DTD = 3
@@ -26,7 +26,7 @@ _AMOUNT = re.compile(r"([\d.]+(?:[eE][-+]?\d+)?) ?([A-Za-z]*)")
 
 
 def _amount(text: str, unit: str = "") -> float | None:
-    """In seconds or bytes."""
+    """Returns seconds or bytes."""
     match = _AMOUNT.fullmatch(text.strip())
     if not match:
         return None
@@ -43,6 +43,8 @@ def _status(word: str, category: str | None) -> str:
         return "ok"
     if category in (None, "missing") and re.match(r"true|false|done|(un)?sat\b", word):
         return "ok"
+    if category == "unknown" and word.startswith("false"):
+        return "unsolved"
     causes = {"timeout": "timeout", "out of": "memout", "unknown": "unsolved"}
     return next((ours for start, ours in causes.items() if word.startswith(start)), "error")
 
@@ -61,47 +63,62 @@ def _record(
     return own | {"time": record.get("cputime")} | record
 
 
-def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
-    check_size(origin, content)
-    if b"<!ENTITY" in content:
-        raise origin.fault(
-            None, f"this XML defines entities, which no file of {NAME} does. Remove them."
-        )
-    with understood(origin, NAME):
-        version = re.search(rb"DTD BenchExec result (\d+)", content[:1000])
+def recognises(content: Content) -> bool:
+    root = r"BenchExec result|<result\s[^>]*(benchmarkname|tool)="
+    return bool(re.match(r"\s*<", content.head) and re.search(root, content.head))
+
+
+def read(content: Content) -> Table:
+    with understood(content, NAME):
+        version = re.search(r"DTD BenchExec result (\d+)", content.head[:1000])
         if version and int(version[1]) > _NEWEST_DTD:
-            raise ValueError(f"its format has the version {version[1].decode()}")
-        root, records = ElementTree.fromstring(content.decode()), []
-        runs = root.findall("run") or root.findall("sourcefile")
-        uses = Counter(run.attrib["name"] for run in runs)
-        for run in runs:
-            cells = {one.attrib["title"]: one.get("value", "") for one in run.findall("column")}
-            name = run.attrib["name"]
-            if cells.get("status"):  # else it was not run
-                name += f" {run.get('properties', '')}" if uses[name] > 1 else ""
-                records.append(_record(name, cells, {}, cells.get("category")))
+            raise ValueError(f"its format has the version {version[1]}")
+        root, runs, uses = dict[str, str](), [], Counter[str]()
+        for event, element in xml_events(content, NAME):
+            if event == "start":
+                root = root or dict(element.attrib)
+            elif element.tag in ("run", "sourcefile"):
+                columns = element.findall("column")
+                cells = {intern(one.attrib["title"]): one.get("value", "") for one in columns}
+                uses[name := element.attrib["name"]] += 1
+                if cells.get("status"):  # else it was not run
+                    record = _record(name, cells, {}, cells.get("category"))
+                    runs.append((record, element.get("properties", "")))
+                element.clear()
+        for record, properties in runs:
+            if uses[record["instance"]] > 1:
+                record["instance"] += f" {properties}"
         algorithm = " ".join(filter(None, map(root.get, ("tool", "version", "name"))))
-        limit = _amount(root.get("timelimit", ""))
-        return table_of(origin, records, Harness(NAME, algorithm, limit, _UNITS, TIME))
+        harness = Harness(NAME, algorithm, _amount(root.get("timelimit", "")), _UNITS, TIME)
+        return table_of(content, (record for record, _ in runs), harness)
+
+
+def _expected_verdict(names: list[str]) -> str | None:
+    """Finds it in a column of its own, or in the file name of an old task."""
+    if verdicts := [name for name in names[1:] if re.match("true|false", name)]:
+        return verdicts[0]
+    violated = re.search(r"_false-(valid-(?:deref|free|memtrack))", names[0])
+    if violated and (len(names) == 1 or "memsafety" in names[-1]):
+        return f"false({violated[1]})"
+    wanted = re.escape(names[-1]) if len(names) > 1 else ""
+    in_name = re.search(rf"_(true|false)-{wanted}", names[0])
+    return in_name[1] if in_name else None
 
 
 def _category(word: str, names: list[str]) -> str | None:
-    """From the expected verdict, in a column of its own or in an old task's file name."""
-    in_name = re.search(
-        rf"_(true|false)-{re.escape(names[-1]) if len(names) > 1 else ''}", names[0]
-    )
-    verdicts = [name for name in names[1:] if re.match("true|false", name)] or (
-        in_name.groups() if in_name else ()
-    )
-    if not (verdicts and re.match("true|false", word)):
+    verdict = _expected_verdict(names)
+    if not (verdict and re.match("true|false", word)):
         return None
-    return "correct" if word[:4] == verdicts[0][:4] else "wrong"
+    if word[:4] != verdict[:4]:
+        return "wrong"
+    # To find another violation than the expected one is neither right nor wrong.
+    return "unknown" if "(" in verdict and word != verdict else "correct"
 
 
-def read_table(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
-    with understood(origin, f"{NAME}'s table-generator"):
+def read_table(content: Content) -> Table:
+    with understood(content, f"{NAME}'s table-generator"):
         (_, tools), (_, sets), (_, headers), *rows = (
-            row for row in split_rows(origin, content, "\t") if row[1]
+            row for row in split_rows(content.origin, content.data, "\t") if row[1]
         )
         starts = [at for at, header in enumerate(headers) if header == "status"]
         names = [
@@ -112,14 +129,17 @@ def read_table(origin: Origin, content: bytes, options: FileOptions, expected: E
         for number, (start, end) in enumerate(
             zip(starts, [*starts[1:], len(headers)], strict=True)
         ):
-            units = dict(
-                header.removesuffix(")").partition(" (")[::2] for header in headers[start:end]
-            )
+            # Of a column that is shown in two units, the first counts.
+            places, units = dict[str, int](), dict[str, str]()
+            for at in range(start, end):
+                title, _, unit = headers[at].removesuffix(")").partition(" (")
+                places.setdefault(title, at)
+                units.setdefault(title, unit)
             name = names[number] + (f" ({number + 1})" if names.count(names[number]) > 1 else "")
             for line, row in rows:
                 if len(row) != len(headers):
                     raise ValueError(f"line {line} has {len(row)} of {len(headers)} cells")
-                cells, keys = dict(zip(units, row[start:end], strict=True)), row[: starts[0]]
+                cells, keys = {title: row[at] for title, at in places.items()}, row[: starts[0]]
                 if cells["status"]:
                     category = cells.get("category") or _category(cells["status"], keys)
                     instance = " ".join(keys) if uses[keys[0]] > 1 else keys[0]
@@ -128,5 +148,5 @@ def read_table(origin: Origin, content: bytes, options: FileOptions, expected: E
                         | _record(instance, cells, units, category)
                     )
         return table_of(
-            origin, records, Harness(f"{NAME}'s table-generator", units=_UNITS, directions=TIME)
+            content, records, Harness(f"{NAME}'s table-generator", units=_UNITS, directions=TIME)
         )

@@ -1,24 +1,32 @@
 """What the readers of harnesses share."""
 
-import json
-from collections.abc import Iterator
+import io
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from typing import Any
+from xml.etree import ElementTree
 
-from reportgen import limits
-from reportgen.names import fold
-from reportgen.readers.files import too_large
-from reportgen.readers.header import Expected
-from reportgen.readers.table import Harness, Origin, Table, from_records
-from reportgen.spec.sources import FileOptions
+from reportgen.names import clean, fold
+from reportgen.readers.content import Content
+from reportgen.readers.header import is_remark
+from reportgen.readers.separators import split_rows
+from reportgen.readers.table import Harness, NoResults, Table, from_records
 
 Record = dict[str, Any]
 TIME = {"time": "minimize"}
 NATIVE_STATUS = "native status"  # the harness's own word, beside ours under `status`
 
 
+class Malformed(ValueError):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(cause)
+        self.lineno = line
+
+
 @contextmanager
-def understood(origin: Origin, harness: str) -> Iterator[None]:
+def understood(content: Content, harness: str) -> Iterator[None]:
     """Whatever surprises a reader, the user is told whose file it seemed to be."""
     try:
         yield
@@ -33,37 +41,77 @@ def understood(origin: Origin, harness: str) -> Iterator[None]:
     ) as error:
         line = getattr(error, "lineno", None) or getattr(error, "position", [None])[0]
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)[:150]
-        raise origin.fault(
+        raise content.origin.fault(
             line,
             f"this file of {harness} is cut off, or of a version that reportgen does not know "
             f"({cause}). Write it again, or save its results as CSV.",
         ) from None
 
 
-def check_size(origin: Origin, content: bytes) -> None:
-    if len(content) > limits.WORKBOOK_BYTES:
-        raise too_large(origin, limits.WORKBOOK_BYTES)
+def no_results(content: Content, harness: str, remedy: str) -> NoResults:
+    return NoResults(
+        f"{content.origin.location}: this file of {harness} holds no results. {remedy}"
+    )
 
 
-def parsed_json(origin: Origin, content: bytes) -> Any:
-    check_size(origin, content)
-    return json.loads(content)
+def xml_events(content: Content, harness: str) -> Iterator[tuple[str, ElementTree.Element]]:
+    """Yields the start and the end of each element."""
+    content.check_size()
+    if b"<!ENTITY" in content.data:
+        message = f"this XML defines entities, which no file of {harness} does. Remove them."
+        raise content.origin.fault(None, message)
+    # Read as text, since the bytes are UTF-8 now whatever the declaration says.
+    text = io.TextIOWrapper(io.BytesIO(content.data.lstrip()), encoding="utf-8")
+    return ElementTree.iterparse(text, ("start", "end"))
 
 
-def table_of(origin: Origin, records: list[Record], harness: Harness) -> Table:
+def _top(content: Content) -> tuple[str, str]:
+    """Returns the first line that is no remark, and the separator that it holds most often."""
+    lines = content.head.split("\n", 20)[:20]
+    top = next((line for line in lines if not (is_remark([line]) or "sep=" in line[:5])), "")
+    return top, max(",;\t", key=top.count)
+
+
+def csv_headers(content: Content) -> list[str]:
+    top, separator = _top(content)
+    return [cell.strip('" ') for cell in top.split(separator)]
+
+
+def csv_records(content: Content) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yields the rows of a harness's own CSV, each with its line."""
+    content.check_size()
+    headers: list[str] = []
+    for line, row in split_rows(content.origin, content.data, _top(content)[1]):
+        cells = list(map(clean, row))
+        if is_remark(cells) or cells == headers or cells[0].startswith("sep="):
+            continue
+        if not headers:
+            headers = cells
+        elif len(cells) != len(headers):
+            raise Malformed(line, f"this row has {len(cells)} of {len(headers)} cells")
+        else:
+            yield line, dict(zip(headers, cells, strict=True))
+
+
+def build_name(seconds: float, commit: str) -> str:
+    """Names a build so that it sorts by time, and never depends on the other builds."""
+    short = commit[:7] if re.match("[0-9a-f]{7}", commit) else ""
+    return f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%d %H:%M:%S} {short}".strip()
+
+
+def table_of(content: Content, records: Iterable[Record], harness: Harness) -> Table:
     """Lines count records, unless a record has its `line`."""
     if not harness.is_plain:
-        origin.guess(f"Read as a file of {harness.name}.")
-    numbered = [(record.pop("line", number), record) for number, record in enumerate(records, 1)]
-    return from_records(origin, numbered, harness=harness, has_summaries=False)
+        content.origin.guess(f"Read as a file of {harness.name}.")
+    numbered = ((one.pop("line", None) or number, one) for number, one in enumerate(records, 1))
+    return from_records(content.origin, numbered, harness=harness, has_summaries=False)
 
 
-def is_read_plainly(options: FileOptions, expected: Expected, own: list[str]) -> bool:
-    """Whether the spec names the JSON's own fields, and not the columns that we make of them."""
-    known = {*own, "instance", "run", "status", NATIVE_STATUS}
+def is_read_plainly(content: Content, own: list[str]) -> bool:
+    """Says whether the spec names the JSON's own fields, and not the columns that we make."""
+    options, measures = content.options, content.expected.measures
+    known = set(map(fold, [*own, "instance", "run", "status", NATIVE_STATUS]))
     named = {fold(header) for headers in options.columns.values() for header in headers}
-    if options.format in ("json", "jsonl") or not {*named, *map(fold, options.where)} <= set(
-        map(fold, known)
-    ):
+    if options.format in ("json", "jsonl") or not {*named, *map(fold, options.where)} <= known:
         return True
-    return bool(expected.measures) and not (named or expected.measures & set(map(fold, own)))
+    return bool(measures) and not (named or measures & set(map(fold, own)))

@@ -2,18 +2,16 @@
 
 from collections import Counter
 
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import (
     TIME,
     Record,
     is_read_plainly,
-    parsed_json,
     table_of,
     understood,
 )
-from reportgen.readers.header import Expected
 from reportgen.readers.json_files import flatten
-from reportgen.readers.table import Harness, Origin, Table
-from reportgen.spec.sources import FileOptions
+from reportgen.readers.table import Harness, Table
 
 NAME = "Google Benchmark"
 _UNITS = dict.fromkeys(("time", "real_time", "cpu_time"), "time_unit")
@@ -25,7 +23,7 @@ def _name(record: Record) -> str:
 
 
 def _measurements(every: list[Record]) -> list[Record]:
-    """The repetitions, or the mean of a benchmark that reports only aggregates."""
+    """Returns the repetitions, or the mean of a benchmark that reports only aggregates."""
     repeated = {_name(one) for one in every if one.get("run_type") != "aggregate"}
     return [
         one
@@ -38,17 +36,22 @@ def _measurements(every: list[Record]) -> list[Record]:
     ]
 
 
-def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
-    with understood(origin, NAME):
-        document = parsed_json(origin, content)
-        if (version := document["context"].get("json_schema_version", 1)) != 1:
+def recognises(content: Content) -> bool:
+    has_context = content.fields("context") & {"num_cpus", "executable"}
+    return bool(has_context) or {"name", "real_time"} <= content.fields("benchmarks", 0)
+
+
+def read(content: Content) -> Table:
+    with understood(content, NAME):
+        document = content.json()
+        if (version := document.get("context", {}).get("json_schema_version", 1)) != 1:
             raise ValueError(f"its schema has the version {version}")
         every, records, seen = document["benchmarks"], [], Counter[str]()
-        is_plain = is_read_plainly(options, expected, [*_UNITS, *_RATES])
+        is_plain = is_read_plainly(content, [*_UNITS, *_RATES])
         failed = {_name(one) for one in every if one.get("error_occurred")}
         aggregates = {one["name"] for one in every if one.get("run_type") == "aggregate"}
-        selects = {"run_type", "aggregate_name"} & set(options.where) or aggregates & set(
-            options.where.get("name", ())
+        selects = {"run_type", "aggregate_name"} & set(content.options.where) or aggregates & set(
+            content.options.where.get("name", ())
         )
         for one in every if selects else _measurements(every):
             seen[_name(one)] += 1
@@ -68,6 +71,7 @@ def read(origin: Origin, content: bytes, options: FileOptions, expected: Expecte
                 record["status"] = "error" if has_failed else "ok"
             records.append(record)
         directions = dict.fromkeys(_UNITS, TIME["time"]) | dict.fromkeys(_RATES, "maximize")
-        return table_of(
-            origin, records, Harness(NAME, units=_UNITS, directions=directions, is_plain=is_plain)
+        harness = Harness(
+            NAME, units=_UNITS, directions=directions, is_plain=is_plain, is_timing=True
         )
+        return table_of(content, records, harness)

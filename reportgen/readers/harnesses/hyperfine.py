@@ -1,39 +1,66 @@
 """The JSON that hyperfine exports."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
 
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import (
     TIME,
     Record,
     is_read_plainly,
-    parsed_json,
     table_of,
     understood,
 )
-from reportgen.readers.header import Expected
 from reportgen.readers.json_files import flatten
-from reportgen.readers.table import Harness, Origin, Table
-from reportgen.spec.sources import FileOptions
+from reportgen.readers.table import Harness, Table
 
 NAME = "hyperfine"
 _TIMES = ("time", "mean", "median", "min", "max", "user", "system")
+_MOST_TEMPLATES = 4096  # that are tried for one command
 
 
-def _template(result: Record) -> str:
-    """The command, with its parameters' names in place of their values."""
-    command = str(result["command"])
-    for name, value in result.get("parameters", {}).items():
-        command = f"{{{name}}}".join(
-            re.split(rf"(?<![^\W_]){re.escape(str(value))}(?![^\W_])", command)
-        )
+def _plainest_template(command: str, parameters: dict[str, str]) -> str:
+    """Puts each parameter's name wherever its value stands as a word."""
+    for name, value in parameters.items():
+        command = f"{{{name}}}".join(re.split(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", command))
     return command
+
+
+def _possible_templates(command: str, parameters: dict[str, str]) -> Iterator[str]:
+    """Yields the templates that give this command: each value in it may be a parameter or not."""
+    starts = [at for value in parameters.values() if value and (at := command.find(value)) >= 0]
+    if not starts:
+        yield command
+        return
+    at = min(starts)
+    choices = [
+        (f"{{{k}}}", len(v)) for k, v in parameters.items() if v and command.startswith(v, at)
+    ]
+    for text, length in [(command[at], 1), *choices]:
+        for rest in _possible_templates(command[at + length :], parameters):
+            yield command[:at] + text + rest
+
+
+def _templates(results: list[Record]) -> list[str]:
+    """Returns for each command the template that explains the most commands."""
+    possible = []
+    for one in results:
+        command = str(one["command"])
+        parameters = {name: str(value) for name, value in one.get("parameters", {}).items()}
+        others = islice(_possible_templates(command, parameters), _MOST_TEMPLATES)
+        possible.append(list(dict.fromkeys([_plainest_template(command, parameters), *others])))
+    support = Counter(chain.from_iterable(possible))
+    return [max(templates, key=support.__getitem__) for templates in possible]
 
 
 def _keys(results: list[Record], is_one_algorithm: bool) -> list[Record]:
     """A file on its own compares its commands; one of several is an algorithm."""
-    templates = list(map(_template, results))
+    templates = _templates(results)
     settings = [
-        ", ".join(f"{k}={v}" for k, v in one.get("parameters", {}).items()) for one in results
+        ", ".join(f"{k}={v}" for k, v in sorted(one.get("parameters", {}).items()))
+        for one in results
     ]
     is_scan = all(settings) and len(set(templates)) == 1
     if is_one_algorithm:
@@ -52,15 +79,22 @@ def _status(code: int | None) -> str:
     return "ok" if code == 0 else "timeout" if code == 124 else "crash"  # 124: of `timeout`
 
 
-def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
-    with understood(origin, NAME):
+def recognises(content: Content) -> bool:
+    first = content.fields("results", 0)
+    return "command" in first and bool(first & {"mean", "times", "exit_codes"})
+
+
+def read(content: Content) -> Table:
+    with understood(content, NAME):
         results, is_plain = (
-            parsed_json(origin, content)["results"],
-            is_read_plainly(options, expected, ["time"]),
+            content.json()["results"],
+            is_read_plainly(content, ["time"]),
         )
         records: list[Record] = []
         has_failures = any(code != 0 for one in results for code in one.get("exit_codes", ()))
-        for one, keys in zip(results, _keys(results, expected.is_one_algorithm), strict=True):
+        for one, keys in zip(
+            results, _keys(results, content.expected.is_one_algorithm), strict=True
+        ):
             times = one.get("times") or [one["mean"]]
             codes = one.get("exit_codes") or [0] * len(times)
             if is_plain:
@@ -74,4 +108,4 @@ def read(origin: Origin, content: bytes, options: FileOptions, expected: Expecte
         harness = Harness(
             NAME, units=dict.fromkeys(_TIMES, "s"), directions=TIME, is_plain=is_plain
         )
-        return table_of(origin, records, harness)
+        return table_of(content, records, harness)

@@ -1,16 +1,15 @@
 """The `properties` file of Downward Lab."""
 
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import (
     NATIVE_STATUS,
     TIME,
     Record,
-    parsed_json,
     table_of,
     understood,
 )
-from reportgen.readers.header import Expected
-from reportgen.readers.table import Harness, Origin, Table
-from reportgen.spec.sources import ROLES, FileOptions
+from reportgen.readers.table import Harness, Table
+from reportgen.spec.sources import ROLES
 
 NAME = "Downward Lab"
 
@@ -42,19 +41,24 @@ def _record(run: Record) -> Record:
     }
 
 
-def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
-    with understood(origin, NAME):
-        runs = list(parsed_json(origin, content).values())
+def recognises(content: Content) -> bool:
+    return (
+        "domain" in content.fields(0)
+        and not content.is_json_list()
+        and bool(content.fields(0) & {"problem", "coverage"})
+    )
+
+
+def read(content: Content) -> Table:
+    with understood(content, NAME):
+        runs = list(content.json().values())
         if not any("coverage" in run for run in runs):
             raise KeyError("coverage")
-        limits = [
-            run[key]
-            for run in runs
-            for key in ("limit_search_time", "planner_time_limit")
-            if run.get(key)
-        ]
-        units = dict.fromkeys(("time", "total_time", "search_time"), "s") | {"memory": "KiB"}
-        harness = Harness(
-            NAME, limit=float(min(limits)) if limits else None, units=units, directions=TIME
+        # The search's limit is only what each run's translation left of the planner's.
+        planner, search = (
+            max((float(run.get(key) or 0) for run in runs), default=0)
+            for key in ("planner_time_limit", "limit_search_time")
         )
-        return table_of(origin, list(map(_record, runs)), harness)
+        units = dict.fromkeys(("time", "total_time", "search_time"), "s") | {"memory": "KiB"}
+        harness = Harness(NAME, limit=planner or search or None, units=units, directions=TIME)
+        return table_of(content, map(_record, runs), harness)

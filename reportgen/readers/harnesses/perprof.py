@@ -3,11 +3,10 @@
 import re
 from typing import Any
 
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import NATIVE_STATUS, TIME, Record, table_of, understood
-from reportgen.readers.header import Expected
-from reportgen.readers.table import Harness, Origin, Table
+from reportgen.readers.table import Harness, Table
 from reportgen.spec.fields import as_list
-from reportgen.spec.sources import FileOptions
 from reportgen.spec.yaml_file import read_yaml
 
 NAME = "perprof"
@@ -21,10 +20,16 @@ _COLUMNS = {
 }
 
 
-def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
-    with understood(origin, NAME):
-        front = re.match(rb"\s*---\s*\n(.*?)^---[ \t]*$|\s*#Name +(\S+)", content, re.S | re.M)
-        if not front and content.lstrip().startswith(b"---"):
+def recognises(content: Content) -> bool:
+    front = r"\s*---\s*\n(?:[^\n]*\n){0,12}?(algname|success|free_format|col_\w+|m..time):"
+    return bool(re.match(front + r"|#Name \S+\n", content.head))
+
+
+def read(content: Content) -> Table:
+    origin, data = content.origin, content.data
+    with understood(content, NAME):
+        front = re.match(rb"\s*---\s*\n(.*?)^---[ \t]*$|\s*#Name +(\S+)", data, re.S | re.M)
+        if not front and data.lstrip().startswith(b"---"):
             raise ValueError("its front matter does not end")
         keys: dict[str, Any] = {"algname": front[2].decode()} if front and front[2] else {}
         if front and front[1]:
@@ -36,8 +41,8 @@ def read(origin: Origin, content: bytes, options: FileOptions, expected: Expecte
             header: int(keys.get(f"col_{key}", at)) - 1
             for at, (key, header) in enumerate(_COLUMNS.items(), 1)
         }
-        skipped, records = content.count(b"\n", 0, front.end()) + 1 if front else 0, []
-        for number, line in enumerate(content.decode().split("\n")[skipped:], skipped + 1):
+        skipped, records = data.count(b"\n", 0, front.end()) + 1 if front else 0, []
+        for number, line in enumerate(data.decode().split("\n")[skipped:], skipped + 1):
             if words := line.split():
                 record: Record = {
                     header: words[at] for header, at in places.items() if at < len(words)
@@ -51,8 +56,10 @@ def read(origin: Origin, content: bytes, options: FileOptions, expected: Expecte
                         "line": number,
                     }
                 )
-        origin.ends_with_newline = content.endswith(b"\n")
-        limit = float(keys["maxtime"]) if "maxtime" in keys else None
+        origin.ends_with_newline = data.endswith(b"\n")
+        limit, floor = (float(keys[key]) if key in keys else None for key in ("maxtime", "mintime"))
         return table_of(
-            origin, records, Harness(NAME, keys.get("algname"), limit, {"time": "s"}, TIME)
+            content,
+            records,
+            Harness(NAME, keys.get("algname"), limit, {"time": "s"}, TIME, floor=floor),
         )

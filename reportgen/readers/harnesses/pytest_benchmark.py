@@ -1,32 +1,37 @@
 """The JSON of pytest-benchmark."""
 
+import re
+
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import (
     TIME,
     is_read_plainly,
-    parsed_json,
     table_of,
     understood,
 )
-from reportgen.readers.header import Expected
 from reportgen.readers.json_files import flatten
-from reportgen.readers.table import Harness, Origin, Table
-from reportgen.spec.sources import FileOptions
+from reportgen.readers.table import Harness, Table
 
 NAME = "pytest-benchmark"
 _TIMES = ("time", *(f"stats.{name}" for name in ("min", "max", "mean", "median")))
 
 
-def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
+def recognises(content: Content) -> bool:
+    first = content.fields("benchmarks", 0)
+    return "machine_info" in content.fields() or {"fullname", "stats"} <= first
+
+
+def read(content: Content) -> Table:
     """A saved run has no samples, and its mean stands in."""
-    with understood(origin, NAME):
+    with understood(content, NAME):
         every, is_plain = (
-            parsed_json(origin, content)["benchmarks"],
-            is_read_plainly(options, expected, ["time"]),
+            content.json()["benchmarks"],
+            is_read_plainly(content, ["time"]),
         )
         records = (
             [flatten(one) for one in every]
             if is_plain
-            else [
+            else (
                 {
                     "instance": one["fullname"],
                     "class": one.get("group"),
@@ -35,9 +40,17 @@ def read(origin: Origin, content: bytes, options: FileOptions, expected: Expecte
                 }
                 for one in every
                 for run, time in enumerate(one["stats"].get("data") or [one["stats"]["mean"]], 1)
-            ]
+            )
         )
+        is_save = bool(re.fullmatch(r"\d{4}_.+", content.path.stem))
         harness = Harness(
-            NAME, units=dict.fromkeys(_TIMES, "s"), directions=TIME, is_plain=is_plain
+            NAME,
+            content.path.stem if is_save else None,
+            units=dict.fromkeys(_TIMES, "s"),
+            directions=TIME,
+            is_plain=is_plain,
+            names_algorithm=is_save,
+            is_history=is_save,
+            is_timing=True,
         )
-        return table_of(origin, records, harness)
+        return table_of(content, records, harness)

@@ -3,19 +3,19 @@
 import re
 
 from reportgen.data.statuses import WRONG
+from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import NATIVE_STATUS, TIME, Record, table_of, understood
-from reportgen.readers.header import Expected
-from reportgen.readers.table import Harness, Origin, Table
-from reportgen.spec.sources import FileOptions
+from reportgen.readers.table import Harness, Table
 
 NAME = "SCIP's or Mittelmann's scripts (.res)"
 _NO_VALUE = re.compile(r"--?|[+-]?1e\+?20|Large|infinity", re.IGNORECASE)
 _RENAMED = {"name": "instance", "primal bound": "objective", "solvingtime": "time"}
 _STATUSES = {
-    r"ok|solved.*": "ok",
+    r"ok\b.*|solved.*|gaplimit|sollimit": "ok",
     r"timeout|stopped|better": "timeout",
     r"memlimit": "memout",
-    r"mismatch|fail \((objective|dual|primal|solution).*": WRONG,
+    # The scripts for CPLEX and Gurobi write a bare `fail` where the bounds miss the optimum.
+    r"mismatch|fail|fail \((objective|dual|primal|solution).*": WRONG,
     r"abort|fail.*|readerror|error": "crash",
 }
 
@@ -26,7 +26,8 @@ def _record(headers: list[str], words: list[str]) -> Record:
     rest = words[len(named) :]
     if not rest:
         raise ValueError(f"the row of {words[0]!r} has no status")
-    check = rest.pop() if "solution" in headers and len(rest) > 1 else ""
+    is_checked = "solution" in headers and len(rest) > 1 and not rest[-1].endswith(")")
+    check = rest.pop() if is_checked else ""
     word = " ".join(rest)
     status = next(
         (ours for theirs, ours in _STATUSES.items() if re.fullmatch(theirs, word)), "unsolved"
@@ -41,9 +42,14 @@ def _record(headers: list[str], words: list[str]) -> Record:
     }
 
 
-def read(origin: Origin, content: bytes, options: FileOptions, expected: Expected) -> Table:
-    with understood(origin, NAME):
-        text, headers = content.decode(), list[str]()
+def recognises(content: Content) -> bool:
+    top = re.match(r"(?:[^\n]*\n){0,20}?(---[-+][^\n]*)\n\s*Name\s*\|", content.head)
+    return bool(top and "-+-" in top[1] and re.search(r"\|\s*Primal Bound\s*\|", content.head))
+
+
+def read(content: Content) -> Table:
+    with understood(content, NAME):
+        text, headers = content.data.decode(), list[str]()
         lines = enumerate(text.split("\n"), 1)
         top = next((line for _, line in lines if re.match(r"\s*Name\s*\|", line)), "")
         for title in filter(None, (part.strip().lower() for part in top.split("|"))):
@@ -57,7 +63,7 @@ def read(origin: Origin, content: bytes, options: FileOptions, expected: Expecte
         else:
             raise ValueError("no rule closes its table")
         limit, solver = (
-            re.search(r"^@02 timelimit: *([\d.]+)", text, re.M),
+            re.search(r"^@02 timelimit: *([\d.]+(?:[eE][-+]?\d+)?)", text, re.M),
             re.search(r"^@01 +([^\[\n]+)", text, re.M),
         )
         harness = Harness(
@@ -67,4 +73,4 @@ def read(origin: Origin, content: bytes, options: FileOptions, expected: Expecte
             {"time": "s"},
             TIME,
         )
-        return table_of(origin, records, harness)
+        return table_of(content, records, harness)

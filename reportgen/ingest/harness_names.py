@@ -1,0 +1,134 @@
+"""Naming the algorithms, builds and machines of harnesses' files, which takes all of them."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from reportgen.data.labels import Labels
+from reportgen.errors import listing
+from reportgen.ingest.roles import Binding, Roles
+from reportgen.readers.harnesses.asv import CODE_VERSION
+from reportgen.readers.table import Harness
+
+_File = tuple[Roles, Harness]
+_TIME_OF_BUILD = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+
+
+def file_stem(name: str) -> str:
+    return re.sub(r"(\.[A-Za-z]\w*)+$", "", PurePosixPath(name).name)
+
+
+def put_column(roles: Roles, column: int, cells: Labels) -> None:
+    columns = [*roles.table.columns[:column], cells, *roles.table.columns[column + 1 :]]
+    roles.table = replace(roles.table, columns=columns)
+
+
+def _keys(roles: Roles) -> set[tuple[str, ...]]:
+    named = [labels.tolist() for role in ("dataset", "instance") if (labels := roles.labels(role))]
+    return set(zip(*named, strict=True))
+
+
+def _clashing(files: list[Roles]) -> list[Roles]:
+    keys = list(map(_keys, files))
+    uses = Counter(key for held in keys for key in held)
+    return [one for one, held in zip(files, keys, strict=True) if any(uses[k] > 1 for k in held)]
+
+
+def _telling_parts(files: list[Roles]) -> list[str]:
+    """Returns what keeps apart files of one name that hold the same instances, or else ""."""
+    if not (clashing := _clashing(files)):
+        return [""] * len(files)
+    paths = [PurePosixPath(roles.table.origin.location.replace("\\", "/")) for roles in files]
+    for depth in range(2, max(len(path.parts) for path in paths) + 1):
+        folders = ["".join(path.parts[-depth:][:1]) for path in paths]
+        groups = defaultdict(list)
+        for roles, folder in zip(files, folders, strict=True):
+            groups[folder].append(roles)
+        if not any(map(_clashing, groups.values())):
+            return folders
+    is_clashing = set(map(id, clashing))
+    return [
+        file_stem(path.name) if id(roles) in is_clashing else ""
+        for roles, path in zip(files, paths, strict=True)
+    ]
+
+
+def _name_by_content(files: list[_File]) -> None:
+    alike = defaultdict(list)
+    for roles, harness in files:
+        alike[harness.algorithm or file_stem(roles.table.origin.name)].append(roles)
+    for name, group in alike.items():
+        for roles, part in zip(group, _telling_parts(group), strict=True):
+            if part:
+                message = f"Other files hold {name!r} too, so took this for another algorithm."
+                roles.table.origin.warn(f"{message} `{{algorithm}}` in the path settles it.")
+            is_enough = len(alike) == 1 or not part
+            roles.constants["algorithm"] = (part or name) if is_enough else f"{name} ({part})"
+
+
+def _name_builds(files: list[_File]) -> None:
+    """Commits that were rebased together share their second, and must still have an order."""
+    at_once = defaultdict(list)
+    for name in sorted({harness.algorithm or "" for _, harness in files}):
+        if time := _TIME_OF_BUILD.match(name):
+            at_once[time[0]].append(name)
+    for roles, harness in files:
+        name = harness.algorithm or ""
+        if len(twins := at_once.get(name[:19], [])) > 1:
+            message = f"The builds {listing(twins)} have the same time, so their order is a guess."
+            roles.table.origin.warn(message)
+            name = f"{name[:19]}.{twins.index(name) + 1}{name[19:]}"
+        roles.constants["algorithm"] = name
+
+
+def _name_by_file(files: list[_File]) -> None:
+    """Takes the name inside if that tells the files apart."""
+    are_telling = len({harness.algorithm for _, harness in files}) > 1 or len(files) == 1
+    for roles, harness in files:
+        inside = harness.algorithm if are_telling else None
+        roles.constants["algorithm"] = inside or file_stem(roles.table.origin.name)
+
+
+def _qualify(files: list[_File]) -> None:
+    qualified = [(roles, *harness.qualifier) for roles, harness in files if harness.qualifier]
+    texts = defaultdict(set)
+    for roles, role, text in qualified:
+        texts[roles.constants.get("algorithm"), role].add(text)
+    needed = {role for (_, role), found in texts.items() if len(found) > 1}
+    for roles, role, text in qualified:
+        if role in needed and role in roles.constants:
+            roles.constants[role] += f" ({text})"
+        elif role in needed and (column := roles.column(role)) is not None:
+            names = roles.table.text(column)
+            put_column(roles, column, Labels(names.codes, [f"{n} ({text})" for n in names.names]))
+
+
+def _warn_of_edited_benchmarks(files: list[_File]) -> None:
+    latest: dict[str, str] = {}
+    versioned = [roles for roles, _ in files if CODE_VERSION in roles.table.headers]
+    for roles in sorted(versioned, key=lambda roles: roles.constants.get("algorithm", "")):
+        table = roles.table
+        columns = (table.text(table.headers.index(h)).tolist() for h in ("instance", CODE_VERSION))
+        versions = {name: version for name, version in zip(*columns, strict=True) if version}
+        if edited := [name for name, own in versions.items() if latest.get(name, own) != own]:
+            table.origin.warn(
+                f"The code of {listing(edited, 3)} differs from that in the build before, "
+                "so a change in value may come from the benchmark itself."
+            )
+        latest |= versions
+
+
+def name_algorithms(tables: list[Roles]) -> None:
+    """Names the algorithm where no path or column does, and gives the harnesses' further roles."""
+    files = [(roles, h) for roles in tables if (h := roles.table.harness) and not h.is_plain]
+    for roles, harness in files:
+        for role, header in harness.roles.items():
+            if not roles.has(role) and (column := roles.find(header, unused=True)) is not None:
+                roles.bind(role, [Binding([column])])
+    unnamed = [(roles, harness) for roles, harness in files if not roles.has("algorithm")]
+    _name_builds([(roles, h) for roles, h in unnamed if h.is_history])
+    _name_by_content([(roles, h) for roles, h in unnamed if h.names_algorithm and not h.is_history])
+    _name_by_file([(roles, h) for roles, h in unnamed if not h.names_algorithm])
+    _qualify(files)
+    _warn_of_edited_benchmarks(files)

@@ -1,0 +1,137 @@
+"""The JSON and CSV reports of BenchmarkDotNet."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reportgen.readers.content import Content
+from reportgen.readers.harnesses.common import (
+    Malformed,
+    Record,
+    csv_headers,
+    csv_records,
+    understood,
+)
+from reportgen.readers.harnesses.measurements import Measurement, Values, measured_table
+from reportgen.readers.table import Harness, Table
+from reportgen.readers.units import size_of
+
+NAME = "BenchmarkDotNet"
+_RANDOM_JOB = re.compile(r"Job-[A-Z]{6}")  # the name of a job that was given none
+_STATISTIC = re.compile(r"(Mean|Median|Error|StdDev|StdErr|Min|Max)( \[.*\])?")
+_DESCRIPTIONS = ("Namespace", "Type", "Method", "Categories")
+_DECIMAL_COMMA = re.compile(r",(\d{1,2}|\d{4})\b|\.\d{3},|^0,")
+_OWN_UNITS = {"m": "min", "KB": "KiB", "MB": "MiB", "GB": "GiB", "TB": "TiB"}
+
+
+@dataclass(frozen=True)
+class _Case:
+    method: str
+    parameters: str
+    job: str
+    runs: list[Values]  # none if it failed
+    line: int | None = None
+
+
+def _is_csv(content: Content) -> bool:
+    headers = csv_headers(content)
+    return {"Method", "Job"} <= set(headers) and bool({"Jit", "WarmupCount"} & set(headers))
+
+
+def recognises(content: Content) -> bool:
+    is_report = {"DisplayInfo", "Method"} <= content.fields("Benchmarks", 0)
+    return is_report or "HostEnvironmentInfo" in content.fields() or _is_csv(content)
+
+
+def _json_case(one: Record) -> _Case:
+    """`DisplayInfo` is the method, a colon, the job, and the parameters in brackets."""
+    title = one.get("MethodTitle") or one["Method"]
+    job = one["DisplayInfo"].partition(f"{title}: ")[2].partition(" [")[0]
+    if _RANDOM_JOB.match(job):
+        job = _RANDOM_JOB.sub("", job).removeprefix("(").removesuffix(")")
+    statistics = one["Statistics"]
+    times = statistics.get("OriginalValues") or [statistics["Mean"]] if statistics else []
+    allocated = (one.get("Memory") or {}).get("BytesAllocatedPerOperation")
+    memory: Values = {} if allocated is None else {"memory": float(allocated)}
+    runs = [{"time": float(time) / 1e9, **memory} for time in times]
+    parameters = str(one.get("Parameters") or "").replace("&", ", ")
+    return _Case(f"{one['Type']}.{one['Method']}", parameters, job, runs)
+
+
+def _amount(row: dict[str, str], title: str, mark: str) -> float | None:
+    """Returns seconds or bytes. The cell or the header has the unit, and a KB is 1024 bytes."""
+    header = next((header for header in row if header.partition(" [")[0] == title), None)
+    if header is None or row[header] in ("NA", "?", ""):
+        return None
+    if row[header] == "-":
+        return 0.0
+    match = re.fullmatch(r"([\d.,' ]+?) ?([^\d\s.,]*)", row[header])
+    unit = (match[2] if match else "") or header.partition(" [")[2].rstrip("]")
+    if not (match and (size := size_of(_OWN_UNITS.get(unit, unit)))):
+        raise ValueError(f"{row[header]!r} under {title} is no number with a unit")
+    return float(re.sub(rf"[^\d{mark}]", "", match[1]).replace(",", ".")) * size[1]
+
+
+def _job_names(rows: list[dict[str, str]], settings: list[str]) -> list[str]:
+    """Names the jobs by the settings in which they differ, unless their own names will do."""
+    differing = [key for key in settings if len({row[key] for row in rows}) > 1]
+    described = [", ".join(f"{key}={row[key]}" for key in differing) for row in rows]
+    own = [row["Job"] for row in rows]
+    are_apt = len(set(own)) >= len(set(described)) and not any(map(_RANDOM_JOB.match, own))
+    return own if are_apt else described
+
+
+def _csv_cases(content: Content) -> Iterator[_Case]:
+    """The columns are the method, the job and its settings, the parameters and the statistics."""
+    numbered, headers = list(csv_records(content)), csv_headers(content)
+    rows = [row for _, row in numbered]
+    end = next((at for at, name in enumerate(headers) if _STATISTIC.fullmatch(name)), None)
+    if end is None or not any(name.startswith("Mean") for name in headers):
+        raise KeyError("Mean")
+    start = headers.index("WarmupCount") + 1
+    jobs = _job_names(rows, headers[headers.index("Job") + 1 : start])
+    parameters = [name for name in headers[start:end] if name not in _DESCRIPTIONS]
+    cells = (row[name] for row in rows for name in headers if _STATISTIC.fullmatch(name))
+    mark = content.options.decimal or ("," if any(map(_DECIMAL_COMMA.search, cells)) else ".")
+    for (line, row), job in zip(numbered, jobs, strict=True):
+        try:
+            time, memory = (_amount(row, title, mark) for title in ("Mean", "Allocated"))
+        except ValueError as error:
+            raise Malformed(line, str(error)) from None
+        values: Values = {"time": time} if memory is None else {"time": time, "memory": memory}
+        method = ".".join(
+            filter(None, [row.get("Type"), re.sub(r"^'(.*)'$", r"\1", row["Method"])])
+        )
+        setting = ", ".join(f"{name}={row[name]}" for name in parameters if row[name] != "?")
+        yield _Case(method, setting, job, [] if time is None else [values], line)
+
+
+def _measurements(cases: list[_Case], is_one_algorithm: bool) -> Iterator[Measurement]:
+    """A file on its own compares its jobs, or its methods if it has only one job."""
+    has_jobs = len({case.job for case in cases}) > 1
+    for case in cases:
+        instance = f"{case.method}({case.parameters})" if case.parameters else case.method
+        suffixes, roles = (), {}
+        if is_one_algorithm:
+            suffixes = (f" [{case.job}]",)
+        elif has_jobs:
+            roles = {"algorithm": case.job}
+        else:
+            instance, roles = case.parameters or "all", {"algorithm": case.method}
+        for values in case.runs or [{"time": None}]:
+            status = "ok" if case.runs else "crash"
+            yield Measurement(instance, values, case.line, status, suffixes, roles)
+
+
+def read(content: Content) -> Table:
+    with understood(content, NAME):
+        qualifier = None
+        if content.fields():
+            cases = list(map(_json_case, content.json()["Benchmarks"]))
+        else:
+            cases = list(_csv_cases(content))
+            # Only the file's name says which class the methods belong to.
+            if content.path.stem.endswith("-report"):
+                qualifier = ("instance", content.path.stem.removesuffix("-report").split(".")[-1])
+        every = list(_measurements(cases, content.expected.is_one_algorithm))
+        return measured_table(content, every, Harness(NAME, is_timing=True, qualifier=qualifier))
