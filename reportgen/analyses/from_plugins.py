@@ -13,6 +13,7 @@ from pydantic import create_model
 
 from reportgen import plugins
 from reportgen.analyses import arrangement
+from reportgen.document.bibliography import Work
 from reportgen.document.builder import Exhibits, SectionBuilder
 from reportgen.document.tables import Column, numeric
 from reportgen.engine.analysis import Analysis, AnyOutcome
@@ -22,7 +23,7 @@ from reportgen.engine.results_file import as_json
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
-from reportgen.plugins.installed import Plugin, load, macros_in
+from reportgen.plugins.installed import Plugin, load, macros_in, works_of
 from reportgen.spec.options import MeasuresOptions
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -101,7 +102,7 @@ class _Adapter:
             for one in self.own.findings(r._own):
                 statement = self._statement(one.macro, r)
                 caveats = [self._statement(macro, r) for macro in one.caveats]
-                yield Finding(statement, Priority.DESCRIPTION, r.keys, (r.measure,), caveats)
+                yield Finding(statement, Priority.QUESTION, r.keys, (r.measure,), caveats)
 
     def present(self, section: SectionBuilder, outcome: AnyOutcome, study: Study) -> None:
         for part, r in arrangement.parts(section, outcome.results, study):
@@ -143,6 +144,7 @@ def adapted(plugin: Plugin) -> Analysis[Any, Any]:
     try:
         if flaw := next(_flaws(plugin, own), None):
             raise plugin.broken(flaw)
+        works_of(own, Work)
         adapter, options = _Adapter(plugin, own), _options_model(plugin.name, own)
     except (OSError, ValueError, TypeError, NameError) as error:
         raise plugin.broken(error) from error

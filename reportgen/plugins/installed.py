@@ -1,14 +1,15 @@
 """Finding and loading the plug-ins that are installed. Only entry points name code to load."""
 
 import re
+import tomllib
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from jinja2 import TemplateSyntaxError
 
@@ -16,6 +17,7 @@ from reportgen.errors import ReportgenError
 from reportgen.plugins import Analysis, Reader
 
 Role = Literal["reader", "analysis"]
+_Work = TypeVar("_Work")
 _GROUPS: dict[str, Role] = {"reportgen.readers.v1": "reader", "reportgen.analyses.v1": "analysis"}
 _TYPES = {"reader": Reader, "analysis": Analysis}
 # The layouts call these too. A plug-in need only write `title` and `methods`.
@@ -89,20 +91,35 @@ def macros_in(template: str) -> set[str]:
     return set(re.findall(r"\{%[-+]?\s*macro\s+(\w+)", template))
 
 
-def template_source(name: str) -> tuple[str, str] | None:
-    """Returns the text and the file of analyses/KIND.md.j2, if a plug-in brings that kind."""
+def template_source(name: str) -> tuple[str, str, None] | None:
+    """Gives Jinja the text and the file of analyses/KIND.md.j2, if a plug-in has that kind."""
     for plugin, analysis in working("analysis"):
         if name == f"analyses/{plugin.name}.md.j2":
             text = Path(analysis.template).read_text(encoding="utf-8")
             own = macros_in(text)
             defaults = (source for macro, source in _DEFAULT_MACROS.items() if macro not in own)
-            return "\n".join([text, *defaults]), str(analysis.template)
+            return "\n".join([text, *defaults]), str(analysis.template), None
     return None
 
 
-def reference_files() -> list[Path]:
-    """Returns the TOML files of the works that plug-ins cite."""
-    return [Path(one.references) for _, one in working("analysis") if one.references]
+def cited_works(make: Callable[..., _Work]) -> dict[str, _Work]:
+    """Returns the works of all plug-ins by their keys, passing over a faulty file of them."""
+    found: dict[str, _Work] = {}
+    for _, analysis in working("analysis"):
+        with suppress(OSError, ValueError, TypeError):
+            found |= works_of(analysis, make)
+    return found
+
+
+def works_of(analysis: Analysis[Any], make: Callable[..., _Work]) -> dict[str, _Work]:
+    """Returns the works that one plug-in cites, each made from the keys of its entry."""
+    text = Path(analysis.references).read_text(encoding="utf-8") if analysis.references else ""
+    return {key: make(**entry) for key, entry in tomllib.loads(text).items()}
+
+
+def _is_template(file: str, plugin: Plugin, analysis: Analysis[Any]) -> bool:
+    """Jinja knows a template by its file while parsing it, and by its name while running it."""
+    return file == str(analysis.template) or file.endswith(f"analyses/{plugin.name}.md.j2")
 
 
 @contextmanager
@@ -124,6 +141,6 @@ def blaming_plugins() -> Iterator[None]:
             for plugin, loaded in (*working("analysis"), *working("reader")):
                 if module.partition(".")[0] == _entries()[plugin].module.partition(".")[0]:
                     raise plugin.broken(f"{file}:{line}: {cause}") from error
-                if isinstance(loaded, Analysis) and file == str(loaded.template):
-                    raise plugin.broken(f"{file}: {cause}") from error
+                if isinstance(loaded, Analysis) and _is_template(file, plugin, loaded):
+                    raise plugin.broken(f"{loaded.template}: {cause}") from error
         raise

@@ -1,0 +1,75 @@
+"""Verifying a report that plug-ins had a part in. Nothing is loaded on a report's word."""
+
+from collections import ChainMap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import ConfigDict, create_model
+
+from reportgen.analyses.registry import KINDS
+from reportgen.document.builder import Exhibits
+from reportgen.engine.analysis import Analysis, Kinds
+from reportgen.engine.results import Result
+from reportgen.plugins.installed import Plugin, installed
+from reportgen.spec.options import Options
+
+
+class _AnyOptions(Options):
+    model_config = ConfigDict(extra="allow")
+
+
+def _stand_in(kind: str) -> Analysis[Any, Any]:
+    """Returns an analysis that takes any options and computes nothing."""
+    return Analysis(
+        options=create_model("Absent", __base__=_AnyOptions, kind=(Literal[kind], kind)),
+        result=Result,
+        run=lambda *_: [Result()],
+        findings=lambda *_: (),
+        exhibits=Exhibits(main=()),
+        present=lambda *_: None,
+    )
+
+
+@dataclass(frozen=True)
+class RecordedPlugins:
+    """The plug-ins that a manifest names, set against those that are installed."""
+
+    recorded: list[Plugin]
+
+    @property
+    def _analyses(self) -> list[Plugin]:
+        return [plugin for plugin in self.recorded if plugin.role == "analysis"]
+
+    @property
+    def absent(self) -> list[Plugin]:
+        """These analyses cannot be recomputed. Our own kinds are never among them."""
+        usable = set(KINDS) if self._analyses else set()
+        return [plugin for plugin in self._analyses if plugin.name not in usable]
+
+    @property
+    def are_as_recorded(self) -> bool:
+        """Whether each analysis is installed in the version that wrote the report."""
+        return all(installed("analysis").get(one.name) == one for one in self._analyses)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        """These are all the kinds, with a stand-in for each absent one."""
+        stand_ins = {plugin.name: _stand_in(plugin.name) for plugin in self.absent}
+        return ChainMap(stand_ins, KINDS) if stand_ins else KINDS  # type: ignore[arg-type]
+
+    def unjudged(self) -> Iterator[str]:
+        for plugin in self.absent:
+            yield (
+                f"the results of the {plugin}, and the report's text and tables, since that "
+                "plug-in is not installed or does not load. Install it only if you trust it"
+            )
+
+    def unchecked(self) -> Iterator[str]:
+        for plugin in self.recorded:
+            here = installed(plugin.role).get(plugin.name)
+            if plugin.role == "reader":
+                yield f"how the {plugin} read the original files"
+            elif here and here != plugin and plugin not in self.absent:
+                yield f"the {plugin} itself: {here.package} {here.version} ran in its place"
