@@ -2,9 +2,9 @@
 
 from collections import ChainMap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ConfigDict, create_model
 
@@ -14,6 +14,10 @@ from reportgen.engine.analysis import Analysis, Kinds
 from reportgen.engine.results import Result
 from reportgen.plugins.installed import Plugin, installed
 from reportgen.spec.options import Options
+from reportgen.verify.opening import OpenedReport
+
+if TYPE_CHECKING:
+    from reportgen.verify.recomputing import Recomputed
 
 
 class _AnyOptions(Options):
@@ -58,6 +62,28 @@ class RecordedPlugins:
         """These are all the kinds, with a stand-in for each absent one."""
         stand_ins = {plugin.name: _stand_in(plugin.name) for plugin in self.absent}
         return ChainMap(stand_ins, KINDS) if stand_ins else KINDS  # type: ignore[arg-type]
+
+    def without_absent(
+        self, report: OpenedReport, recomputed: "Recomputed"
+    ) -> tuple[OpenedReport, "Recomputed"]:
+        """Returns both without the statements and results of the absent analyses."""
+        kinds, study = {plugin.name for plugin in self.absent}, recomputed.evaluation.study
+        gone = {name for name, outcome in study.outcomes.items() if outcome.kind in kinds}
+
+        def others(by_name: Any) -> Any:
+            if not isinstance(by_name, dict):
+                return by_name
+            return {name: value for name, value in by_name.items() if name not in gone}
+
+        openings = tuple(f"{name}/" for name in gone)
+        kept = [one for one in report.manifest.statements if not one.id.startswith(openings)]
+        manifest = report.manifest.model_copy(update={"statements": kept})
+        study = replace(study, outcomes=others(study.outcomes))
+        return replace(report, manifest=manifest), replace(
+            recomputed,
+            stated=recomputed.stated | {"analyses": others(recomputed.stated.get("analyses"))},
+            evaluation=replace(recomputed.evaluation, study=study),
+        )
 
     def unjudged(self) -> Iterator[str]:
         for plugin in self.absent:
