@@ -65,7 +65,7 @@ class _Adapter:
     def _result(self, options: MeasuresOptions, study: Study, scope: Scope) -> Scoped:
         values = pd.DataFrame(
             scope.losses * scope.sign + 0.0,  # the sum turns −0 into 0
-            pd.Index(scope.data.instances[scope.rows], name="instance"),
+            pd.Index(scope.data.instances.tolist()[scope.rows], name="instance"),
             pd.Index(scope.algorithms, name="algorithm"),
         )
         measure = plugins.Measure(
