@@ -26,6 +26,7 @@ from reportgen.engine.analysis import Kinds, vocabularies
 from reportgen.errors import ReportgenError, fault
 from reportgen.readers.files import read_bounded
 from reportgen.spec.content import Content, entries
+from reportgen.spec.descriptions import DescribedSchema
 from reportgen.spec.fields import GREEK_KEYS, Some, stands_for
 from reportgen.spec.messages import describe
 from reportgen.spec.options import Options
@@ -65,16 +66,16 @@ class Spec(WholeSpec):
     """A bare string is a kind. Default: those that the spec and the data allow."""
 
     @classmethod
-    def model_json_schema(cls, *arguments: Any, **options: Any) -> dict[str, Any]:
+    def model_json_schema(cls, by_alias: bool = True, **options: Any) -> dict[str, Any]:  # type: ignore[override]
         """Describes every key, with the options of every kind of analysis."""
-        return TypeAdapter(_with_every_kind(KINDS)).json_schema(*arguments, **options)
+        options.setdefault("schema_generator", DescribedSchema)
+        return TypeAdapter(_with_every_kind(KINDS)).json_schema(by_alias=by_alias, **options)
 
 
 def _with_every_kind(kinds: Kinds) -> type[Spec]:
     """Returns a model that spells out all options, for the schema and for messages."""
     entry = _one_of(*(one.options for one in kinds.values()))
-    description = Spec.model_fields["analyses"].description
-    analyses: Any = (Some[entry] | None, Field(None, description=description))  # type: ignore[valid-type]
+    analyses: Any = (Some[entry] | None, None)  # type: ignore[valid-type]
     return create_model("Spec", __base__=Spec, __doc__=Spec.__doc__, analyses=analyses)
 
 

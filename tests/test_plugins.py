@@ -176,7 +176,7 @@ def test_a_broken_plugin_costs_a_warning_unless_the_spec_needs_it(
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("regret.py", "largest.min(),", "1 / 0,", "regret.py:49: ZeroDivisionError"),
+        ("regret.py", "largest.min(),", "1 / 0,", "regret.py:47: ZeroDivisionError"),
         ("regret.py", "largest.to_dict()", "largest", "does not fit results.json"),
         ("regret.py", '"one_is_safest"', '"absent"', "no macro `absent`"),
         ("regret.py", "axes.invert_yaxis()", "axes.absent()", "AttributeError"),

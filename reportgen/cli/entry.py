@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from reportgen import spec
 from reportgen.cli.arguments import draws, parser
 from reportgen.cli.terminal import complain, complain_of, write
 from reportgen.errors import INTERRUPTS, system_faults
@@ -19,7 +18,6 @@ def _run(argv: Sequence[str] | None, owns_process: bool) -> int:
     finally:
         write(sys.stdout, "")  # --help and --version leave their text in the buffer
     source_date()
-    spec.describes_keys = not owns_process or arguments.command == "schema"
     from reportgen.writers.workers import drawing_pool
 
     with drawing_pool(owns_process and draws(arguments)) as arguments.pool, system_faults():
