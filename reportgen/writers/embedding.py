@@ -11,8 +11,9 @@ from reportgen.data.export import fact_columns, run_columns
 from reportgen.data.observations import Observations
 from reportgen.document.printed_numbers import not_among
 from reportgen.document.tree import Stated
-from reportgen.engine.environment import shareable_content
+from reportgen.engine.environment import plugins_used, shareable_content
 from reportgen.engine.study import Study
+from reportgen.plugins.installed import Plugin
 from reportgen.resources import PACKAGE, TEMPLATES
 from reportgen.spec.sources import BUDGET
 from reportgen.spec.whole import WholeSpec
@@ -50,6 +51,7 @@ class Manifest(BaseModel):
     analyses: list[dict[str, Any]] = []  # the defaults that were chosen, with their options
     flags: dict[str, str] = {}
     statements: list[Statement] = []
+    plugins: list[Plugin] = []
 
 
 def digest(content: bytes) -> str:
@@ -119,5 +121,6 @@ def sealed(
         ],
         flags=study.flags,
         statements=statements,
+        plugins=plugins_used(study),
     )
     return files | {MANIFEST: manifest.model_dump_json(indent=1).encode()}
