@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
-_DIRECTION_MARK = re.compile("[\u202a-\u202e\u2066-\u2069]")
+DIRECTION_MARK = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _CLOSER_OF = dict.fromkeys("\u202a\u202b\u202d\u202e", "\u202c") | dict.fromkeys(
     "\u2066\u2067\u2068", "\u2069"
 )
@@ -17,7 +17,7 @@ _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4}){1,2}$")
 
 def _closed(text: str) -> str:
     """Ends each embedding, override and isolate of direction within the text that opened it."""
-    if not _DIRECTION_MARK.search(text):
+    if not DIRECTION_MARK.search(text):
         return text
     kept: list[str] = []
     closers: list[str] = []

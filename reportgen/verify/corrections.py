@@ -5,12 +5,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from reportgen.analyses.paired.result import ComparisonResult
+from reportgen.analyses.posteriors.bayesian_result import BayesianResult
 from reportgen.analyses.rankings.friedman import FriedmanResult
 from reportgen.analyses.rankings.per_instance import PerInstanceResult
 from reportgen.analyses.releases.gate_model import GateResult
 from reportgen.analyses.win_rates.binomial_result import BinomialResult
+from reportgen.analyses.win_rates.gains import AboutHypothesis, gains_of
+from reportgen.data.comparable import has_folds_as_units
+from reportgen.engine.results import Scoped
 from reportgen.engine.study import Study
-from reportgen.names import naturally
+from reportgen.names import DIRECTION_MARK, naturally
+from reportgen.stats.posteriors import MOST_SINGLY_WEIGHED
 from reportgen.verify.values import Mismatch
 
 _RELATION = r"pairs/\d+/(p_value|better)|(order|ranks|letters|unbeaten|within_tiers)\b.*"
@@ -63,7 +71,99 @@ def _is_undecided(result: GateResult, study: Study) -> bool:
     return result.verdict == "inconclusive"
 
 
+def _matched_runs(result: ComparisonResult | BayesianResult, study: Study) -> bool:
+    return bool(result.found.matchings)
+
+
+def _claim_matched_runs(result: AboutHypothesis, study: Study) -> bool:
+    # Holm's adjustment carries a change over to the other hypotheses.
+    tested = {one.hypothesis for one in study.results_of(AboutHypothesis)}
+    claims = (claim for claim in study.spec.hypotheses if claim.id in tested)
+    return any(gains_of(claim, study).found.matchings for claim in claims)
+
+
+def _tests_folds(result: ComparisonResult, study: Study) -> bool:
+    return has_folds_as_units(study.data, np.unique(result.rows))
+
+
+def _passes_over_failures(result: ComparisonResult, study: Study) -> bool:
+    return bool((result.found.has_failure & ~result.values.failed).any())
+
+
+def _denies_equivalence(result: BayesianResult, study: Study) -> bool:
+    return any(p.verdict == "undecided" and p.p_rope >= 1 - result.alpha for p in result.pairs)
+
+
+def _is_weighed_in_blocks(result: BayesianResult, study: Study) -> bool:
+    return bool(result.samples) and any(pair.n > MOST_SINGLY_WEIGHED for pair in result.pairs)
+
+
+def _has_valueless_runs(result: Scoped, study: Study) -> bool:
+    return bool(study.data.events(result.measure).valueless.any())
+
+
+_BUT_OPTIONS = r"(?!alpha|control|measure|rope|seed).*"
+_BUT_THE_CLAIM = r"(?!p0|p1|gamma0|alpha|beta|case|hypothesis|algorithm|against).*"
+_LIKE_RUNS = "two algorithms are now compared on equal numbers of runs"
+
 CORRECTIONS = (
+    Correction("1.2.0", ("comparison", "bayesian"), _BUT_OPTIONS, _matched_runs, _LIKE_RUNS),
+    Correction(
+        "1.2.0",
+        ("binomial_test", "sample_size", "size_anova"),
+        _BUT_THE_CLAIM,
+        _claim_matched_runs,
+        _LIKE_RUNS,
+    ),
+    Correction(
+        "1.2.0",
+        ("comparison",),
+        _BUT_OPTIONS,
+        _tests_folds,
+        "the folds of a single instance now get the corrected t-test",
+    ),
+    Correction(
+        "1.2.0",
+        ("comparison",),
+        r"pairs/\d+/[ab]_solved|algorithms/\d+/solved",
+        _passes_over_failures,
+        "an instance with a failed run no longer counts as solved under a median or the best",
+    ),
+    Correction(
+        "1.2.0",
+        ("comparison",),
+        r"reference|(algorithms|by_class|by_dataset)\b.*",
+        lambda result, study: result.is_sparse,
+        "where most instances are incomplete, the order now follows the pairs' wins",
+    ),
+    Correction(
+        "1.2.0",
+        ("bayesian",),
+        r"pairs/\d+/verdict",
+        _denies_equivalence,
+        "equivalence now needs most differences, and their mean, to lie in the rope",
+    ),
+    Correction(
+        "1.2.0",
+        ("bayesian",),
+        r"pairs/\d+/(p_a|p_rope|p_b|verdict)|focus",
+        _is_weighed_in_blocks,
+        "the posterior of many differences is now sampled with other random numbers",
+    ),
+    Correction(
+        "1.2.0",
+        ("anytime",),
+        r"lead_changes\b.*",
+        lambda *_: True,
+        "the lead now changes between recorded budgets, not between points of a grid",
+    ),
+    Correction(
+        "1.2.0",
+        ("anytime",),
+        r"(?!target|measure|dataset).*",
+        _has_valueless_runs,
+        "a failed run now has no value over time, as in the other analyses",
+    ),
     Correction(
         "1.1.0",
         ("friedman",),
@@ -91,7 +191,7 @@ CORRECTIONS = (
     Correction(
         "1.1.0",
         ("binomial_test", "sample_size", "size_anova"),
-        r"(?!p0|p1|gamma0|alpha|beta|case|hypothesis|algorithm|against).*",
+        _BUT_THE_CLAIM,
         _has_failures,
         "a failed run is no success now, and a timeout only a lower bound",
     ),
@@ -117,6 +217,7 @@ CORRECTIONS = (
         "the instances needed no longer rest on an estimate that touches the margin",
     ),
 )
+_MARKS_CLOSED = "a direction mark in a name now ends with that name"
 _REORDERED = Correction(
     "1.1.0", (), "", lambda *_: True, "releases are now ordered as PEP 440 and SemVer order them"
 )
@@ -156,6 +257,8 @@ def sort_out(
     for mismatch in found:
         if correction := _correction_of(mismatch, study, later):
             corrected.setdefault(correction.reason, []).append(mismatch)
+        elif _version(release) < [1, 2, 0] and DIRECTION_MARK.search(f"{mismatch}"):
+            corrected.setdefault(_MARKS_CLOSED, []).append(mismatch)
         else:
             others.append(mismatch)
     # The disagreements follow from the rankings.

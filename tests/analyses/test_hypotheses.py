@@ -22,12 +22,11 @@ def duel(wins, losses=0, ties=0, **columns):
 def test_the_papers_example_is_not_refuted_and_says_what_that_is_worth(project):
     report = project.build(claims("against: B, p0: 0.8, p1: 0.6, beta: 0.1"), TABLE_1)
     assert report.findings == [
-        "A was at least as good as B on 8 of 10 instances (80%; 90% interval 49% to 96%). "
-        "The claim that this holds on at least 80% of instances is not refuted (exact binomial "
-        "test, p = 0.62), but it is not established either. Its mean loss is 3.75% (95% "
-        "interval −8.77% to 16.3%). With 10 instances the test would notice"
-        " a true share of 60% in only 37% of such studies; 47 are needed for a power of 90%."
+        "A was at least as good as B on 8 of 10 instances. That is 80% (90% interval 49% to 96%). "
+        "The claim of at least 80% is not refuted, but not established either (p = 0.62)."
     ]
+    assert "mean loss of A is 4% (95% interval −9% to 16%)" in prose(report)
+    assert "60% in only 37% of such studies; 47 are needed for a power of 90%." in prose(report)
     assert "mean 16.80 and standard deviation 174.2 (paired t = 0.305" in prose(report)
     assert "rule out a share below 49% or above 96%" in prose(report)
 
@@ -45,7 +44,7 @@ def test_the_papers_example_is_not_refuted_and_says_what_that_is_worth(project):
 )
 def test_a_finding_quotes_the_p_value_of_the_test_that_decided(project, case, wins, verdict, p):
     report = project.build(claims(f"against: B, p0: 0.5, case: {case}"), duel(wins, 20 - wins))
-    assert f"is {verdict} (exact binomial test, {p})" in report.findings[0]
+    assert f"is {verdict}" in report.findings[0] and f"({p})" in report.findings[0]
 
 
 def test_an_algorithm_is_never_called_better_than_its_copy(project):
@@ -60,7 +59,7 @@ def test_an_algorithm_is_never_called_better_than_its_copy(project):
 def test_dropped_ties_leave_the_untied_instances(project):
     report = project.build(claims("against: B, p0: 0.5, ties: drop"), duel(6, 2, 4))
     assert "strictly better than B on 6 of 8 untied instances" in report.findings[0]
-    assert "50% of the untied instances" in report.findings[0]
+    assert "That is 75%" in report.findings[0]
 
 
 def test_a_gain_of_exactly_gamma0_succeeds_in_either_direction(project):
@@ -147,9 +146,10 @@ def test_when_size_matters_the_pooled_verdict_is_marked(project):
     report = project.build(
         claims("against: B, p0: 0.5", analyses="[size_anova, binomial_test]"), data
     )
-    finding = next(one for one in report.findings if "The claim that" in one)
-    assert "should not be generalised" in finding
-    assert "refuted for size 10 with 0 of 20; established for size 500 with 20 of 20" in finding
+    (finding,) = report.findings
+    assert "depends on size: from 0% for size 10 to 100% for size 500" in finding
+    by_class = "refuted for size 10 with 0 of 20; established for size 500 with 20 of 20"
+    assert by_class in prose(report)
 
 
 def test_no_size_effect_is_never_called_the_absence_of_one(project):
@@ -183,6 +183,7 @@ def test_holm_spans_hypotheses_in_separate_analyses(project):
 
 def test_a_value_that_an_unsolved_run_overrides_is_marked(project):
     data = "instance,algorithm,run,status,cost\nx,A,1,ok,5\nx,A,2,crash,\nx,B,1,ok,10\n"
+    data += "x,B,2,ok,10\n"
     text = prose(project.build(claims("against: B, p0: 0.5"), data))
     assert "on 0 of 1 instance" in text
     assert "x\t5†\t10\t−∞" in text
@@ -219,12 +220,14 @@ def test_two_crashes_are_no_success_but_are_dropped_with_the_ties(project):
 
 
 def test_a_win_that_rests_on_a_rivals_crash_says_so_and_gives_the_true_margin(project):
-    rows = "".join(f"{i},A,1,ok,20\n{i},B,1,ok,10\n{i},B,2,crash,\n" for i in range(9))
+    rows = "".join(
+        f"{i},A,1,ok,20\n{i},A,2,ok,20\n{i},B,1,ok,10\n{i},B,2,crash,\n" for i in range(9)
+    )
     data = f"instance,algorithm,run,status,cost\n{rows}"
-    (finding,) = project.build(claims("against: B, p0: 0.5, gamma0: 0.2"), data).findings
-    assert "or B had a failed run, on 9 of 9" in finding
-    assert "A failed on none, B on 9" in finding
-    assert "its mean loss is 50%" in finding
+    report = project.build(claims("against: B, p0: 0.5, gamma0: 0.2"), data)
+    assert "or B failed, on 9 of 9" in report.findings[0]
+    assert "A failed on no instance and B on 9" in report.findings[0]
+    assert "the mean loss of A is 50%" in prose(report)
 
 
 @pytest.mark.parametrize("gamma0", [-1, -0.5, -0.1, 0, 0.1, 2])
@@ -272,7 +275,7 @@ def test_a_p1_on_the_claims_side_plans_to_establish_it(project):
 
     assert (result.goal, result.n_required) == ("establish", 82)
     assert power(82) >= 0.8 > max(map(power, range(1, 82)))
-    assert project.build().findings[0].startswith("To establish the claim")
+    assert project.build().findings[0].startswith("It takes 82 instances to establish")
 
 
 def test_a_data_set_that_reverses_the_verdict_is_named_with_its_counts(project):
@@ -287,10 +290,10 @@ def test_a_size_effect_that_changes_no_verdict_withholds_none(project):
     data = {"instance": range(40), "size": [10] * 20 + [500] * 20, "A": 10, "B": b}
     spec = claims("against: B, p0: 0.5", analyses="[binomial_test, size_anova]")
     finding = project.build(spec, data).findings[0]
-    assert "the verdict is the same in each of the 2 classes" in finding
+    assert "but every class has this verdict" in finding
     assert "generalised" not in finding
 
 
 def test_too_few_instances_for_a_verdict_are_called_so(project):
     (finding,) = project.build(claims("against: B, p0: 0.5"), duel(4)).findings
-    assert "no outcome could have refuted or established it" in finding
+    assert "no outcome could have refuted or established the claim" in finding

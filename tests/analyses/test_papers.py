@@ -97,7 +97,7 @@ def test_folds_get_the_corrected_t_test_and_a_warning_without_the_key(project):
         COST.replace("[results.csv]", "[{path: results.csv, columns: {instance: fold}}]")
         + "analyses: comparison\n"
     )
-    assert "resampled" in " ".join(project.build(spec, data).caveats)
+    assert "resampled" in " ".join(project.build(spec, data).warnings)
     (pair,) = project.result(spec + "resampled: {role: instance, test_share: 0.25}").pairs
     error = DIFFERENCES.std(ddof=1) * np.sqrt(1 / 24 + 1 / 3)
     assert pair.p_value == pytest.approx(2 * stats.t.sf(DIFFERENCES.mean() / error, 23))

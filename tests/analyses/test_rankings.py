@@ -32,13 +32,13 @@ def test_the_motorcycle_order_and_its_warning(motorcycle):
         "\xa0", " "
     )
     assert "differ in spread between algorithms" in prose(motorcycle)
-    assert "Friedman test would be safer" in prose(motorcycle)
+    assert "would be safer" not in prose(motorcycle)
 
 
 def test_a_significant_pair_within_a_tier_is_named_and_so_is_the_disagreement(motorcycle):
     text = prose(motorcycle)
     assert "Within a step, the test finds gam over loess." in text
-    assert re.search("find different pairs.*gam over loess", text)
+    assert re.search("Unlike the mixed model, the rank test .* uses only the places", text)
 
 
 def test_rank_frequencies_are_those_of_building_each_resample(project):
@@ -64,7 +64,7 @@ def test_the_winner_follows_the_direction(project, kind, direction, winner):
     report = project.build(
         spec(f"[{kind}]", COST.replace("minimize", direction)), blocks([0, 8, 16], 30)
     )
-    assert f"{winner} is significantly better than each other algorithm" in report.findings[0]
+    assert re.search(f", {winner} (is|ranks) significantly .* each other", report.findings[0])
 
 
 def test_no_significant_pair_is_not_called_equality(project):
@@ -79,7 +79,7 @@ def test_a_margin_makes_a_significant_pair_equivalent(project):
     report = project.build(spec("[{kind: mixed_model, relevance: 2}]"))
     (pair,) = report.analyses["mixed_model"].results[0].pairs
     assert (pair.better, pair.equivalent) == (None, True)
-    assert "1 of the 1 pair is equivalent within ±2" in report.findings[0]
+    assert "Equivalence within ±2 is shown for 1 of 1 pair" in report.findings[0]
 
 
 def test_a_pair_that_only_tukey_finds_is_flagged(project):
@@ -130,10 +130,9 @@ def opposed():
 
 def test_a_tied_consensus_is_not_settled_by_the_names(project):
     report = project.build(spec("[mixed_model, {kind: consensus, family: linear}]"), opposed())
-    assert (
-        "not unique: 2 linear orders are equally close. They agree on no pair."
-        in report.findings[-1]
-    )
+    assert "not unique: 2 linear orders are equally close" in prose(report)
+    assert "They agree on no pair." in prose(report)
+    assert len(report.findings) == 1
     assert {"A ≻ B", "B ≻ A"} <= set(prose(report).split("\n"))
 
 
@@ -223,20 +222,23 @@ def test_without_analyses_the_methods_say_why_each_was_chosen(project):
 def test_many_data_sets_read_as_one_overview(project):
     data = pd.concat(blocks([0, 2, 4], seed=n).assign(dataset=f"d{n}") for n in range(12))
     report = project.build(spec("[mixed_model, consensus]"), data)
-    assert len(report.findings) == 2
-    assert "A has the most significant wins over the 12 data sets: 24 in 24" in report.findings[0]
+    assert len(report.findings) == 1
+    assert (
+        "A has the most significant wins over the 12 data sets. It wins 24 of 24"
+        in report.findings[0]
+    )
     gaps = (data.B - data.A).groupby(data.dataset).mean()
-    assert "than B on 12 of the 12 data sets and worse on none" in report.findings[0]
-    assert f"their means is {gaps.median():.2f}, in favour of A." in report.findings[0]
+    assert "of B on 12 of the 12 data sets and behind on none" in report.findings[0]
+    assert f"of A and B is {gaps.median():.2f}, in favour of A." in report.findings[0]
     assert len(report._edition.document.figures) == 1
 
 
 def test_a_finding_says_when_it_covers_only_some_algorithms_or_data_sets(project):
     data = pd.concat(blocks([3, 6, 9, 0], seed=n).assign(dataset=f"d{n}") for n in range(4))
     analyses = "[{kind: mixed_model, algorithms: [A, B, C]}, {kind: consensus, datasets: [d0, d1]}]"
-    model, consensus = project.build(spec(analyses), data).findings
-    assert model.startswith("Among A, B and C only. ")
-    assert consensus.startswith("Only A, B and C, on d0 and d1. ")
+    report = project.build(spec(analyses), data)
+    assert report.findings[0].startswith("Among A, B and C only. ")
+    assert "\nOnly A, B and C, on d0 and d1. " in prose(report)
 
 
 def test_close_medians_are_printed_apart(project):

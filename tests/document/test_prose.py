@@ -4,6 +4,9 @@ import pytest
 
 from reportgen.document import markup
 from reportgen.document.bibliography import works
+from reportgen.document.printed_numbers import not_among
+from reportgen.document.prose import Prose
+from reportgen.document.templates import Templates
 from reportgen.document.tree import Bullets, Cite, Equation, Math, Paragraph, Text
 from reportgen.resources import TEMPLATES
 from reportgen.writers import formulas
@@ -88,3 +91,45 @@ def test_the_stored_formulas_are_those_of_the_templates():
 def test_an_authors_table_keeps_its_columns():
     (table,) = markup.from_author("| a | b |\n| - | - |\n| long | 2 |")
     assert table.text == "a     b\nlong  2"
+
+
+@pytest.mark.parametrize(
+    ("body", "printed"),
+    [
+        ("{{ r.share }} {{ r.interval[0] }} {{ r.p0 }}", "75% 25% 0.5"),
+        ("{{ r.p_value }} {{ r.gamma.mean }} {{ r.paired_t.sd ~ '!' }}", "0.94 66.7% 0.9574!"),
+    ],
+)
+def test_a_number_prints_as_its_field_declares(project, body, printed):
+    macro = f"{{% macro finding(r) %}}{body}{{% endmacro %}}"
+    project.write("own/analyses/binomial_test.md.j2", macro)
+    spec = f"{COST}templates: own\nanalyses: [binomial_test]\n"
+    spec += "hypotheses: [{id: h, algorithm: A, against: B, p0: 0.5, ties: failure}]"
+    assert project.build(spec, {"A": [1, 2, 3, 4], "B": [2, 4, 5, 4]}).findings == [printed]
+
+
+def test_a_quoted_number_is_recorded_in_the_form_in_which_it_was_printed(project):
+    spec = f"{COST}analyses: [{{kind: comparison, scale: ratio}}]"
+    report = project.build(spec, {"A": [8, 16, 24, 32], "B": [10, 20, 30, 40]})
+    (finding,) = report._edition.front.findings
+    path = "/analyses/comparison/results/0/headline/estimate"
+    assert "20.0% lower" in report.findings[0]
+    assert f"complement in percent:{path}" in finding.paths
+    results = {"analyses": {"comparison": {"results": [{"headline": {"estimate": 0.8}}]}}}
+    assert not_among("20% 80% 0.8 1.25", results, finding.paths) == ["80", "0.8", "1.25"]
+    assert not_among("20% 80% 0.8 1.25 7", results, [path]) == ["7"]
+
+
+def test_a_surplus_argument_is_a_fault_unless_an_author_has_templates(tmp_path):
+    with pytest.raises(TypeError):
+        Prose(Templates(None), {}, {}).call("plan.md.j2", "plan", 1, 2, 3)
+    (tmp_path / "plan.md.j2").write_text("{% macro plan(a) %}{{ a }}{% endmacro %}")
+    assert Prose(Templates(tmp_path), {}, {}).words("plan.md.j2", "plan", 1, 2, 3) == "1"
+
+
+def test_an_author_replaces_one_sentence_of_a_finding_or_calls_it(project):
+    spec, own = f"{COST}analyses: [comparison]\ntemplates: own", "own/analyses/comparison.md.j2"
+    project.write(own, "{% macro margin(r, pair, name) %}Of {{ pair.a_solved }}.{% endmacro %}")
+    assert project.build(spec, DATA).findings[0].endswith("difference. Of 4.")
+    project.write(own, "{% macro finding(r) %}{{ margin(r, r.pairs[0], 'B') }}{% endmacro %}")
+    assert project.build().findings[0].startswith("B beats A on none of 4 instances")

@@ -79,9 +79,13 @@ def ranking_findings(
 ) -> Iterator[Finding]:
     """`sentences` tell a single ranking."""
     if not arrangement.is_overview(outcome):
+        # Two data sets have a part each, but their measure still gets one answer.
+        is_split = len({result.dataset for result in outcome.results}) > 1
         for result in outcome.results:
-            yield arrangement.finding_on(result, Priority.TEST, sentences=sentences(result))
-        return
+            priority = Priority.ASIDE if is_split else Priority.TEST
+            yield arrangement.finding_on(result, priority, sentences=sentences(result))
+        if not is_split:
+            return
     for keys, results in arrangement.grouped(outcome.results):
         leads = Counter(name for result in results for name in result.unbeaten)
         counts = ((name, leads[name]) for name in _best_first(results) if leads[name])

@@ -270,7 +270,7 @@ ANALYSIS = Analysis(
     exhibits=Exhibits(
         main=("classes", "effects"),
         others=("gamma",),
-        needs={"effects": "more than three hypotheses"},
+        needs={"effects": "more than six hypotheses"},
     ),
     present=present,
     default=Default(21, _suggest),
