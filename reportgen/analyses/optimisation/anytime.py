@@ -101,6 +101,7 @@ def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeRe
         dominant=_dominant(runs),
         budgets=budgets.tolist(),
         budget_unit=unit,
+        short_runs=int(np.sum(~runs.failed & (runs.ends < 0.9 * runs.ends.max()))),
         unequal_budgets=unequal_budgets(pool.data, pool.measure, pool.algorithms, pool.rows),
         target=options.target,
         algorithms=_courses(runs, budgets, options.target),

@@ -78,6 +78,8 @@ class AnytimeResult(PoolResult):
     """The budgets, as the options give them."""
     budget_unit: str | None
     """What the budget counts, if that is known."""
+    short_runs: int
+    """The runs that end over a tenth sooner than the last, and keep their value from then on."""
     unequal_budgets: UnequalBudgets | None
     """Given if the algorithms' median last budgets differ by more than a tenth."""
     target: Parameter
