@@ -1,6 +1,5 @@
 """The one validated table: statuses applied, limits charged and runs aggregated."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from reportgen.data.runs import Facts, Runs
 from reportgen.names import fold
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
+from reportgen.stats.reducing import Stretches
 
 if TYPE_CHECKING:
     from reportgen.data.tuning import Tuned
@@ -50,8 +50,7 @@ class Observations:
         self.runs = replace(runs, recorded=floored)
         self.algorithms, self.instances = runs.algorithms, runs.instances
         self.datasets: list[str | None] = [name or None for name in runs.datasets.names]
-        self._starts = np.flatnonzero(np.append(True, runs.cell[1:] != runs.cell[:-1]))
-        self._lengths = np.diff(self._starts, append=len(runs.cell))
+        self._cells = Stretches(runs.cell)
         self._columns = {name: index for index, name in enumerate(self.algorithms)}
         self._events: dict[str, Events] = {}
         self._scores: dict[str, Scores] = {}
@@ -60,7 +59,7 @@ class Observations:
 
     @property
     def has_repeats(self) -> bool:
-        return len(self._starts) < len(self.runs.cell)
+        return len(self._cells.starts) < len(self.runs.cell)
 
     def floored(self, measure: str, values: Array) -> Array:
         floor = self.spec.measures[measure].floor
@@ -141,46 +140,29 @@ class Observations:
         if len(reduced) == n * k:
             return reduced.reshape(n, k)
         matrix = np.full(n * k, empty, dtype=reduced.dtype)
-        matrix[self.runs.cell[self._starts]] = reduced
+        matrix[self.runs.cell[self._cells.starts]] = reduced
         return matrix.reshape(n, k)
 
     def count(self, mask: Array) -> Array:
         """In each cell, how many of its runs are marked."""
         if not mask.any():
             return np.zeros(self.runs.shape, dtype=np.int32)
-        return self.to_cells(np.add.reduceat(mask, self._starts, dtype=np.int32), 0)
+        return self.to_cells(np.add.reduceat(mask, self._cells.starts, dtype=np.int32), 0)
 
     @cached_property
     def run_counts(self) -> Array:
-        return self.to_cells(self._lengths, 0)
+        return self.to_cells(self._cells.lengths, 0)
 
     @cached_property
     def first_runs(self) -> Array:
         """Where each cell's runs start."""
         return np.cumsum(self.run_counts).reshape(self.runs.shape) - self.run_counts
 
-    def _median(self, values: Array, counts: Array) -> Array:
-        ordered = values[np.lexsort((values, self.runs.cell))]
-        low = ordered[self._starts + np.maximum(counts - 1, 0) // 2]
-        return (low + ordered[self._starts + counts // 2]) / 2
-
     def reduce(self, losses: Array, how: str = "mean") -> Array:
         """Each cell's runs as one value, passing over the missing ones."""
-        if not self.has_repeats:
-            return self.to_cells(losses, np.nan)
-        present = ~np.isnan(losses)
-        counts, summands = self._lengths, losses
-        if not present.all():
-            counts = np.add.reduceat(present, self._starts, dtype=np.int32)
-            summands = np.where(present, losses, 0)
-        ways: dict[str, Callable[[], Array]] = {
-            "mean": lambda: np.add.reduceat(summands, self._starts) / counts,
-            "median": lambda: self._median(losses, counts),
-            "best": lambda: np.fmin.reduceat(losses, self._starts),
-            "worst": lambda: np.fmax.reduceat(losses, self._starts),
-        }
-        with np.errstate(invalid="ignore"):
-            return self.to_cells(ways[how](), np.nan)
+        return self.to_cells(
+            self._cells.reduce(losses, how) if self.has_repeats else losses, np.nan
+        )
 
     def scores(self, measure: str) -> Scores:
         if measure not in self._scores:

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.data.budgets import Fallback, fallback
 from reportgen.data.observations import Observations
 from reportgen.data.runs import BEST_KNOWN
-from reportgen.data.tuning import ChosenSetting, Per
+from reportgen.data.tuning import ChosenSetting, Per, Tuned
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,8 +120,12 @@ def count_words(data: Observations, runs: np.ndarray) -> dict[str, int]:
     return dict(sorted(counts.items()))
 
 
+def _tuning(tuned: Tuned) -> TuningSummary:
+    return TuningSummary(per=tuned.per, runs=len(tuned.candidates.runs.cell), chosen=tuned.chosen)
+
+
 def summarise(data: Observations) -> DataSummary:
-    counts, tuned = data.run_counts[data.run_counts > 0], data.tuned
+    counts = data.run_counts[data.run_counts > 0]
     sizes = np.bincount(data.runs.datasets.codes).tolist()
     return DataSummary(
         algorithms=data.algorithms,
@@ -138,6 +142,5 @@ def summarise(data: Observations) -> DataSummary:
         best_known=int(np.sum(data.facts.standing == BEST_KNOWN)),
         trace_rows=len(data.runs.traces.run) if data.runs.traces else 0,
         measures=[_measure(data, measure) for measure in data.spec.measures],
-        tuning=tuned
-        and TuningSummary(per=tuned.per, runs=len(tuned.candidates.runs.cell), chosen=tuned.chosen),
+        tuning=_tuning(data.tuned) if data.tuned else None,
     )

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from reportgen import limits
+from reportgen.data.builds import newest_to_compare
 from reportgen.engine.analysis import Analysis, Kinds
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
-from reportgen.release_names import is_dotted, release_line
 from reportgen.spec.markers import RefersTo
 from reportgen.spec.options import Options, SelectionOptions
 
-_NEWEST_BUILDS, _MOST_BUILDS_UNASKED = 6, 20
+_MOST_BUILDS_UNASKED = 20
 
 
 @dataclass(frozen=True)
@@ -24,19 +24,21 @@ class Choice:
 def on_newest_builds(
     options: Options, analysis: Analysis[Any, Any], study: Study, most: int
 ) -> Options:
-    """If there are more than `most`, and nothing else chooses the algorithms."""
+    """Narrows the algorithms if there are more than `most`, and nothing else chooses them."""
     names = study.data.algorithms
     if len(names) <= most or analysis.spans_builds or not isinstance(options, SelectionOptions):
         return options
     if options.algorithms or options.keys_with(RefersTo("earlier analysis")):
         return options
-    line = study.once("release line", lambda: release_line(names))
-    is_history = len(line) > max(most, len(names) / 2) and is_dotted(line[0])
-    if not is_history and len(names) <= limits.ALGORITHMS:
-        return options
+    if study.data.levels and len(names) > limits.ALGORITHMS:
+        raise Unsuitable(
+            f"takes at most {limits.ALGORITHMS} algorithms, and there are {len(names):,} "
+            "configurations",
+            "Choose some under its `algorithms`, or use the analysis `factors`.",
+        )
     named = (getattr(options, key) for key in options.keys_with(RefersTo("algorithm")))
-    kept = {*(line or names)[-_NEWEST_BUILDS:], *named}
-    return options.model_copy(update={"algorithms": [name for name in names if name in kept]})
+    kept = newest_to_compare(names, most, named)
+    return options if kept == names else options.model_copy(update={"algorithms": kept})
 
 
 def run_defaults(study: Study, kinds: Kinds, progress: Callable[[str], None]) -> list[Choice]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from reportgen.data.builds import too_old_to_read
 from reportgen.data.observations import Observations
 from reportgen.data.runs import STANDING, Levels
 from reportgen.data.summary import InputFile, Provenance
@@ -86,6 +87,15 @@ def _of_algorithms(batches: list[Batch], is_wanted: Callable[[str], bool]) -> li
     return [batch for batch in kept if len(batch.lines)]
 
 
+def _too_old(sources: Sources, readers: list[BatchReader]) -> set[str]:
+    """The builds that `last` leaves out, whether paths or the files' contents name them."""
+    spec, unread = sources.spec, set(sources.too_old)
+    for entry in (entry for entry in sources.unordered if spec.results[entry].last):
+        own = [reader for reader in readers if reader.roles.options is spec.results[entry]]
+        unread |= too_old_to_read(checks.offered(own, "algorithm"), entry, spec)
+    return unread
+
+
 def _configured(batches: list[Batch], spec: Experiment) -> tuple[list[Batch], Levels]:
     if spec.tuning:
         batches = name_settings(batches, spec.tuning.over)
@@ -106,8 +116,7 @@ def load(spec: Experiment, files: Files) -> Loaded:
     batches, levels = _configured(batches, spec)
     algorithms = list(levels) or [*checks.offered(readers, "algorithm"), *sources.unselected]
     checks.check_all_found(spec, batches, algorithms, checks.offered(readers, "measure"))
-    sources.builds.settle(readers)
-    if unread := sources.builds.unread:
+    if unread := _too_old(sources, readers):
         batches = _of_algorithms(batches, lambda name: name not in unread)
     every = merge(batches, spec, levels)
     fact_readers = list(_fact_readers(spec, sources))

@@ -9,13 +9,14 @@ import pandas as pd
 from reportgen import limits
 from reportgen.data import statuses
 from reportgen.data.budgets import at_last_row
+from reportgen.data.builds import history_in
 from reportgen.data.labels import Labels
 from reportgen.data.runs import Levels, Runs, Traces
 from reportgen.errors import ReportgenError, SpecError
 from reportgen.ingest.batches import Batch
 from reportgen.ingest.traces import cut, final_values, gather_traces
 from reportgen.names import naturally
-from reportgen.release_names import are_releases, is_dotted, release_line
+from reportgen.release_names import are_releases, release_line
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import MACHINE, SETTING
 from reportgen.stats.common import Array
@@ -121,7 +122,7 @@ def _recorded(batches: list[Batch], places: list[Array], count: int, measure: st
 
 def _check_size(instances: int, algorithms: list[str], spec: Experiment) -> None:
     """A sweep may have as many configurations as a history has builds."""
-    many = len(algorithms) if spec.factors else sum(map(is_dotted, release_line(algorithms)))
+    many = len(algorithms) if spec.factors else len(history_in(algorithms))
     if len(algorithms) - many > limits.ALGORITHMS or many > limits.BUILDS:
         message = (
             f"the files hold {len(algorithms):,} algorithms, and the limit is {limits.ALGORITHMS}, "

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reportgen.data.builds import history_in, too_old_to_read
 from reportgen.data.labels import Labels
 from reportgen.errors import KeyPath, ReportgenError, SpecError
-from reportgen.ingest.builds import BuildChoice
 from reportgen.ingest.inferred_roles import named_algorithms
 from reportgen.ingest.roles import Roles
 from reportgen.ingest.rows import apply_where, drop_non_results
@@ -15,10 +15,13 @@ from reportgen.readers.frames import read_frame
 from reportgen.readers.header import Expected
 from reportgen.readers.patterns import Captures
 from reportgen.readers.registry import read_table
+from reportgen.readers.siblings import Sibling
 from reportgen.readers.table import Floats, NoResults, Origin, Table
-from reportgen.release_names import is_dotted
+from reportgen.release_names import release_line
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import ROLES, FileOptions
+
+_MANY_FILES = 10
 
 
 def _spelt_out(captures: Captures) -> str:
@@ -58,8 +61,18 @@ class Sources:
                 faults.append(((*key, "path"), str(error)))
         if faults:
             raise SpecError(*faults)
-        in_results = [self.matches["results", index] for index in range(len(spec.results))]
-        self.builds = BuildChoice(spec, in_results)
+        # Where the paths name the builds, the files of old ones are never opened.
+        self.too_old: set[str] = set()
+        self.unordered: list[int] = []  # the entries whose paths do not tell
+        for entry in range(len(spec.results)):
+            if line := release_line(self._algorithms_in_paths(("results", entry))):
+                self.too_old |= too_old_to_read(line, entry, spec)
+            else:
+                self.unordered.append(entry)
+
+    def _algorithms_in_paths(self, key: KeyPath) -> list[str]:
+        names = (match.readings[0].get("algorithm") for match in self.matches[key])
+        return list(dict.fromkeys(filter(None, names)))
 
     def _readings(self, match: Match) -> list[Captures]:
         if self.spec.factors:  # they have yet to name the algorithms
@@ -70,54 +83,56 @@ class Sources:
             self.unselected += [reading["algorithm"] for reading in match.readings]
         return kept
 
-    def _open(self, key: KeyPath) -> Iterator[tuple[Table, Captures]]:
-        """Each table of an entry, with the roles that are constant for it."""
-        spec, options = self.spec, self.entries[key]
-        if options.path is None:
-            name = f"DataFrame {int(key[1]) + 1}" if key[1:] else "DataFrame of instances"
-            yield read_frame(Origin(name, name), options.data), dict(options.set)
+    def _expected(self, options: FileOptions) -> Expected:
+        spec = self.spec
         mapped = [header for headers in options.columns.values() for header in headers]
-        expected = Expected(
-            frozenset(
-                map(fold, [*ROLES, *spec.measures, *spec.parameters, *mapped, *options.where])
-            ),
+        headers = [*ROLES, *spec.measures, *spec.parameters, *mapped, *options.where]
+        return Expected(
+            frozenset(map(fold, headers)),
             frozenset(map(fold, named_algorithms(spec))),
             frozenset(map(fold, spec.measures)),
         )
+
+    def _open(self, key: KeyPath) -> Iterator[tuple[Table, Captures]]:
+        """Each table of an entry, with the roles that are constant for it."""
+        options, matches = self.entries[key], self.matches[key]
+        if options.path is None:
+            name = f"DataFrame {int(key[1]) + 1}" if key[1:] else "DataFrame of instances"
+            yield read_frame(Origin(name, name), options.data), dict(options.set)
+        expected = self._expected(options)
+        result_files = sum(len(found) for one, found in self.matches.items() if one[0] == "results")
         companions = []  # files of a harness's folder that hold no results
-        for match in self.matches[key]:
+        sibling = None
+        for match in matches:
             readings = self._readings(match)
-            if not readings or readings[0].get("algorithm") in self.builds.unread:
+            if not readings or readings[0].get("algorithm") in self.too_old:
                 continue
             constants = readings[0] | options.set
-            is_one = (
-                "algorithm" in constants
-                or sum(map(len, self.matches.values())) - len(self.matches.get(("instances",), ()))
-                > 1
-            )
             origin, raw = unpack(match, stored := self.files.fetch(match))
             if len(readings) > 1:
                 origin.warn(
                     f"Read the path as {_spelt_out(readings[0])}, but it could be "
                     f"{_spelt_out(readings[1])}. `algorithms` or `set` settles it."
                 )
+            own = replace(expected, is_one_algorithm="algorithm" in constants or result_files > 1)
             try:
                 with checksummed(origin, stored):
-                    table = read_table(
-                        origin, raw, options, replace(expected, is_one_algorithm=is_one)
-                    )
+                    table = sibling.read(origin, raw) if sibling else None
+                    if table is None:
+                        table = read_table(origin, raw, options, own)
+                        if len(matches) >= _MANY_FILES:
+                            sibling = Sibling.of(table, raw, options) or sibling
             except NoResults as error:
                 companions.append(error)
             else:
                 yield table, constants
-        if companions and len(companions) == len(self.matches[key]):
+        if companions and len(companions) == len(matches):
             raise companions[0]
 
     def tables(self, key: KeyPath, wanted: list[str]) -> list[Roles]:
         tables, emptied = [], []
         is_result = key[0] == "results"
-        builds = self.builds.in_paths[int(key[1])] if is_result else []
-        earlier_builds = set(filter(is_dotted, builds[:-1]))
+        earlier_builds = set(history_in(self._algorithms_in_paths(key))[:-1])
         for table, constants in self._open(key):
             if not len(table) and constants.get("algorithm") in earlier_builds:
                 self.warnings.append(f"{table.origin.name} is empty, so its build was left out.")

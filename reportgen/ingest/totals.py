@@ -1,5 +1,7 @@
 """Recognising the rows that sum up others: Total, Average and the like."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from reportgen.data.labels import Labels
@@ -9,6 +11,7 @@ from reportgen.readers.numbers import is_number
 from reportgen.stats.common import Array
 
 _LAST_ROWS = 500
+_is_total = lru_cache(maxsize=1 << 13)(is_total)  # the files of a history repeat their names
 
 
 class _Labeller:
@@ -58,7 +61,7 @@ def find_totals(roles: Roles) -> tuple[Array, list[str]]:
     label, count = _Labeller(roles), len(roles.table)
     found = np.zeros(count, dtype=bool)
     for cells in label.columns():
-        found |= cells.where(is_total)
+        found |= cells.where(_is_total)
         if found.any():  # Std and Best count beside a Mean, under any block
             block = found | cells.where(is_statistic)
             stretch = np.cumsum(np.append(True, block[1:] != block[:-1]))

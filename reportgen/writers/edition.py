@@ -87,7 +87,7 @@ class Edition:
         return dump(self._content)
 
     @cached_property
-    def _statements(self) -> list[embedding.Statement]:
+    def _statements(self) -> list[embedding.PrintedClaim]:
         writer = HtmlWriter(self.document, self.templates, False)
         return [
             embedding.statement(one, line_text(writer, one.content), self._content)
@@ -157,7 +157,7 @@ class Edition:
             text = document_text(
                 self.document, self.templates, for_screen, [*files, embedding.MANIFEST]
             )
-            files = embedding.sealed(files, self.evaluation.study, text, self._statements)
+            files = embedding.with_manifest(files, self.evaluation.study, text, self._statements)
         downloads = files if for_screen else {}
         parts = (self.drawings, self.typefaces.faces, downloads)
         return HtmlWriter(self.document, self.templates, for_screen, *parts).write(), files

@@ -30,7 +30,7 @@ MANIFEST, SPEC, DATA, FACTS, RESULTS = (
 )
 
 
-class Statement(BaseModel):
+class PrintedClaim(BaseModel):
     """A finding or a caveat, as it was printed."""
 
     id: str
@@ -50,7 +50,7 @@ class Manifest(BaseModel):
     text: list[str]
     analyses: list[dict[str, Any]] = []  # the defaults that were chosen, with their options
     flags: dict[str, str] = {}
-    statements: list[Statement] = []
+    statements: list[PrintedClaim] = []
     plugins: list[Plugin] = []
 
 
@@ -92,8 +92,8 @@ def inputs(spec: WholeSpec, data: Observations) -> dict[str, bytes] | None:
     return {SPEC: write_yaml(ordered).encode()} | files
 
 
-def statement(stated: Stated, text: str, results: Any) -> Statement:
-    return Statement(
+def statement(stated: Stated, text: str, results: Any) -> PrintedClaim:
+    return PrintedClaim(
         id=stated.id,
         is_caveat=stated.is_caveat,
         text=text,
@@ -102,11 +102,11 @@ def statement(stated: Stated, text: str, results: Any) -> Statement:
     )
 
 
-def sealed(
+def with_manifest(
     files: dict[str, bytes],
     study: Study,
     text: list[str],
-    statements: list[Statement],
+    statements: list[PrintedClaim],
 ) -> dict[str, bytes]:
     defaults = [] if study.spec.analyses else [one.options for one in study.outcomes.values()]
     manifest = Manifest(

@@ -1,0 +1,38 @@
+"""Choosing among the builds of a history: those to read, and those that a comparison takes."""
+
+from collections.abc import Iterable, Sequence
+
+from reportgen import limits
+from reportgen.errors import SpecError, listing
+from reportgen.release_names import is_dotted, release_line
+from reportgen.spec.experiment import Experiment
+
+_COMPARED = 6
+
+
+def history_in(names: Sequence[str]) -> list[str]:
+    """The versions or dated builds, oldest first. Plain numbers may be settings, so are none."""
+    line = release_line(names)
+    return line if line and is_dotted(line[0]) else []
+
+
+def too_old_to_read(names: Sequence[str], entry: int, spec: Experiment) -> set[str]:
+    """Of the algorithms in an entry of `results`, those that its `last` leaves out."""
+    if not (last := spec.results[entry].last):
+        return set()
+    if not (line := release_line(names)):
+        message = (
+            f"cannot tell which of {listing(names)} are the newest: they are not "
+            "versions or dates (year first). Select them under `algorithms` instead."
+        )
+        raise SpecError((("results", entry, "last"), message))
+    return set(line[:-last]) - {algorithm.name for algorithm in spec.algorithms or []}
+
+
+def newest_to_compare(names: list[str], most: int, named: Iterable[object]) -> list[str]:
+    """Narrows a history of more than `most` builds to the newest few and those that are named."""
+    line = history_in(names)
+    if len(line) <= max(most, len(names) / 2) and len(names) <= limits.ALGORITHMS:
+        return names
+    kept = {*line[-_COMPARED:], *named}
+    return [name for name in names if name in kept]
