@@ -18,6 +18,7 @@ class InputFile:
     rows: int
     guesses: list[str]
     warnings: list[str]
+    plugin: str | None = None  # the name of the reader, if a plug-in brought it
 
 
 @dataclass(frozen=True, kw_only=True)

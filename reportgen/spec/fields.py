@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from reportgen import spec
 from reportgen.names import clean
 
 LARGEST_NUMBER = 1e150  # squares of anything larger overflow
@@ -24,7 +23,6 @@ class Model(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
-        use_attribute_docstrings=spec.describes_keys,
         defer_build=True,
     )
 

@@ -60,7 +60,7 @@ def _analysis_faults(content: Content, kinds: Mapping[str, Vocabulary]) -> Fault
     for path, entry, kind in _analyses(content, kinds):
         ids = names_in([name for _, name in earlier])
         yield from _faults_in(path, entry, kind.options, {"earlier analysis": ids})
-        if kind.options is not Options:
+        if kind.exhibits:
             yield from unknown(path, entry, "show", "exhibit", kind.exhibits)
         for key, field in kind.options.model_fields.items():
             if any(isinstance(mark, RefersTo) for mark in marks_of(field)):

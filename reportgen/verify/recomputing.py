@@ -18,6 +18,7 @@ from reportgen.spec.whole import as_content
 from reportgen.spec.yaml_file import Positions
 from reportgen.spec_file import Spec, parse_spec
 from reportgen.verify.opening import OpenedReport
+from reportgen.verify.plugins import RecordedPlugins
 from reportgen.verify.values import rounded_as_stated
 from reportgen.writers import embedding
 
@@ -36,7 +37,8 @@ def safe_spec(report: OpenedReport) -> tuple[Spec, Positions]:
     """The spec, provided that it names no file but the report's own."""
     if not {embedding.SPEC, embedding.DATA} <= set(report.files):
         raise ReportgenError(f"{embedding.SPEC} or {embedding.DATA} was removed from the report.")
-    spec, positions = parse_spec(report.files[embedding.SPEC], embedding.SPEC)
+    kinds = RecordedPlugins(report.manifest.plugins).kinds
+    spec, positions = parse_spec(report.files[embedding.SPEC], embedding.SPEC, kinds)
     named = {key: value for key, value in as_content(spec).items() if key in FILE_KEYS}
     has_facts = embedding.FACTS in report.files
     if named not in (embedding.file_keys(has_facts, has_traces) for has_traces in (False, True)):
@@ -89,10 +91,10 @@ def recompute(report: OpenedReport, is_ours: bool) -> Recomputed:
     spec, positions = safe_spec(report)
     stated, provenance, environment = _stated(report)
     resolved = None if is_ours or spec.analyses else _resolved(report, stated, spec)
-    flags = report.manifest.flags
+    flags, kinds = report.manifest.flags, RecordedPlugins(report.manifest.plugins).kinds
     with located(positions):
         data = load(spec, Memory(report.files)).data
-        evaluation = evaluate(spec, data, provenance, KINDS, flags=flags, resolved=resolved)
+        evaluation = evaluate(spec, data, provenance, kinds, flags=flags, resolved=resolved)
     return Recomputed(stated, evaluation, environment)
 
 
