@@ -1,4 +1,4 @@
-"""What release 1.0.0 left in the fixtures, and a way to build without drawing."""
+"""What earlier releases left in the fixtures, and a way to build without drawing."""
 
 import tarfile
 from contextlib import contextmanager
@@ -10,12 +10,19 @@ from tests.support import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
 FIRST_RELEASE = FIXTURES / "release-1.0.0"
+SECOND_RELEASE = FIXTURES / "release-1.1.0"
 
 
 @cache
-def frozen_reports():
-    with tarfile.open(FIRST_RELEASE / "reports.tar.xz") as archive:
+def unpacked(path):
+    """Returns the files of an archive by name."""
+    with tarfile.open(path) as archive:
         return {member.name: archive.extractfile(member).read() for member in archive}
+
+
+def frozen_reports(release=FIRST_RELEASE):
+    files = unpacked(release / "reports.tar.xz")
+    return {name: content for name, content in files.items() if not name.endswith(".json")}
 
 
 @contextmanager
