@@ -7,9 +7,9 @@ SPEC_DEPTH = 20
 SPEC_VALUES = 20_000  # counted after aliases are expanded
 
 FILE_BYTES = 2_000 * MEGABYTE  # counted after unpacking
-WORKBOOK_BYTES = 300 * MEGABYTE  # also JSON, XML and logs: all are held as Python objects
-DOCUMENT_VALUES = 10_000_000  # in JSON or XML that is parsed as one tree
-WORKBOOK_CELLS = 50_000_000  # in the rectangles from A1 to each sheet's last cell
+WORKBOOK_BYTES = 300 * MEGABYTE  # also JSON, XML and logs, which become Python objects
+DOCUMENT_VALUES = 7_000_000  # in JSON that is parsed as one tree, and not record by record
+WORKBOOK_CELLS = 16_000_000  # in the rectangles from A1 to each sheet's last cell
 LINE_BYTES = 2 * MEGABYTE
 ROWS = 30_000_000
 COLUMNS = 20_000

@@ -2,10 +2,11 @@
 
 import io
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from reportgen import limits
 from reportgen.readers.content import Content
+from reportgen.readers.extents import markdown_table, refuse_second_table
 from reportgen.readers.header import SAMPLE_ROWS, find_layout, is_remark, names_instances
 from reportgen.readers.large_files import read_regular
 from reportgen.readers.numbers import is_number
@@ -34,16 +35,31 @@ def _uncomment_header(origin: Origin, content: bytes, separator: str) -> bytes:
 
 
 def _check_line_length(origin: Origin, content: bytes) -> None:
-    """Before any line is split, which takes many times its size."""
-    step = limits.LINE_BYTES
-    for start in range(0, len(content) - step, step):
-        if content.find(b"\n", start, start + step) < 0:
-            message = f"this line is over the limit of {step:,} bytes. Is the file a table?"
+    """Refuses a long line before it is split, which takes many times its size."""
+    most, start = limits.LINE_BYTES, 0
+    while len(content) - start > most:
+        if (end := content.rfind(b"\n", start, start + most + 1)) < 0:
+            message = f"this line is over the limit of {most:,} bytes. Is the file a table?"
             raise origin.fault(content.count(b"\n", 0, start) + 1, message)
+        start = end + 1
 
 
-def fit_rows(origin: Origin, rows: list[Row], headers: list[str]) -> list[Row]:
-    """Without remarks, and each as long as the header."""
+def _remedy(cells: list[str], named: int, comma_separates: bool) -> str:
+    if len(cells) < named:
+        return "Is the file cut off? Complete the row with empty cells, or start a note with #."
+    splits = sum(a.strip().lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(cells))
+    if comma_separates and splits >= len(cells) - named:
+        return (
+            "Its numbers may have decimal commas or thousands separators, which cannot be told "
+            "from the commas between cells. Save it with semicolons, or put quotes around them."
+        )
+    return "Put quotes around cells that hold the separator."
+
+
+def fit_rows(
+    origin: Origin, rows: list[Row], headers: list[str], comma_separates: bool = False
+) -> list[Row]:
+    """Returns the rows without remarks, each as long as the header."""
     width = len(headers)
     named = max((index + 1 for index, header in enumerate(headers) if header), default=0)
     fitted = []
@@ -51,11 +67,7 @@ def fit_rows(origin: Origin, rows: list[Row], headers: list[str]) -> list[Row]:
         if is_remark(cells) or (len(cells) != width and cells[0].lstrip().startswith("# ")):
             continue
         if len(cells) < named or any(cell.strip() for cell in cells[width:]):
-            remedy = (
-                "Is the file cut off? Complete the row with empty cells, or start a note with #."
-                if len(cells) < named
-                else "Put quotes around cells that hold the separator."
-            )
+            remedy = _remedy(cells, named, comma_separates)
             cause = f"the header has {named} cells, but this row has {len(cells)}."
             raise origin.fault(line, f"{cause} {remedy}")
         fitted.append((line, cells if len(cells) == width else (cells + [""] * width)[:width]))
@@ -69,6 +81,10 @@ def read(file: Content) -> Table:
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', content):
         separator = separator or declared[1].decode()
         content = content[declared.end() - 1 :]
+    is_open = separator in (None, "|") and not (options.header_row or options.headers)
+    if is_open and len(content) <= LARGE_BYTES and (table := markdown_table(content, expected)):
+        origin.guess("Read the Markdown table, and nothing around it.")
+        content, separator = table, "|"
     if not separator:
         separator = find_separator(origin, content, expected)
         if separator != ",":
@@ -88,11 +104,13 @@ def read(file: Content) -> Table:
             return Table(
                 origin, layout.headers, *regular, layout.header_line, layout.units, point_is_decimal
             )
-    check_shape(origin, content.count(b"\n"), len(layout.headers))
+    check_shape(origin, content.count(b"\n") - (layout.header_line or 0), len(layout.headers))
+    rows += stream
+    refuse_second_table(origin, rows, layout.headers)
     return from_rows(
         origin,
         layout.headers,
-        fit_rows(origin, [*rows, *stream], layout.headers),
+        fit_rows(origin, rows, layout.headers, separator == ","),
         header_line=layout.header_line,
         units=layout.units,
         point_is_decimal=point_is_decimal,
@@ -100,7 +118,7 @@ def read(file: Content) -> Table:
 
 
 def read_embedded(origin: Origin, content: bytes) -> Table:
-    """The CSV that reports carry. An apostrophe guards names that look like formulas."""
+    """Reads the CSV that reports carry. An apostrophe guards names that look like formulas."""
     rows = [(line, cells) for line, cells in split_rows(origin, content, ",") if cells]
     if not rows or any(len(cells) != len(rows[0][1]) for _, cells in rows):
         raise origin.fault(None, "its rows differ in length. Extract the data again.")

@@ -19,7 +19,7 @@ _UNIT = re.compile(
 
 
 def names_instances(cells: list[str]) -> bool:
-    """Whether a row with numbers is a header all the same, as `problem,2.9,2.10` is."""
+    """Says whether a row with numbers is a header all the same, as `problem,2.9,2.10` is."""
     first, *rest = [name for name in map(fold, cells) if name] or [""]
     if first in ("problem", "benchmark") and rest and all(map(is_number, rest)):
         return True  # with words among the rest, it may be a title
@@ -58,7 +58,7 @@ def _filled(cells: list[str]) -> set[int]:
 
 
 def is_remark(cells: list[str]) -> bool:
-    """Blank, a comment, a code fence or a rule. Not a row whose first cell is a name like #12."""
+    """Finds a blank, a comment, a code fence or a rule, but no row with a name like #12."""
     if not cells or cells[0].lstrip()[:1].isalnum():
         return not cells
     text = "".join(cells).strip()
@@ -70,7 +70,7 @@ def is_remark(cells: list[str]) -> bool:
 
 
 def _data_columns(rows: list[Row]) -> tuple[set[int], int]:
-    """The columns that most rows of numbers fill, and the length of those rows."""
+    """Returns the columns that most rows of numbers fill, and the length of those rows."""
     data = [cells for _, cells in rows[1:] if any(map(is_number, cells))] or [rows[0][1]]
     counts = Counter(index for cells in data for index in _filled(cells))
     return {index for index, count in counts.items() if 2 * count > len(data)}, len(data[-1])
@@ -86,7 +86,7 @@ def _holds_only_names(cells: list[str]) -> bool:
 
 
 def _header_index(rows: list[Row], expected: Expected) -> int:
-    """The first of the rows with most expected names, among those as wide as the data."""
+    """Finds the first of the rows with most expected names, among those as wide as the data."""
     columns, width = _data_columns(rows)
     headed = columns - {min(columns, default=0)}  # the first column may lack a header
     scores, rows_of_data = [], 0
@@ -116,7 +116,7 @@ def _is_units(cells: list[str], below: list[Row]) -> bool:
 
 
 def _has_row_names(body: list[Row], comma_separates: bool) -> bool:
-    """Whether rows are longer than the header because R wrote them.
+    """Says whether rows are longer than the header because R wrote them.
 
     An unquoted decimal comma makes them longer too, and leaves two integers side by side.
     """
@@ -133,7 +133,7 @@ def _has_row_names(body: list[Row], comma_separates: bool) -> bool:
 def _widened(
     origin: Origin, headers: list[str], body: list[Row], comma_separates: bool
 ) -> list[str]:
-    """With an empty header for the one cell more that every row has, if that can be placed."""
+    """Adds an empty header for the one cell more that every row has, if that can be placed."""
     if not body or any(len(cells) != len(headers) + 1 for _, cells in body):
         return headers
     if not any(cells[-1].strip() for _, cells in body):
@@ -192,7 +192,7 @@ def find_layout(
     options: FileOptions,
     comma_separates: bool = False,
 ) -> Layout:
-    """From the first rows of a file or sheet."""
+    """Finds the header and any row of units in the first rows of a file or sheet."""
     header_row = options.header_row
     if options.headers:
         return Layout(options.headers, None, None, 0)

@@ -33,7 +33,7 @@ def flatten(record: dict[str, Any]) -> dict[str, str]:
 
 def json_values(content: Content, numbers_as_text: bool = False) -> Iterator[Numbered]:
     """Yields the entries of one list, or a sequence of values, without holding them all."""
-    origin, text = content.origin, content.json_text()
+    origin, text, parsed = content.origin, content.json_text(), 0
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         nonlocal parsed

@@ -35,13 +35,13 @@ def _may_be_remark(cell: str) -> bool:
 
 
 def _count_lines(body: memoryview) -> int:
-    """Several times as fast as `bytes.count`."""
+    """This is several times as fast as `bytes.count`."""
     blocks = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // _BLOCK_BYTES)
     return 1 + sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
 
 
 def _parse(body: memoryview, separator: str, width: int, are_floats: dict[int, bool]) -> Any:
-    """The chosen columns; None if a row has another length, or a word stands among floats."""
+    """Returns the chosen columns, or None if a row is ragged or a word stands among floats."""
     import pyarrow as pa
     from pyarrow import csv
 
@@ -85,7 +85,7 @@ def read_regular(
     sample: list[Row],
     decimal: str | None,
 ) -> tuple[list[Labels | Floats], Array] | None:
-    """Columns and lines, if every line is one whole row; else None."""
+    """Returns the columns and their lines, or None unless every line is one whole row."""
     first_line, width, end = sample[0][0], len(headers), len(content)
     start = sum(map(len, islice(io.BytesIO(content), first_line - 1)))
     while content[end - 1 : end] == b"\n":

@@ -37,7 +37,7 @@ class Pattern:
         return re.compile("".join(parts), self.flags)
 
     def readings(self, text: str) -> list[Captures]:
-        """The likeliest first. `{algorithm}-{dataset}` reads a-b-c in two ways."""
+        """Returns the likeliest first, since `{algorithm}-{dataset}` reads a-b-c in two ways."""
         regexes = (self.numbered, self.shortest, self.longest)
         matches = [match for regex in regexes if (match := regex.fullmatch(text))]
         found: list[Captures] = []

@@ -11,6 +11,7 @@ from reportgen.errors import ReportgenError
 from reportgen.names import fold
 from reportgen.readers import delimited, frames, json_files, solver_files, unread, workbooks
 from reportgen.readers.content import Content
+from reportgen.readers.from_plugins import read_with_plugin
 from reportgen.readers.harnesses import (
     asv,
     benchexec,
@@ -35,7 +36,6 @@ from reportgen.readers.harnesses import (
 from reportgen.readers.header import Expected
 from reportgen.readers.patterns import is_pattern
 from reportgen.readers.table import Origin, Table
-from reportgen.spec.file_formats import FileFormat
 from reportgen.spec.sources import FileOptions
 from reportgen.spec.text import to_utf8
 
@@ -74,7 +74,7 @@ def _harness(
 
 
 _JSON = Reader(json_files.read, json_files.recognises, extensions=(".json", ".jsonl", ".ndjson"))
-READERS: dict[FileFormat, Reader] = {
+READERS: dict[str, Reader] = {
     "csv": Reader(delimited.read),
     "spaces": Reader(delimited.read),
     "workbook": Reader(workbooks.read, _starts(rb"PK\x03\x04|\xd0\xcf\x11\xe0"), Priority.BINARY),
@@ -167,7 +167,10 @@ def _read_harness(reader: Reader, content: Content) -> Table:
 
 def read_table(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> Table:
     content = Content(origin, raw, options, expected)
-    named = READERS[options.format] if options.format else None
+    named = READERS.get(options.format or "")
+    # Whoever installs a plug-in wants it for the files that it recognises, so it is asked first.
+    if not named and (table := read_with_plugin(origin, raw, options.format)) is not None:
+        return table
     if not named:
         unread.refuse_binary(content)
     if (binary := named or _recognising(content, Priority.BINARY)) and (

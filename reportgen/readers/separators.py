@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from reportgen import limits
 from reportgen.readers.header import SAMPLE_ROWS, Expected, is_remark
 from reportgen.readers.numbers import is_number
 from reportgen.readers.table import Origin, Row
@@ -27,6 +28,8 @@ def split_rows(
             if not (line.lstrip().startswith(("#", "%")) and not line.lstrip()[1:2].isdigit()):
                 yield number, [quoted or bare for quoted, bare in _WORD.findall(line)]
         return
+    # The module has one limit for the whole process, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     start = 1
     try:
@@ -34,8 +37,6 @@ def split_rows(
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
-        if "field limit" in str(error) and b'"' not in content:
-            raise origin.fault(start, f"a cell is too long ({error}). Is this a table?") from None
         if "expected after" in str(error):  # as in "a" ,b: nothing is lost by reading on
             yield from (r for r in split_rows(origin, content, separator, False) if r[0] >= start)
             return
@@ -44,7 +45,7 @@ def split_rows(
 
 
 def _is_quantity(cell: str) -> bool:
-    """Also € 12,50 or 1.5 ± 0.2: whole they are refused, but their pieces pass for numbers."""
+    """Also takes € 12,50 and 1.5 ± 0.2, whose pieces would otherwise pass for numbers."""
     bare = _AROUND_NUMBERS.sub("", cell.strip())
     return all(map(is_number, _BETWEEN_NUMBERS.split(bare)))
 
@@ -58,13 +59,13 @@ def _splits_digits(cells: list[str]) -> bool:
 
 
 def _is_padding(alike: list[list[str]]) -> bool:
-    """As the tab is in `a,<tab>b`. The first row may be a title of as many words."""
+    """Finds a tab as in `a,<tab>b`. The first row may be a title of as many words."""
     inner = [cell for cells in alike[1:] or alike for cell in cells[:-1]]
     return any(all(cell.endswith(mark) for cell in inner) for mark in ",;")
 
 
 def _sample(origin: Origin, head: bytes, separator: str) -> tuple[list[list[str]], float, bool]:
-    """The rows of the commonest length above 1, their share, and whether they end the sample."""
+    """Returns the rows of the commonest length above 1, their share, and if they come last."""
     rows = [cells for _, cells in split_rows(origin, head, separator, False)]
     rows = [cells for cells in rows if not is_remark(cells)]
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
@@ -73,7 +74,7 @@ def _sample(origin: Origin, head: bytes, separator: str) -> tuple[list[list[str]
 
 
 def find_separator(origin: Origin, content: bytes, expected: Expected) -> str:
-    """The one that splits most lines alike; of equals, the one less likely to occur in a cell."""
+    """Returns the one that splits most lines alike, and of equals the rarer within cells."""
     head = b"".join(islice(io.BytesIO(content), SAMPLE_ROWS))
     scores: dict[str, tuple[float, float]] = {}
     needs_no_spaces = False

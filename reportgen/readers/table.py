@@ -43,6 +43,7 @@ class Origin:
     ends_with_newline: bool = True
     guesses: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    plugin: str | None = None  # the name of the reader, if a plug-in brought it
     is_on_disk: bool = False  # only then may a reader open the files that this one names
     attachments: list["Origin"] = field(default_factory=list)  # the files that were opened so
 

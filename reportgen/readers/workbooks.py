@@ -5,18 +5,21 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from reportgen import limits
 from reportgen.errors import ReportgenError, listing, suggestion
 from reportgen.names import clean, fold
 from reportgen.readers.content import Content
 from reportgen.readers.delimited import fit_rows
+from reportgen.readers.extents import refuse_second_table
 from reportgen.readers.files import too_large
 from reportgen.readers.header import find_layout, is_remark
 from reportgen.readers.numbers import UNCALCULATED, is_number
 from reportgen.readers.table import Origin, Row, Table, cell_text, from_rows
 from reportgen.readers.xlsx_cells import column_number, find_oddities
 
+_HEADER_LINES = 1000  # that `header_row` can name
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _XLSX_CELL = re.compile(rb'\sr="([A-Z]+)(\d{1,18})"')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^<>]*|/)?>")
@@ -42,7 +45,7 @@ def _xlsx_span(sheet: bytes) -> int:
 
 
 def _ods_span(content: bytes) -> int:
-    """Of all sheets together. Empty cells repeated to the sheet's edge are usual, and free."""
+    """Counts all sheets together. Empty cells repeated to the sheet's edge are usual, and free."""
     total = row = column = height = width = 0
     for tag in _ODS_TAG.finditer(content):
         attributes = tag[2] or b""
@@ -74,7 +77,7 @@ def _check_workbook(origin: Origin, raw: bytes) -> None:
         raise origin.fault(
             None,
             f"the sheets span over {limits.WORKBOOK_CELLS:,} cells, the limit. "
-            "Delete stray cells far from the table, or save it as CSV.",
+            "Delete stray cells far from the table (Ctrl+End goes there), or save it as CSV.",
         )
 
 
@@ -89,24 +92,30 @@ def _readable(origin: Origin) -> Iterator[None]:
         raise origin.fault(None, message) from None
 
 
+def _rows(sheet: Any) -> list[Row]:
+    """Leaves out empty rows far down, of which a stray cell can make a million."""
+    if not sheet.start:
+        return []
+    margin = [""] * sheet.start[1]
+    return [
+        (line, margin + list(map(cell_text, cells)))
+        for line, cells in enumerate(sheet.iter_rows(), 1)
+        if line <= _HEADER_LINES or cells.count("") < len(cells)
+    ]
+
+
 def _sheets(origin: Origin, raw: bytes) -> tuple[dict[str, list[Row]], set[str]]:
-    """All of them, and the names of the hidden ones."""
+    """Returns the rows of every sheet, and the names of the hidden ones."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with _readable(origin):
         _check_workbook(origin, raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        grids = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
+        sheets = {clean(name): _rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
     hidden = {
         clean(one.name) for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible
     }
-    return {
-        clean(name): [(line, list(map(cell_text, row))) for line, row in enumerate(grid, 1)]
-        for name, grid in grids.items()
-    }, hidden
+    return sheets, hidden
 
 
 def read(content: Content) -> Table:
@@ -140,15 +149,17 @@ def read(content: Content) -> Table:
     rows = sheets[chosen[0]]
     with _readable(origin):
         odd = find_oddities(raw, chosen[0])
+    by_line = dict(rows)
     for (line, column), word in odd.words.items():
-        if line <= len(rows) and column < len(rows[line - 1][1]):
-            rows[line - 1][1][column] = word
+        if column < len(by_line.get(line, ())):
+            by_line[line][column] = word
     if UNCALCULATED in odd.words.values():
         origin.warn(
             "Some formulas were saved without values. Open the workbook, and save it again."
         )
     layout = find_layout(origin, rows, expected, options)
     body = [row for row in rows[layout.first_row :] if not is_remark(row[1])]
+    refuse_second_table(origin, body, layout.headers)
     return from_rows(
         origin,
         layout.headers,

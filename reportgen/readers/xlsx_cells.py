@@ -19,7 +19,7 @@ class Oddities:
 
 
 def column_number(letters: str) -> int:
-    """From 1."""
+    """Returns 1 for the column A."""
     return sum((ord(c) - 64) * 26**power for power, c in enumerate(reversed(letters)))
 
 

@@ -1,8 +1,13 @@
 """The names by which a spec asks for a reader."""
 
-from typing import Literal
+from typing import Annotated
 
-FileFormat = Literal[
+from pydantic import AfterValidator, WithJsonSchema
+
+from reportgen.errors import suggestion
+from reportgen.plugins.installed import installed
+
+BUILT_IN_FORMATS = (
     "csv",
     "spaces",
     "workbook",
@@ -34,4 +39,16 @@ FileFormat = Literal[
     "lm_eval",
     "inspect",
     "iohprofiler",
-]
+)
+
+
+def _known(name: str) -> str:
+    if name not in BUILT_IN_FORMATS and name not in installed("reader"):
+        remedy = suggestion(name, [*BUILT_IN_FORMATS, *installed("reader")]).removesuffix(".")
+        raise ValueError(f"no built-in reader or installed plug-in has this name. {remedy}")
+    return name
+
+
+# The schema offers the built-in names, and allows a plug-in's.
+_SCHEMA = {"anyOf": [{"enum": list(BUILT_IN_FORMATS), "type": "string"}, {"type": "string"}]}
+FileFormat = Annotated[str, AfterValidator(_known), WithJsonSchema(_SCHEMA)]

@@ -46,7 +46,7 @@ def recognises(content: Content) -> bool:
 def _json_case(one: Record) -> _Case:
     """`DisplayInfo` is the method, a colon, the job, and the parameters in brackets."""
     title = one.get("MethodTitle") or one["Method"]
-    job = one["DisplayInfo"].partition(f"{title}: ")[2].partition(" [")[0]
+    job = one.get("DisplayInfo", "").partition(f"{title}: ")[2].partition(" [")[0]
     if _RANDOM_JOB.match(job):
         job = _RANDOM_JOB.sub("", job).removeprefix("(").removesuffix(")")
     statistics = one["Statistics"]
@@ -111,9 +111,9 @@ def _measurements(cases: list[_Case], is_one_algorithm: bool) -> Iterator[Measur
     has_jobs = len({case.job for case in cases}) > 1
     for case in cases:
         instance = f"{case.method}({case.parameters})" if case.parameters else case.method
-        suffixes, roles = (), {}
+        suffixes = (f" [{case.job}]" if is_one_algorithm else None,)
         if is_one_algorithm:
-            suffixes = (f" [{case.job}]",)
+            roles = {}
         elif has_jobs:
             roles = {"algorithm": case.job}
         else:

@@ -20,7 +20,7 @@ _STANDARD_UNITS = ("ns/op", "sec/op", "B/op", "allocs/op")
 def recognises(content: Content) -> bool:
     if "Benchmark" not in content.head and "goos: " not in content.head:
         return False
-    result = rf"^[ \t]*{_BENCHMARK}[ \t]+\d+[ \t]+[\d.e+]+[ \t]+\w+/op\b"
+    result = rf"^[ \t]*{_BENCHMARK}[ \t]+\d+[ \t]+[\d.e+]+[ \t]+[A-Za-z][\w-]*[/-]\w"
     return bool(re.search(rf"^goos: \w+\ngoarch: |{result}", content.head, re.MULTILINE))
 
 
@@ -69,11 +69,30 @@ def _check_end(content: Content, lines: list[str], every: list[Measurement]) -> 
         content.origin.warn(f"This output of {NAME} does not end with PASS or FAIL. Is it cut off?")
 
 
+def _warn_of_settings(content: Content, lines: list[str], every: list[Measurement]) -> None:
+    """A line `key: value` describes the results below it, which may then be no repetitions."""
+    results = {one.line: one for one in every}
+    settings: dict[str, str] = {}
+    first: dict[tuple[object, ...], dict[str, str]] = {}
+    for number, line in enumerate(lines, 1):
+        if stated := re.match(r"([a-z][^\sA-Z:]*): (.*)", line):
+            settings = settings | {stated[1]: stated[2]}
+        elif one := results.get(number):
+            before = first.setdefault((one.instance, one.suffixes), settings)
+            if key := next((key for key in before if before[key] != settings[key]), None):
+                content.origin.warn(
+                    f"Took the results under {key!r} {before[key]!r} and {settings[key]!r} for "
+                    "runs of one algorithm. To compare them, give each a file of its own."
+                )
+                return
+
+
 def read(content: Content) -> Table:
     with understood(content, NAME):
         lines = content.lines()
         every = list(_measurements(lines))
         _check_end(content, lines, every)
+        _warn_of_settings(content, lines, every)
         # A benchmark that only holds others fails with them, and has no time of its own.
         names = {one.instance for one in every}
         parents = {name[: at.start()] for name in names for at in re.finditer("/", name)}

@@ -72,7 +72,8 @@ def _tasks(content: Content, document: Record) -> Iterator[Measurement]:
     for task, scores in document["results"].items():
         values = Values()
         for key, value in scores.items():
-            _add(values, *key.partition(",")[::2], value)
+            metric, _, answer_filter = key.partition(",")
+            _add(values, metric, answer_filter, value)
         if values and task not in groups:
             yield Measurement(task, values)
 

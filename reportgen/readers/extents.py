@@ -1,0 +1,61 @@
+"""Where a table starts and ends among prose and other tables."""
+
+import re
+from itertools import groupby, pairwise
+
+from reportgen.names import clean
+from reportgen.readers.header import Expected, is_remark
+from reportgen.readers.numbers import failure_word, is_missing, is_number
+from reportgen.readers.table import Origin, Row
+
+_MARKDOWN_RULE = re.compile(rb"^(?=.*\|)[ |]*+:?-[-:| ]*+$", re.MULTILINE)
+_TITLE_ROWS = 2  # that may stand between a gap and the header of a second table
+
+
+def markdown_table(content: bytes, expected: Expected) -> bytes | None:
+    """Empties the lines above a Markdown table and the prose below it, but keeps their ends."""
+    if not _MARKDOWN_RULE.search(content):
+        return None
+    lines, tables = content.split(b"\n"), []
+    for has_bars, group in groupby(range(len(lines)), lambda at: b"|" in lines[at]):
+        start, *rest = group
+        if has_bars and len(rest) > 1 and _MARKDOWN_RULE.match(lines[rest[0]]):
+            header, *body = (lines[at].decode().split("|") for at in [start, *rest])
+            has_numbers = any(re.match(r"[\s*]*-?\d", cell) for cells in body for cell in cells)
+            tables.append((has_numbers, expected.hits(header), -start))
+    if not tables or not max(tables)[0]:
+        return None
+    start = -max(tables)[2]
+    return b"\n".join(
+        line if at >= start and b"|" in line else b"" for at, line in enumerate(lines)
+    )
+
+
+def _is_name(cell: str) -> bool:
+    return not (is_missing(clean(cell)) or is_number(cell) or failure_word(clean(cell)))
+
+
+def _heads_numbers(cells: list[str], below: list[str], headers: list[str]) -> bool:
+    """Says whether a row has names over all the numbers of the next, and is not our header."""
+    numeric = [at for at, cell in enumerate(below) if is_number(cell)]
+    names = [clean(cells[at]) for at in numeric if at < len(cells) and _is_name(cells[at])]
+    is_ours = names == [headers[at] for at in numeric if at < len(headers)]
+    return len(names) == len(numeric) > 0 and not is_ours and not any(map(is_number, cells))
+
+
+def refuse_second_table(origin: Origin, rows: list[Row], headers: list[str]) -> None:
+    """Looks for another header below a gap or a remark."""
+    filled = [row for row in rows if not is_remark(row[1])]
+    for at in range(1, len(filled)):
+        if filled[at][0] == filled[at - 1][0] + 1 or not any(map(is_number, filled[at - 1][1])):
+            continue
+        following = [cells for _, cells in filled[at : at + _TITLE_ROWS + 2]]
+        for cells, below in pairwise(following):
+            if _heads_numbers(cells, below, headers):
+                raise origin.fault(
+                    filled[at][0],
+                    "a second table starts here, with other headers. "
+                    "Give each table a file or a sheet of its own.",
+                )
+            if any(map(is_number, cells)):
+                break
