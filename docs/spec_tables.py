@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 from reportgen.analyses.rankings.consensus import Weights
 from reportgen.analyses.registry import KINDS
 from reportgen.spec import experiment, hypotheses, options, selection, sources
+from reportgen.spec.descriptions import key_descriptions
 from reportgen.spec_file import Spec
 
 PAGE = Path(__file__).with_name("spec.md")
@@ -28,12 +29,12 @@ def _choices(annotation: Any) -> list[Any]:
     return [choice for inner in get_args(annotation) for choice in _choices(inner)]
 
 
-def _row(name: str, field: FieldInfo) -> str:
+def _row(name: str, field: FieldInfo, meaning: str) -> str:
     default = "required" if field.is_required() else ""
     if isinstance(field.default, str | int | float):
         value = field.default
         default = f"`{str(value).lower() if isinstance(value, bool) else value}`"
-    meaning, choices = field.description or "", _choices(field.annotation)
+    choices = _choices(field.annotation)
     is_closed = float not in get_args(field.annotation)
     if len(choices) > 1 and is_closed and not all(str(choice) in meaning for choice in choices):
         meaning += " One of " + ", ".join(f"`{choice}`" for choice in choices) + "."
@@ -43,7 +44,10 @@ def _row(name: str, field: FieldInfo) -> str:
 def _table(*models: type[BaseModel], inherited: type[BaseModel] = BaseModel) -> Iterator[str]:
     skipped = {"kind", "data", *getattr(inherited, "__pydantic_fields__", ())}
     fields = {name: field for model in models for name, field in model.model_fields.items()}
-    if rows := [_row(name, field) for name, field in fields.items() if name not in skipped]:
+    texts = {key: text for model in models for key, text in key_descriptions(model).items()}
+    if rows := [
+        _row(k, field, texts.get(k, "")) for k, field in fields.items() if k not in skipped
+    ]:
         yield "\n".join(["| Key | Default | Meaning |", "| --- | --- | --- |", *rows])
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from reportgen.document.formats import series
 from reportgen.document.tree import Text
+from reportgen.plugins.installed import cited_works
 from reportgen.resources import TEMPLATES
 
 
@@ -35,4 +36,5 @@ class Work:
 def works() -> dict[str, Work]:
     files = sorted((TEMPLATES / "references").glob("*.toml"))
     topics = (tomllib.loads(path.read_text(encoding="utf-8")) for path in files)
-    return {key: Work(**entry) for entries in topics for key, entry in entries.items()}
+    ours = {key: Work(**entry) for entries in topics for key, entry in entries.items()}
+    return cited_works(Work) | ours

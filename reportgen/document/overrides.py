@@ -8,6 +8,7 @@ from reportgen.document.dialect import bundled_macros, parsed, prose_environment
 from reportgen.document.prose import SHARED
 from reportgen.document.templates import OWN, Templates
 from reportgen.errors import suggestion
+from reportgen.plugins.installed import installed
 from reportgen.resources import TEMPLATES
 
 _SUFFIXES = (".j2", ".css", ".tex")
@@ -21,7 +22,7 @@ def idle_overrides(templates: Templates) -> Iterator[str]:
         sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.suffix in _SUFFIXES)
         for folder in (TEMPLATES, templates.own)
     )
-    known.append("custom.css")
+    known += ["custom.css", *(f"analyses/{kind}.md.j2" for kind in installed("analysis"))]
     for name in (name for name in own if name not in known):
         yield f"The template {name} replaces nothing, and is not used. {suggestion(name, known)}"
 

@@ -9,6 +9,7 @@ import jinja2
 from jinja2.loaders import split_template_path
 
 from reportgen.errors import ReportgenError, fault
+from reportgen.plugins.installed import template_source
 from reportgen.resources import TEMPLATES
 from reportgen.spec.text import read_text
 
@@ -22,7 +23,9 @@ class Templates:
     @property
     def loader(self) -> jinja2.BaseLoader:
         """Of bundled/NAME and own/NAME."""
-        bundled = jinja2.FileSystemLoader(TEMPLATES)
+        bundled = jinja2.ChoiceLoader(
+            [jinja2.FileSystemLoader(TEMPLATES), jinja2.FunctionLoader(template_source)]
+        )
         return jinja2.PrefixLoader({BUNDLED: bundled, OWN: jinja2.FunctionLoader(self._own_source)})
 
     def _own_source(self, name: str) -> tuple[str, str, None] | None:

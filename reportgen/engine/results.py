@@ -60,6 +60,11 @@ class Result:
         return None
 
     @property
+    def libraries(self) -> tuple[str, ...]:
+        """The libraries that computed it, beside NumPy, SciPy and pandas."""
+        return ()
+
+    @property
     def keys(self) -> tuple[str, ...]:
         """What tells it from the other results of its analysis."""
         return keys_of(self)

@@ -18,6 +18,7 @@ from reportgen.layout.wording import Wording
 from reportgen.verify import passages, values
 from reportgen.verify.corrections import sort_out
 from reportgen.verify.opening import OpenedReport
+from reportgen.verify.plugins import RecordedPlugins
 from reportgen.verify.recomputing import INPUTS, Recomputed, recompute, with_stated_rounding
 from reportgen.writers import embedding
 from reportgen.writers.csv_files import table_files
@@ -168,15 +169,33 @@ def _check_document(
     _check_tables(report, tables, is_ours, found)
 
 
+def _check_without(
+    plugins: RecordedPlugins, report: OpenedReport, recomputed: Recomputed, found: Verification
+) -> None:
+    """Without an analysis the text cannot be written anew, but the other results are checked."""
+    rest, recomputed = plugins.without_absent(report, recomputed)
+    _check_results(report, recomputed, False, found)
+    false = list(_unlike_its_record(report, found))
+    if not found.corrected:
+        false += _misquoted(rest, recomputed.evaluation)
+    found.differences += (f"text: {difference}" for difference in false)
+    found.unjudged += plugins.unjudged()
+
+
 def verify(report: OpenedReport) -> Verification:
     """With the bundled templates, never the author's."""
     found = Verification()
     _check_files(report, found)
-    is_ours = report.manifest.wording == embedding.wording()
+    plugins = RecordedPlugins(report.manifest.plugins)
+    is_ours = report.manifest.wording == embedding.wording() and plugins.are_as_recorded
+    found.unchecked += plugins.unchecked()
     try:
         recomputed = recompute(report, is_ours)
     except ReportgenError as error:
         found.differences.append(f"the results cannot be recomputed: {error}")
+        return found
+    if plugins.absent:
+        _check_without(plugins, report, recomputed, found)
         return found
     _check_results(report, recomputed, is_ours, found)
     evaluation = with_stated_rounding(recomputed)

@@ -238,6 +238,10 @@ class ComparisonResult(Scoped):
         return is_score and not self.values.failed.any() and bool(np.isin(values, (0, 1)).all())
 
     @property
+    def libraries(self) -> tuple[str, ...]:
+        return ("statsmodels",) if self.clusters else ()
+
+    @property
     def pooled(self) -> tuple[str, ...]:
         return tuple(self.datasets)
 
