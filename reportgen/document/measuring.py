@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
 PAGE_WIDTH = 104  # columns beyond the page's edge would vanish silently
-COLUMN_GAP = 2.2
+DENSE_WIDTH = 129  # the same page in 7-point type, or two columns of a journal in 8-point type
+COLUMN_GAP, TIGHT_GAP = 2.2, 1.5
+PAD = "\u2007"  # a space as wide as a digit
 _NARROWEST_TEXT = 16
 _WIDEST_HEADER = 20
 _LONGEST_WORDS = (math.inf, 40, 28, 20, _NARROWEST_TEXT)
@@ -23,7 +25,7 @@ def text_width(text: str) -> float:
             return 0.62
         if character in "mwMW%@&" or character > "\u2e80":
             return 1.9
-        return 1.4 if character.isupper() or character in "<>=+−≤≥×" else 1
+        return 1.4 if character.isupper() or character in "<>=+−±≤≥×" else 1
 
     return sum(map(width, text))
 
@@ -45,16 +47,19 @@ def pieces_of(word: str, width: float) -> list[str]:
     return _filled(small, width, "") if small else [word]
 
 
+def _words(text: str) -> list[str]:
+    """No line starts with a lone slash."""
+    return re.split(" (?!/ )", text)
+
+
 def wrap(text: str, width: float) -> list[str]:
     if text_width(text) <= width:
         return [text]
-    return [
-        piece for line in _filled(text.split(" "), width, " ") for piece in pieces_of(line, width)
-    ]
+    return [piece for line in _filled(_words(text), width, " ") for piece in pieces_of(line, width)]
 
 
 def _longest_word(text: str) -> float:
-    return max(map(text_width, text.split(" ")))
+    return max(map(text_width, _words(text)))
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class Printed:
     is_text: bool
     group: str | None = None
     is_p_value: bool = False
+    sorts_as: Mapping[int, float] = field(default_factory=dict)
     word_limit: float = math.inf  # finite only where whole words would run off the page
 
     @cached_property
@@ -159,11 +165,12 @@ def _divisions(
             yield limited[:keys], _bundles(rest) if is_bundled else [[column] for column in rest]
 
 
-def split(columns: Sequence[Printed], keys: int) -> Iterator[list[Printed]]:
-    """Parts that fit the page, about equally wide, each with the leading `keys` columns."""
+def _split(
+    columns: Sequence[Printed], keys: int, page: float, gap: float
+) -> Iterator[list[Printed]]:
     for leading, bundles in _divisions(columns, keys):
-        room = PAGE_WIDTH - least_width(leading)
-        widths = [least_width(bundle) for bundle in bundles]
+        room = page - least_width(leading, gap)
+        widths = [least_width(bundle, gap) for bundle in bundles]
         if max(widths, default=0) <= room:
             break
     even = sum(widths) / math.ceil(sum(widths) / max(room, 1)) if bundles else 0
@@ -176,3 +183,36 @@ def split(columns: Sequence[Printed], keys: int) -> Iterator[list[Printed]]:
         part += bundle
         used += width
     yield [*leading, *part]
+
+
+def split(columns: Sequence[Printed], keys: int, widest: float) -> list[list[Printed]]:
+    """Divide a table into parts of about equal width, each with the leading `keys` columns.
+
+    They are set densely, up to `widest`, only if that makes them fewer.
+    """
+    roomy = list(_split(columns, keys, PAGE_WIDTH, COLUMN_GAP))
+    if len(roomy) == 1:
+        return roomy
+    return min(roomy, list(_split(columns, keys, widest, TIGHT_GAP)), key=len)
+
+
+@dataclass(frozen=True)
+class Density:
+    """How closely a table must be set to fit our own page."""
+
+    name: str
+    gap: float
+    room: float
+
+    @property
+    def scale(self) -> float:
+        return PAGE_WIDTH / self.room
+
+
+ROOMY = Density("roomy", COLUMN_GAP, PAGE_WIDTH)
+_DENSITIES = (ROOMY, Density("tight", TIGHT_GAP, 114), Density("dense", TIGHT_GAP, DENSE_WIDTH))
+
+
+def density(columns: Sequence[Printed]) -> Density:
+    fitting = (one for one in _DENSITIES if least_width(columns, one.gap) <= one.room)
+    return next(fitting, _DENSITIES[-1])

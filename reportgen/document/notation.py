@@ -11,6 +11,10 @@ from reportgen.document import formats
 
 Format = Callable[[Any], str]
 
+_MOST_DECIMALS = 6
+_FINEST = 1e-7  # of a column's largest value
+_WIDEST_RANGE = 1e4  # beyond this factor, no one number of decimals suits a column
+
 
 def fixed(value: Any, decimals: int) -> str:
     """Print exactly this many decimals."""
@@ -75,6 +79,11 @@ class Notation:
     def header(self, words: str) -> str:
         return f"{words} (%)" if self.percent else words
 
+    def heading(self, label: str) -> str:
+        """Name a measure with the unit in which its values are printed."""
+        unit = "%" if self.percent else self.unit
+        return label + ((f" in {unit}" if label.endswith(")") else f" ({unit})") if unit else "")
+
     def column(
         self, values: Any, resolution: float | None = None, is_difference: bool = False
     ) -> Format:
@@ -84,6 +93,27 @@ class Notation:
         scaled = np.asarray(values, dtype=float) * self.factor
         each = formats.aligned(scaled, resolution and resolution * self.factor)
         return lambda value: each(self.scaled(value))
+
+    def supported(self, values: Any, spread: float, is_difference: bool = False) -> Format:
+        """Choose the decimals for a column of estimates: two digits of their uncertainty."""
+        if self.digits is not None:
+            return self.bare_difference if is_difference else self.bare
+        sizes = np.abs(np.asarray(values, dtype=float).ravel()) * self.factor
+        sizes, spread = sizes[np.isfinite(sizes) & (sizes > 0)], spread * self.factor
+        if not len(sizes) or not 0 < spread < math.inf:
+            return self.column(values)
+        decimals = max(0, 1 - math.floor(math.log10(max(spread, _FINEST * sizes.max()))))
+        is_wide = not is_difference and sizes.max() > _WIDEST_RANGE * sizes.min()
+        if is_wide or decimals > _MOST_DECIMALS or sizes.max() >= 1e12:
+            return lambda value: self.bare(value, 3)
+        return lambda value: fixed_unless_lost(self.scaled(value), decimals)
+
+
+def typical(spreads: Any) -> float:
+    """Return the median of the spreads that are above 0, or else infinity."""
+    spreads = np.asarray(spreads, dtype=float)
+    known = spreads[np.isfinite(spreads) & (spreads > 0)]
+    return float(np.median(known)) if len(known) else math.inf
 
 
 PLAIN = Notation()

@@ -15,7 +15,7 @@ _JOINT = "\0"  # between the spans of a line; no text can hold it
 # Quotations are matched only to be skipped, and so is "run" where it is a verb.
 _PHRASE = re.compile(
     r"“[^”]*”|(?<!\w)'[^']*'(?!\w)"
-    r"|\b(?:not|to|be|been|was|were|can|must|they)\srun\b|\bruns?\s(?:times?|out)\b"
+    r"|\b(?:not|to|be|been|was|were|can|must|they)\srun\b|\bruns?\s(?:times?|out of)\b"
     rf"|(?<={_JOINT} )runs over\b"
     rf"|(?:\b(?P<article>an?)(?P<gap>[\s{_JOINT}]+))?(?P<noun>{_NOUN.pattern})",
     re.IGNORECASE,

@@ -1,19 +1,20 @@
 """Tables as columns of raw values, formatted only for the rows that are printed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from reportgen.document import formats
-from reportgen.document.measuring import PAGE_WIDTH, Printed, split, text_width
-from reportgen.document.notation import PLAIN, Notation
-
-__all__ = ["PAGE_WIDTH", "Printed", "text_width"]
+from reportgen.document.measuring import DENSE_WIDTH, PAD, Printed, split, text_width
+from reportgen.document.notation import PLAIN, Format, Notation
 
 # On paper. Long tables are slow to set and are not read; the screen and the CSV have them whole.
 MOST_ROWS, MOST_COLUMNS = 60, 24
 EXTREME_ROWS, EXTREME_COLUMNS = 15, 4
+_ROWS_TRIED = 200
+_FIRST_NUMBER = re.compile(r"(?<![<\d.]\xa0)(?<![\d.])\d+\.?\d*(?![\d.]*\xa0×)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Column:
     row_formats: Sequence[Callable[[Any], str] | None] | None = None  # where rows differ in scale
     group: str | None = None  # a header above this column and its neighbours of the same group
     is_p_value: bool = False  # a split table keeps it with the columns that lead up to it
+    sorts_as: Mapping[int, float] = field(default_factory=dict)  # for rows that print no number
 
     @property
     def full_header(self) -> str:
@@ -37,6 +39,17 @@ class Column:
         if each := self.row_formats[row] if self.row_formats else self.format:
             return each(value)
         return formats.NONE if value is None or value == "" else str(value)
+
+    @property
+    def holds_fractions(self) -> bool:
+        """Whether it prints a hundred times its values, as percentages or points."""
+        for row in range(min(len(self.values), _ROWS_TRIED)) if self.format else ():
+            value = self.values[row]
+            value = value[0] if isinstance(value, tuple) else value
+            found = _FIRST_NUMBER.search(self.cell(row).replace(",", ""))
+            if isinstance(value, float) and found and 10 * abs(value) < float(found[0]):
+                return value != 0
+        return False
 
 
 def numeric(
@@ -59,6 +72,21 @@ def intervals(
     return Column(notation.header(header), pairs, formats.bracketed(end))
 
 
+def mean_sd_cells(
+    means: Sequence[float], sds: Sequence[float], each: Sequence[Format], marks: Sequence[str] = ()
+) -> list[str]:
+    """Write "mean ± sd" and a mark, padded so that the means line up. An sd may be NaN."""
+    tails = [
+        (f"\xa0±\xa0{text(sd)}" if sd == sd and mean == mean else "") + mark
+        for mean, sd, text, mark in zip(means, sds, each, marks or [""] * len(means), strict=True)
+    ]
+    widest = max(map(text_width, tails), default=0)
+    return [
+        text(mean) + tail + PAD * round(widest - text_width(tail))
+        for mean, tail, text in zip(means, tails, each, strict=True)
+    ]
+
+
 def p_values(header: str, values: Any, alpha: float) -> Column:
     return Column(header, values, lambda value: formats.p_value(value, alpha), is_p_value=True)
 
@@ -73,6 +101,7 @@ class Grid:
     rules: Sequence[int] = ()  # further rows with a rule above them
     most_rows: int = MOST_ROWS  # with more, only the extremes are printed
     keeps_columns: bool = False  # however many there are
+    gaps: Sequence[Column] = ()  # what a screen can show in place of the columns after the keys
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -126,24 +155,36 @@ class Grid:
                 column.format is None,
                 column.group,
                 column.is_p_value,
+                column.sorts_as,
             )
             for column in self._columns
         ]
 
-    def parts(self) -> Iterator[list[Printed]]:
-        """Groups of columns that each fit the page."""
-        return split(self.printed, self.keys)
+    def parts(self, widest: float = DENSE_WIDTH) -> list[list[Printed]]:
+        """Group the columns so that each group fits the page."""
+        first, *rest = self.printed
+        if self.keys > 1 and self.rules and len(self) <= 2 * EXTREME_ROWS:
+            # On paper, the name of a block of rows stands once.
+            cells = zip(first.cells, [None, *first.cells], strict=False)
+            first = replace(first, cells=["" if own == above else own for own, above in cells])
+        return split([first, *rest], self.keys, widest)
+
+    @property
+    def holds_fractions(self) -> bool:
+        return any(column.holds_fractions for column in self.raw or self.columns)
 
     def raw_columns(self) -> list[tuple[str, list[Any]]]:
         """At full precision, with each interval as two columns."""
         found: list[tuple[str, list[Any]]] = []
         for column in self.raw or self.columns:
-            source = column.values
+            source, header = column.values, column.full_header
+            if "(%)" in header and column.holds_fractions:
+                header = header.replace(" (%)", "")
             values = source.tolist() if hasattr(source, "tolist") else list(source)
             if isinstance(next((value for value in values if value is not None), None), tuple):
                 for end, word in enumerate(("low", "high")):
                     ends = [pair and pair[end] for pair in values]
-                    found.append((f"{column.full_header} ({word})", ends))
+                    found.append((f"{header} ({word})", ends))
             else:
-                found.append((column.full_header, values))
+                found.append((header, values))
         return found

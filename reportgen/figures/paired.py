@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from reportgen.figures import style
+from reportgen.figures.notes import shortened
 from reportgen.figures.points import name_points
 from reportgen.figures.style import BLUE, PALE, VERMILION, Series, literal
 from reportgen.stats.common import Array
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+_FAILED: dict[str, Any] = {"color": VERMILION, "marker": "X", "markersize": 5}
+_NARROWEST_PANEL, _WIDEST_PANEL = 1.5, 2.0  # inches
+_STEPS = [1, 2, 5, 10]
 _FILLS = {1: "#C6E0F2", 0: "white", -1: "#F8D7BF"}
 
 
@@ -45,37 +51,85 @@ def forest(
     style.resize(figure, 0.65 + style.name_rows(axes, [one.label for one in series], 0.19))
 
 
-def scatter(
-    figure: Figure,
-    series: list[Series],
-    values: Array,
-    failed: Array,
-    names: list[str],
-    label: str,
-    is_ratio: bool,
-) -> None:
-    """The second algorithm's values against the first's. `names` are of the `thinned` rows."""
-    axes, shown = figure.subplots(), style.thinned(len(values))
-    points, failed = values[shown], failed[shown]
-    x, y = points.T
-    style.dots(axes, x[~failed], y[~failed], len(points), color=BLUE)
-    key = 0.0
-    if failed.any():
-        look: dict[str, Any] = {"color": VERMILION, "marker": "X", "markersize": 5}
-        handle = style.dots(axes, x[failed], y[failed], len(points), **look)
-        key = style.legend(figure, [handle], ["with a failed run"])
+@dataclass(frozen=True)
+class Cloud:
+    """Two algorithms' values, with a row for each instance."""
+
+    series: list[Series]
+    values: Array
+    failed: Array
+    names: list[str]  # of the `thinned` rows
+
+
+def _span(clouds: list[Cloud], is_ratio: bool) -> tuple[tuple[float, float], bool]:
+    """Choose the limits of both axes, and whether they are logarithmic."""
+    values = np.concatenate([cloud.values for cloud in clouds])
     low, high = values.min(), values.max()
+    if is_ratio or style.is_wide(values):
+        return (low / 1.3, high * 1.3), True
     margin = 0.05 * (high - low) or 0.05 * abs(high) or 1
-    is_log = is_ratio or style.is_wide(values)
-    span = (low / 1.3, high * 1.3) if is_log else (low - margin, high + margin)
+    return (low - margin, high + margin), False
+
+
+def _plot(axes: Axes, cloud: Cloud, total: int, span: tuple[float, float], is_log: bool) -> None:
+    shown = style.thinned(len(cloud.values))
+    (x, y), failed = cloud.values[shown].T, cloud.failed[shown]
+    style.dots(axes, x[~failed], y[~failed], total, color=BLUE)
+    style.dots(axes, x[failed], y[failed], total, **_FAILED)
     axes.plot(span, span, color="black", linewidth=0.6)
-    for which, one in zip("xy", series, strict=True):
-        if is_log:
-            style.log_axis(axes, which, *span)
-        axes.set(**{f"{which}lim": span, f"{which}label": literal(f"{label} of {one.label}", 44)})
+    for which in "xy" if is_log else "":
+        style.log_axis(axes, which, *span)
+    axes.set(xlim=span, ylim=span)
+    name_points(axes, x, y, cloud.names)
+
+
+def _failure_key(figure: Figure, clouds: list[Cloud]) -> float:
+    from matplotlib.lines import Line2D
+
+    if not any(cloud.failed.any() for cloud in clouds):
+        return 0
+    handle = Line2D([], [], linestyle="", markeredgewidth=0, **_FAILED)
+    return style.legend(figure, [handle], ["with a failed run"])
+
+
+def scatter(figure: Figure, label: str, is_ratio: bool, **points: Any) -> None:
+    """Plot the second algorithm's values against the first's. `points` make a `Cloud`."""
+    axes, cloud = figure.subplots(), Cloud(**points)
+    _plot(axes, cloud, len(cloud.names), *_span([cloud], is_ratio))
+    for which, one in zip("xy", cloud.series, strict=True):
+        axes.set(**{f"{which}label": literal(f"{label} of {one.label}", 44)})
     axes.set_box_aspect(0.85)
-    name_points(axes, x, y, names)
-    style.resize(figure, 2.8 + key)
+    style.resize(figure, 2.8 + _failure_key(figure, [cloud]))
+
+
+def panels(figure: Figure, clouds: list[Cloud], label: str, is_ratio: bool) -> None:
+    """Plot each rival against one algorithm, on the same axes."""
+    from matplotlib.ticker import LogLocator, MaxNLocator
+
+    rows = -(-len(clouds) // int(style.width(figure) // _NARROWEST_PANEL))
+    columns = -(-len(clouds) // rows)
+    side = min((style.width(figure) - 0.6) / columns, _WIDEST_PANEL)
+    (span, is_log), total = _span(clouds, is_ratio), sum(len(cloud.names) for cloud in clouds)
+    for at, cloud in enumerate(clouds):
+        axes = figure.add_subplot(rows, columns, at + 1)
+        _plot(axes, cloud, total, span, is_log)
+        name = style.undirected(cloud.series[1].label)
+        name = shortened(name, lambda text: style.inches(text) < side - 0.15)
+        axes.set_title(literal(name), fontsize=8, pad=3)
+        axes.tick_params(labelsize=7, labelleft=at % columns == 0)
+        has_decades = is_log and span[1] > 30 * span[0]
+        for axis in (axes.xaxis, axes.yaxis) if has_decades or not is_log else ():
+            axis.set_major_locator(
+                LogLocator(numticks=4) if is_log else MaxNLocator(3, steps=_STEPS)
+            )
+    key = _failure_key(figure, clouds)
+    across = literal(f"{label} of {clouds[0].series[0].label}", style.letters(figure, 80))
+    if key:  # a figure has room for one thing below its axes
+        figure.legends[0].set_title(across)
+    else:
+        figure.supxlabel(across, fontsize=8.5)
+    figure.supylabel(literal(f"{label} of the rival", 24 * rows), fontsize=8.5)
+    style.resize(figure, 0.15 + 0.13 * style.line_count([across]) + rows * (side + 0.25) + key)
 
 
 def matrix(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen.figures import style
+from reportgen.figures.notes import shortened
 from reportgen.figures.style import BLUE, GREY, PALE, VERMILION, Series, literal
 from reportgen.stats import orders
 from reportgen.stats.common import Array, Interval
@@ -14,6 +15,10 @@ from reportgen.stats.common import Array, Interval
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+_BESIDE_LABEL = 0.17  # inches from the scale's end to a label, and from the label to the edge
+_BARE_END = 0.07  # inches beside an end of the scale that has no labels
+_MOST_ON_ONE_SIDE = 24
 
 
 def contrasts(
@@ -107,16 +112,49 @@ def hasse(figure: Figure, series: list[Series], beats: Array) -> None:
     style.resize(figure, 0.2 + key + pitch * levels)
 
 
-def _rank_scale(axes: Axes, k: int, unit: float, difference: float | None) -> None:
-    axes.plot([1, k], [0, 0], color="black", linewidth=0.8)
-    step = max(1, int(np.ceil(0.2 * unit)))
-    for rank in range(1, k + 1):
+def _scale_ends(places: Array, difference: float) -> tuple[int, int]:
+    """Show every place, unless the mean places crowd into less than half of them."""
+    first, last = int(np.floor(places.min())), int(np.ceil(places.max()))
+    if 2 * (last - first) >= len(places) - 1 or len(places) < 5:
+        first, last = 1, len(places)
+    return first, max(last, first + 1, int(np.ceil(first + difference)))
+
+
+def _rank_scale(axes: Axes, ranks: range, unit: float, difference: float | None) -> None:
+    axes.plot([ranks[0], ranks[-1]], [0, 0], color="black", linewidth=0.8)
+    labelled = ranks[:: max(1, int(np.ceil(0.16 * unit)))]
+    for rank in ranks:
         axes.plot([rank, rank], [0, -0.04], color="black", linewidth=0.6)
-        if (rank - 1) % step == 0:
+        if rank in labelled:
             axes.text(rank, -0.06, str(rank), ha="center", va="bottom", size=8)
     if difference:
-        axes.plot([1, 1 + difference], [-0.3, -0.3], "|-", color="black", linewidth=0.8)
-        axes.text(1, -0.35, f"critical difference {difference:.2f}", va="bottom", size=8)
+        axes.plot([ranks[0], ranks[0] + difference], [-0.3] * 2, "|-", color="black", linewidth=0.8)
+        axes.text(ranks[0], -0.35, f"critical difference {difference:.2f}", va="bottom", size=8)
+
+
+def _place_labels(series: list[Series], places: Array, room: float, size: float) -> list[str]:
+    def label(name: str, place: float) -> str:
+        return f"{name} ({place:.2f})".replace("$", r"\$")
+
+    def fitted(name: str, place: float) -> str:
+        short = shortened(name, lambda text: style.inches(label(text, place), size) <= room)
+        return label(short, place)
+
+    return [fitted(style.undirected(s.label), p) for s, p in zip(series, places, strict=True)]
+
+
+def _sides(series: list[Series], width: float) -> tuple[int, float, float]:
+    """Choose how many labels go on the left, the inches that one may take, and their size.
+
+    The scale keeps half of the width. Labels that would not fit on both sides go on one.
+    """
+    widest = max(style.inches(f"{one.label} ({len(series)}.00)", 1) for one in series)
+    both, one = width / 4 - _BESIDE_LABEL, width / 2 - _BESIDE_LABEL - _BARE_END
+    if style.SMALLEST_TYPE * widest <= both or len(series) > _MOST_ON_ONE_SIDE:
+        on_left, room = (len(series) + 1) // 2, both
+    else:
+        on_left, room = len(series), one
+    return on_left, room, float(np.clip(room / widest, style.SMALLEST_TYPE, 8))
 
 
 def critical_difference(
@@ -124,14 +162,14 @@ def critical_difference(
 ) -> None:
     """Vertical coordinates are inches below the scale."""
     figure.set_layout_engine("none")
-    axes, k = figure.add_axes((0, 0, 1, 1)), len(series)
-    order = orders.best_first(mean_ranks)
-    labels = [
-        literal(f"{s.label} ({rank:.2f})", 28) for s, rank in zip(series, mean_ranks, strict=True)
-    ]
-    margin = min(2.6, 0.25 + max(map(style.inches, labels)))
-    unit = max(k - 1, difference or 0) / (style.width(figure) - 2 * margin)  # ranks to the inch
-    _rank_scale(axes, k, unit, difference)
+    axes, k, width = figure.add_axes((0, 0, 1, 1)), len(series), style.width(figure)
+    order, (first, last) = orders.best_first(mean_ranks), _scale_ends(mean_ranks, difference or 0)
+    on_left, room, size = _sides(series, width)
+    labels = _place_labels(series, mean_ranks, room, size)
+    left = _BESIDE_LABEL + max(style.inches(label, size) for label in labels)
+    right = left if on_left < k else _BARE_END
+    unit = (last - first) / (width - left - right)  # ranks to the inch
+    _rank_scale(axes, range(first, min(last, k) + 1), unit, difference)
 
     bars = [group for group in orders.groups(beats, order) if len(group) > 1]
     for row, group in enumerate(bars, 1):
@@ -139,28 +177,24 @@ def critical_difference(
         span = mean_ranks[group].min() - 1e-4, mean_ranks[group].max() + 1e-4
         look: dict[str, Any] = {"linewidth": 2.4, "solid_capstyle": "round", "zorder": 3}
         axes.plot(span, [0.03 + 0.075 * row] * 2, color="black", gid="group", **look)
-    top, half = 0.24 + 0.075 * len(bars), (k + 1) // 2
-    pitch = min(0.05 + 0.125 * style.line_count(labels), (style.TALLEST - top - 0.6) / half)
-    size = min(8, 62 * pitch / style.line_count(labels))
+    top, rows = 0.18 + 0.075 * len(bars), on_left
+    pitch = min(0.02 * size, (style.TALLEST - top - 0.6) / rows)
     for place, index in enumerate(order):
-        on_left = place < half
-        y = top + pitch * (place if on_left else k - 1 - place)
-        end = 1 - 0.1 * unit if on_left else k + 0.1 * unit
+        is_left = place < on_left
+        y = top + pitch * (place if is_left else k - 1 - place)
+        end = first - 0.07 * unit if is_left else last + 0.07 * unit
         rank, one = mean_ranks[index], series[index]
         axes.plot([rank, rank, end], [0, y, y], linewidth=0.7, markevery=[2], **one.point)
         axes.annotate(
             labels[index],
             (end, y),
-            (-5 if on_left else 5, 0),
+            (-4 if is_left else 4, 0),
             textcoords="offset points",
-            ha="right" if on_left else "left",
+            ha="right" if is_left else "left",
             va="center",
-            size=size,
-            linespacing=0.95,
+            size=min(size, 62 * pitch),
         )
-    above, below = (0.55 if difference else 0.25), top + pitch * (half - 0.3)
-    axes.set(
-        xlim=(1 - margin * unit, 1 + (style.width(figure) - margin) * unit), ylim=(below, -above)
-    )
+    above, below = (0.52 if difference else 0.22), top + pitch * (rows - 0.3)
+    axes.set(xlim=(first - left * unit, last + right * unit), ylim=(below, -above))
     axes.set_axis_off()
     style.resize(figure, above + below)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from reportgen.figures.notes import SUPERSCRIPT, shortened
 from reportgen.stats.common import Array
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ TALLEST = 8.0
 SMALLEST_TYPE = 7  # points
 MOST_VECTOR_POINTS = 500
 MOST_POINTS = 2_000
+DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 # Okabe and Ito's colours, without the yellow that vanishes on paper.
 BLUE, VERMILION, GREEN, GREY, PALE = "#0072B2", "#D55E00", "#009E73", "#666666", "#E6E6E6"
@@ -28,6 +30,7 @@ _COLOURS = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "os^DvPX<>*"
 _LEGEND_KEY = 3.3  # em: a handle, and the gaps on either side of it
 _LONGEST_WORD = 40  # letters; a longer one would leave the data no room
+_LONGEST_LABEL = 110  # letters; a longer one is shortened
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -75,8 +78,14 @@ def letters(figure: Figure, at_full_width: int) -> int:
     return round(at_full_width * width(figure) / WIDTH)
 
 
+def undirected(text: str) -> str:
+    """Drop direction marks, which would be drawn as boxes."""
+    return text.translate(dict.fromkeys(map(ord, DIRECTION_MARKS)))
+
+
 def literal(text: str, width: int = 70) -> str:
-    """A user's text, wrapped, and safe from matplotlib's mathematics."""
+    """Wrap a user's text, and keep it from being read as mathematics."""
+    text = shortened(undirected(text), lambda short: len(short) <= max(2 * width, _LONGEST_LABEL))
     width = max(width, len(text) // 4 + 1)
     fits = all(len(word) <= max(width, _LONGEST_WORD) for word in text.split(" "))
     lines = textwrap.wrap(text, width, break_long_words=not fits, break_on_hyphens=not fits)
@@ -194,17 +203,29 @@ def whole_numbers(axis: Any, most: int = 7) -> None:
     axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
+def _plain(value: float, _: object) -> str:
+    return f"{value:,.10g}"
+
+
+def _power(value: float, _: object) -> str:
+    factor, exponent = f"{value:.0e}".split("e")
+    power = "10" + str(int(exponent)).translate(SUPERSCRIPT)
+    return power if factor == "1" else f"{factor}×{power}"
+
+
 def log_axis(axes: Axes, which: str, low: float, high: float) -> None:
-    """With plain numbers as labels, and enough of them on a short range."""
+    """Label it with plain numbers where they are short, and with enough on a short range."""
     from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
     axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = axes.xaxis if which == "x" else axes.yaxis
+    has_powers = high / low >= 10 and not 1e-4 <= low <= high < 1e5
     if high / low < 5:
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     else:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 700 else (1,), numticks=9))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        is_short = high / low < (100 if has_powers else 700)
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if is_short else (1,), numticks=9))
+    axis.set_major_formatter(FuncFormatter(_power if has_powers else _plain))
     axis.set_minor_locator(NullLocator())
 
 

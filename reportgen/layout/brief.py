@@ -1,6 +1,6 @@
 """The brief layout: one section for a paper, with findings, methods and the main exhibits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.document.builder import SectionBuilder
@@ -14,16 +14,19 @@ from reportgen.document.tree import (
     Paragraph,
     Ref,
     Section,
+    Stated,
     Table,
     Text,
     inlines,
     walk,
 )
 from reportgen.engine.environment import Environment
+from reportgen.engine.findings import Priority
 from reportgen.layout.data_section import show_overview
 from reportgen.layout.data_tables import show_files, show_values
 from reportgen.layout.finishing import finish
 from reportgen.layout.front_page import (
+    FrontPage,
     front_page,
     show_at_a_glance,
     show_front_page,
@@ -45,6 +48,38 @@ def _flattened(blocks: Sequence[Block]) -> list[Block]:
         for block in blocks
         for inner in (_flattened(block.blocks) if isinstance(block, Section) else [block])
     ]
+
+
+def _first_exhibits(blocks: Sequence[Block], above: str = "") -> Iterator[tuple[str, str]]:
+    """Pair each section with its first exhibit, or else with that of the section around it."""
+    for part in (block for block in blocks if isinstance(block, Section)):
+        first = next((one.label for one in _exhibits(part.blocks)), above)
+        if first:
+            yield part.label, first
+        direct = (one.label for one in part.blocks if isinstance(one, Table | Figure))
+        yield from _first_exhibits(part.blocks, next(direct, above))
+
+
+def _trim(blocks: list[Block], front: FrontPage, wording: Wording) -> list[Stated]:
+    """Take out what only repeats the answer in other words, and return the caveats.
+
+    A second test keeps its finding, but not the sentences for which that had no room.
+    """
+    chosen = {finding.id for finding in front.chosen}
+    surplus = set()
+    for finding in (one for one in wording.evaluation.findings if one.id not in chosen):
+        surplus |= {replace(finding, statement=one).id for one in finding.sentences}
+        surplus -= {finding.id}
+        if finding.priority is Priority.DESCRIPTION:
+            surplus.add(finding.id)
+    caveats = [one for one in walk(blocks) if isinstance(one, Stated) and one.is_caveat]
+    for part in [block for block in walk(blocks) if isinstance(block, Section)]:
+        part.blocks[:] = [
+            one
+            for one in part.blocks
+            if not (isinstance(one, Stated) and (one.is_caveat or one.id in surplus))
+        ]
+    return list({tuple(caveat.content): caveat for caveat in caveats}.values())
 
 
 def _redirected(block: Block, targets: dict[str, str]) -> Block:
@@ -89,19 +124,16 @@ def brief_document(wording: Wording, environment: Environment, is_embedded: bool
     show_results(results, wording)
     front, findings = front_page(wording), replace(section, template=root.template)
     section.blocks.extend(from_author(evaluation.spec.introduction))
-    show_front_page(findings, front, wording)
-    show_at_a_glance(replace(findings, is_brief=True).unprinted(), front, wording)
     show_other_findings(front, wording)
+    caveats = _trim(results.blocks, front, wording)
+    targets = dict(_first_exhibits([*results.blocks, *wording.draft.details]))
+    show_front_page(findings, replace(front, caveats=[*front.caveats, *caveats]), wording)
+    show_at_a_glance(replace(findings, is_brief=True).unprinted(), front, wording)
     show_notes(results, wording)
     show_values(values.unprinted(), evaluation)
     show_files(files.unprinted(), evaluation.study.provenance)
 
     evidence = [*results.blocks, *wording.draft.details]
-    targets = {
-        part.label: own[0].label
-        for part in walk(evidence)
-        if isinstance(part, Section) and (own := _exhibits(part.blocks))
-    }
     text: list[Block] = [
         block for block in _flattened(evidence) if not isinstance(block, Table | Figure)
     ]

@@ -13,12 +13,15 @@ from reportgen.data.observations import Observations
 from reportgen.data.summary import Provenance
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
+from reportgen.document.notation import Format, Notation, typical
 from reportgen.document.tables import Column, Grid
 from reportgen.engine.running import Evaluation
 from reportgen.engine.study import Study
 from reportgen.stats.common import Array
+from reportgen.stats.gaps import gaps_to
 
 _NO_VALUE = "unsolved"
+_MARKS = ("", "†", "‡")  # for a value without its unsolved runs, and for one with them
 _MOST_NAMED = 10  # algorithms in one cell
 
 
@@ -52,12 +55,14 @@ def _instance_columns(data: Observations, rows: Array | slice) -> list[Column]:
     def names(labels: Labels) -> Labels:
         return Labels(labels.codes[rows], labels.names)
 
-    dataset = [Column("Data set", names(data.runs.datasets))] * (len(data.datasets) > 1)
-    return [*dataset, Column("Instance", names(data.instances))]
+    instance = Column("Instance", names(data.instances))
+    if len(data.datasets) > 1:
+        return [Column("Data set", names(data.runs.datasets)), instance]
+    return [instance]
 
 
 def _incidents(evaluation: Evaluation) -> Iterator[tuple[str, Array]]:
-    """What befell values, each with the number of runs in every cell."""
+    """Give what befell values, each with the number of runs in every cell."""
     data, several = evaluation.study.data, len(evaluation.spec.measures) > 1
     if (absent := data.run_counts == 0).any():
         yield "not run", absent
@@ -81,7 +86,10 @@ def _show_incidents(section: SectionBuilder, evaluation: Evaluation) -> None:
         for word, counts in incidents:
             cells = counts[rows[row]]
             show_runs = repeats and cells.dtype != bool
-            who = [labels[i] + f" (×{cells[i]})" * show_runs for i in np.flatnonzero(cells)]
+            who = [
+                f"{labels[i]} (×{cells[i]})" if show_runs else labels[i]
+                for i in np.flatnonzero(cells)
+            ]
             if who:
                 is_all = len(who) == len(labels) > 2 and not show_runs
                 more = f" and {len(who) - most:,} more" if len(who) > most else ""
@@ -105,45 +113,70 @@ def _analyses_columns(study: Study, measure: str) -> list[Column]:
     return list(columns.values())
 
 
-def _value_format(values: Array) -> Callable[[float], str]:
-    """With the decimals that tell the algorithms apart on a typical instance."""
+def _value_format(values: Array, notation: Notation) -> Format:
+    """Choose the decimals that tell the algorithms apart on a typical instance."""
     sample = values[:: len(values) // 1000 + 1]
     sample = np.where(np.isfinite(sample), sample, np.nan)
-    gaps = np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1)
-    steps = [np.median(gaps[gaps > 0])] if (gaps > 0).any() else []
+    step = typical(np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1))
     sizes = np.abs(sample[np.abs(sample) > 0])
-    each = formats.aligned(sample, min([*steps, sizes.min(initial=1e300)]))
-    return lambda value: _NO_VALUE if np.isinf(value) else each(value)
+    each = notation.column(sample, min(step, sizes.min(initial=1e300)))
+    return partial(_percent, each) if notation.percent else each
 
 
-def _marked(each: Callable[[float], str], marks: Array) -> Any:
-    return _OnDemand(len(marks), lambda row: lambda value: each(value) + "†" * bool(marks[row]))
+def _percent(each: Format, value: float) -> str:
+    return each(value) + ("" if np.isnan(value) else "%")
+
+
+def _value_columns(values: Array, each: Format, marks: Array, study: Study) -> list[Column]:
+    """`marks` holds a place in `_MARKS` for each value."""
+
+    def cell(mark: int, value: float) -> str:
+        return _NO_VALUE if np.isinf(value) else each(value) + _MARKS[mark]
+
+    def row_formats(own: Array) -> Any:
+        return _OnDemand(len(own), lambda row: partial(cell, own[row]))
+
+    return [
+        Column(label, values[:, index], each, row_formats=row_formats(marks[:, index]))
+        for index, label in enumerate(study.labels(study.data.algorithms))
+    ]
+
+
+def _gap_columns(values: Array, marks: Array, measure: str, study: Study) -> list[Column]:
+    """Give the gaps to the optimum. Where that is 0 they are absolute, so none are offered."""
+    data, sign = study.data, study.spec.measures[measure].sign
+    optimum = data.optimum(measure)[:, None]
+    is_relative = np.isfinite(optimum) & (optimum != 0) & (data.facts.optimum[:, None] != 0)
+    if not (study.spec.has_optimum(measure) and is_relative.any()):
+        return []
+    gaps = gaps_to(sign * values, sign * np.where(is_relative, optimum, np.nan), ~is_relative)
+    each = partial(_percent, Notation(digits=2, percent=True).bare_difference)
+    return _value_columns(np.where(np.isinf(values), np.inf, gaps), each, marks, study)
 
 
 def show_values(section: SectionBuilder, evaluation: Evaluation) -> None:
     study = evaluation.study
     data = study.data
     _show_incidents(section, evaluation)
+    has_unsolved = data.count(~data.solved) > 0
     for measure in study.spec.measures:
         scores = data.scores(measure)
         values = np.where(np.isinf(scores.losses) & np.isnan(scores.values), np.inf, scores.values)
         keys, derived = _instance_columns(data, slice(None)), _analyses_columns(study, measure)
-        each, spoilt = _value_format(values), np.isinf(scores.losses) & np.isfinite(values)
-        columns = [
-            Column(
-                study.label(name),
-                values[:, index],
-                each,
-                row_formats=_marked(each, spoilt[:, index]),
-            )
-            for index, name in enumerate(data.algorithms)
-        ]
         known = np.isfinite(values)
+        marks = np.select([known & np.isinf(scores.losses), known & has_unsolved], [1, 2], 0)
+        each = _value_format(values, study.notation(measure))
         sort_key = np.where(known, values, 0).sum(axis=1) / np.maximum(known.sum(axis=1), 1)
         if derived:
             sort_key = np.nan_to_num(derived[-1].values)
-        grid = Grid([*keys, *columns, *derived], keys=len(keys), sort_key=sort_key)
+        grid = Grid(
+            [*keys, *_value_columns(values, each, marks, study), *derived],
+            keys=len(keys),
+            sort_key=sort_key,
+            gaps=_gap_columns(values, marks, measure, study),
+        )
         whole, cut = (
-            (measure, bool(derived), is_cut, bool(spoilt.any())) for is_cut in (False, True)
+            (measure, bool(derived), is_cut, bool((marks == 1).any()), bool((marks == 2).any()))
+            for is_cut in (False, True)
         )
         section.about(measure).table("values", grid, *whole, when_cut=cut)

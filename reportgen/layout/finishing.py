@@ -51,6 +51,22 @@ def _resolved(blocks: Sequence[Block], is_absent: Callable[[str], bool]) -> Iter
                 yield block
 
 
+def document_title(wording: Wording) -> str:
+    spec = wording.evaluation.spec
+    is_authors = "title" in spec.model_fields_set
+    return spec.title if is_authors else wording.prose.own_words.text(spec.title)
+
+
+def _unmade(wording: Wording) -> Iterator[str]:
+    """Warn of each exhibit that `show` names in vain."""
+    for name, outcome in wording.outcomes.items():
+        for exhibit in outcome.options.show or ():
+            if (name, exhibit) not in wording.draft.made:
+                need = outcome.analysis.exhibits.needs.get(exhibit)
+                reason = f"it needs {need}" if need else "these data give it nothing to show"
+                yield f"`show` names {exhibit!r} for {name}, which cannot be made: {reason}."
+
+
 def finish(
     wording: Wording, environment: Environment, body: Sequence[Block], appendix: Sequence[Block]
 ) -> Document:
@@ -72,7 +88,7 @@ def finish(
         before = printed
     unprinted = _resolved(draft.unprinted, is_absent)
     return Document(
-        title=spec.title,
+        title=document_title(wording),
         authors=[] if spec.anonymous else spec.authors,
         date=environment.date,
         paper=spec.paper,
@@ -81,6 +97,7 @@ def finish(
         body=[section for section in parts[0] if isinstance(section, Section)],
         appendix=[section for section in parts[1] if isinstance(section, Section)],
         unprinted=[exhibit for exhibit in unprinted if isinstance(exhibit, Table | Figure)],
+        warnings=list(_unmade(wording)),
     )
 
 

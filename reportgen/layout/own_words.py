@@ -12,7 +12,9 @@ def _names(study: Study) -> Iterator[str | None]:
     yield from (*data.instances.names, *data.status.names, *data.facts.classes.tolist())
     for name, measure in spec.measures.items():
         yield from (name, measure.label, measure.unit)
-    yield from (*spec.factors, spec.traces.unit)
+    yield from (*spec.parameters, study.provenance.budget_unit)
+    yield from (level for levels in data.levels.values() for level in levels.values())
+    yield from (one.setting for one in data.tuned.chosen) if data.tuned else ()
     yield from (claim.id for claim in spec.hypotheses)
     yield from (file.name for file in study.provenance.files)
     for outcome in study.outcomes.values():

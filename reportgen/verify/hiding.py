@@ -9,6 +9,8 @@ import tinycss2
 from bs4 import BeautifulSoup, Tag
 from soupsieve import SelectorSyntaxError
 
+from reportgen.writers.html import CSV_OF_FRACTIONS
+
 _CONCEALING = (
     "details, dialog, template, noscript, noembed, noframes, textarea, select, datalist, rp, "
     "video, audio, canvas, meter, progress, iframe, object, svg, body title, s, del, strike, font, "
@@ -22,7 +24,7 @@ _HIDING = {
     "clip-path": ".*",
     **dict.fromkeys(("opacity", "font-size", "height", "max-height"), r"0*\.?0+[a-z%]*"),
 }
-_FURNITURE = ("", "Contents", "CSV", "Skip to the report")
+_FURNITURE = ("", "Contents", "CSV", CSV_OF_FRACTIONS, "Skip to the report")
 _DATA_URI = re.compile(r"(?<=;base64,)[\w+/=]+")
 
 

@@ -12,6 +12,7 @@ from reportgen.figures.style import WIDTH
 from reportgen.writers.docx_xml import add_field, element
 
 TEXT_WIDTH = Inches(WIDTH)
+TABLE_STYLES = {"roomy": "Table Text", "tight": "Table Text Small", "dense": "Table Text Dense"}
 _PAPERS = {"a4": (Mm(210), Mm(297)), "letter": (Inches(8.5), Inches(11))}
 _SERIF, _MONO = "Times New Roman", "Courier New"
 # Points: the size, and the space before and after.
@@ -28,6 +29,8 @@ _PARAGRAPHS = {
     "Caption": (9, 8, 5),
     "Figure": (10.5, 10, 0),
     "Table Text": (9, 1, 1),
+    "Table Text Small": (8, 1, 1),
+    "Table Text Dense": (7, 1, 1),
     "After Table": (4, 0, 4),
     "Source Code": (8, 3, 6),
     "Bibliography": (9.5, 0, 3),

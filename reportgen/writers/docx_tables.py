@@ -7,13 +7,13 @@ from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from reportgen.document.measuring import COLUMN_GAP, PAGE_WIDTH, Printed, spans, widths_within
-from reportgen.writers.docx_styles import TEXT_WIDTH
+from reportgen.document.measuring import ROOMY, Density, Printed, density, spans, widths_within
+from reportgen.writers.docx_styles import TABLE_STYLES, TEXT_WIDTH
 from reportgen.writers.docx_xml import element
 
 _DIGIT = 4.5  # points, in the tables' type
 _MOST_STRETCH = 1.25  # room for a wider face, where Times is missing
-_MARGIN = 3  # points on either side of a cell; the rest of the gap is slack, for bold type
+_MARGIN = 60  # twentieths of a point beside a cell; the rest of the gap is slack, for bold type
 _LONG_TABLE = 14  # rows; a shorter one is never split across pages
 _THICK, _THIN = 8, 4  # eighths of a point
 
@@ -32,24 +32,25 @@ def _alignment(column: Printed) -> WD_ALIGN_PARAGRAPH:
     return WD_ALIGN_PARAGRAPH.LEFT if column.is_text else WD_ALIGN_PARAGRAPH.RIGHT
 
 
-def _empty_table(document: Any, columns: Sequence[Printed]) -> Any:
+def _empty_table(document: Any, columns: Sequence[Printed], setting: Density) -> Any:
     table = document.add_table(0, len(columns))
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     # Headers wrap before columns give up their stretch, since Word breaks what does not fit.
-    room = PAGE_WIDTH / _MOST_STRETCH
-    widths = [_DIGIT * (width + COLUMN_GAP) for width in widths_within(columns, room)]
+    room, digit = setting.room / _MOST_STRETCH, _DIGIT * setting.scale
+    widths = [digit * (w + setting.gap) for w in widths_within(columns, room, setting.gap)]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Pt(width * min(_MOST_STRETCH, TEXT_WIDTH.pt / sum(widths)))
     layout = table._tbl.tblPr.xpath("w:tblLayout")[0]
     layout.addprevious(element("w:tblBorders", _rule("top", _THICK), _rule("bottom", _THICK)))
-    margins = (element(f"w:{side}", w=20 * _MARGIN, type="dxa") for side in ("left", "right"))
+    margin = _MARGIN if setting is ROOMY else _MARGIN // 2
+    margins = (element(f"w:{side}", w=margin, type="dxa") for side in ("left", "right"))
     layout.addnext(element("w:tblCellMar", *margins))
     return table
 
 
 def _add_row(table: Any, style_id: str, stays_with_next: bool, is_header: bool = False) -> Any:
     row = table.add_row()
-    marks = ["w:cantSplit", *["w:tblHeader"] * is_header]
+    marks = ["w:cantSplit", "w:tblHeader"] if is_header else ["w:cantSplit"]
     row._tr.get_or_add_trPr().extend(map(element, marks))
     cells = row.cells
     for paragraph in (cell.paragraphs[0] for cell in cells):
@@ -59,12 +60,14 @@ def _add_row(table: Any, style_id: str, stays_with_next: bool, is_header: bool =
 
 
 def _finish_header(cell: Any, is_ruled: bool) -> None:
-    rules = [element("w:tcBorders", _rule("bottom", _THIN))] * is_ruled
+    rules = [element("w:tcBorders", _rule("bottom", _THIN))] if is_ruled else []
     cell._tc.get_or_add_tcPr().extend([*rules, element("w:vAlign", val="bottom")])
 
 
 def add_table(document: Any, columns: Sequence[Printed], ruled: set[int]) -> None:
-    table, style_id = _empty_table(document, columns), document.styles["Table Text"].style_id
+    setting = density(columns)
+    table = _empty_table(document, columns, setting)
+    style_id = document.styles[TABLE_STYLES[setting.name]].style_id
     if groups := spans(columns):
         cells, start = _add_row(table, style_id, True, is_header=True), 0
         for group, count in groups:

@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from markupsafe import Markup
 
 from reportgen.document import tree
 from reportgen.document.bibliography import works
+from reportgen.document.plain import plain
 from reportgen.document.symbols import symbols
 from reportgen.document.templates import Templates
 from reportgen.resources import TEMPLATES
@@ -22,6 +24,14 @@ from reportgen.writers.html_tables import length_class, on_screen, table_html
 from reportgen.writers.pictures import Pictures
 
 _TYPES = {"csv": "text/csv", "json": "application/json", "yaml": "application/yaml"}
+CSV_OF_FRACTIONS = "CSV (fractions, not percent or points)"
+_DESCRIPTIONS = {
+    "spec.yaml": "what was analysed, and how",
+    "data.csv": "the recorded values",
+    "instances.csv": "sizes, classes and optima",
+    "results.json": "every result in full, with percentages as fractions",
+    "manifest.json": "the checksums and text that verification uses",
+}
 
 
 def data_uri(content: bytes, media_type: str) -> str:
@@ -79,6 +89,19 @@ class HtmlWriter:
         source = data_uri(self.downloads[name], kind)
         return f'<a id="file--{name}" download="{name}" href="{source}">{text}</a>'
 
+    def _described(self, name: str) -> Markup:
+        words = _DESCRIPTIONS.get(name)
+        if table := self._tables_by_file.get(name):
+            words = plain(table.whole_caption or table.caption).partition(". ")[0].rstrip(".")
+            words += "; fractions, not percent or points" if table.grid.holds_fractions else ""
+        described = f' <span class="about">{escape(words)}</span>' if words else ""
+        return Markup(self._download(name, name) + described)
+
+    @cached_property
+    def _tables_by_file(self) -> dict[str, tree.Table]:
+        tables = self.document.all_tables
+        return {f"{name}.csv": one for one in tables for name in (one.label, *one.aliases)}
+
     def _scroller(self, label: str) -> str:
         if not self.for_screen:
             return '<div class="scroll">'
@@ -96,11 +119,12 @@ class HtmlWriter:
             if index == 0:
                 caption = f"<b>{name}.</b> {self.line(words)}"
                 if f"{table.label}.csv" in self.downloads:
-                    caption += " " + self._download(f"{table.label}.csv", "CSV")
+                    link = CSV_OF_FRACTIONS if grid.holds_fractions else "CSV"
+                    caption += " " + self._download(f"{table.label}.csv", link)
             anchor = "" if index else f' id="{table.label}"'
             yield f'<div class="table {length_class(columns)}"{anchor}>'
             yield f'<p class="caption">{caption}</p>{self._scroller(table.label)}'
-            yield from table_html(columns, grid)
+            yield from table_html(columns, grid, self.for_screen)
             yield "</div></div>\n"
 
     def _block(self, block: tree.Block, depth: int) -> Iterator[str]:
@@ -113,7 +137,7 @@ class HtmlWriter:
                 for number, item in enumerate(block.items, start):
                     # Real text, not a CSS counter, so that the PDF's text can be verified.
                     mark = "" if tag == "ul" else f'<span class="mark">{number}.</span> '
-                    content = str(self._blocks(item, depth)).replace("<p>", f"<p>{mark}", 1)
+                    content = str(self.blocks(item, depth)).replace("<p>", f"<p>{mark}", 1)
                     yield f"<li>{content}</li>"
                 yield f"</{tag}>\n"
             case tree.Equation():
@@ -133,9 +157,9 @@ class HtmlWriter:
             case tree.Section():
                 title = f"{self.document.numbers[block.label][1]}\xa0\xa0{escape(block.title)}"
                 yield f'<section id="{block.label}"><h{depth}>{title}</h{depth}>\n'
-                yield f"{self._blocks(block.blocks, depth + 1)}</section>\n"
+                yield f"{self.blocks(block.blocks, depth + 1)}</section>\n"
 
-    def _blocks(self, blocks: Sequence[tree.Block], depth: int = 2) -> Markup:
+    def blocks(self, blocks: Sequence[tree.Block], depth: int = 2) -> Markup:
         return Markup("".join(html for block in blocks for html in self._block(block, depth)))
 
     def _contents(self, sections: Sequence[tree.Block], depth: int = 0) -> list[dict]:
@@ -162,7 +186,7 @@ class HtmlWriter:
             f":root {{ --text-fonts: {quoted}, serif; }}",
             f"@page {{ size: {self.document.paper}; }}",
         ]
-        names = ["report.css", *["screen.css"] * self.for_screen, "custom.css"]
+        names = ["report.css", *(["screen.css"] if self.for_screen else []), "custom.css"]
         sheets = [path for name in names for path in self.templates.versions(name)[:1]]
         css = "\n".join([*rules, *map(self.templates.read, sheets)])
         return Markup(css.replace("</", "<\\/"))
@@ -181,11 +205,11 @@ class HtmlWriter:
             "for_screen": self.for_screen,
             "body_contents": self._contents(document.body),
             "appendix_contents": self._contents(document.appendix),
-            "abstract": self._blocks(document.abstract),
-            "body": self._blocks(document.body),
+            "abstract": self.blocks(document.abstract),
+            "body": self.blocks(document.body),
             "references": [Markup(self.line(works()[key].entry())) for key in document.cited],
-            "appendix": self._blocks(document.appendix),
-            "downloads": [Markup(self._download(n, n)) for n in self.downloads if n not in tables],
+            "appendix": self.blocks(document.appendix),
+            "downloads": [self._described(name) for name in self.downloads if name not in tables],
         }
         environment = SandboxedEnvironment(
             autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -17,6 +17,7 @@ from reportgen.writers.workers import Workers
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph")
 _FLOATS_IN_A_ROW = 30  # LaTeX can hold back only so many
+_SMALL_TABLES = "tables/small"  # set for a small page, on which the others would shrink
 _PREFIXES = {"Table": "tab", "Figure": "fig"}
 # For a figure that a paper inputs without the fragment, or before it.
 _FIGURE_DEFAULTS = r"""\ifdefined\reportgendir\else\edef\reportgendir{\CurrentFilePath/../}\fi
@@ -83,18 +84,22 @@ class LatexWriter:
         # Tables keep their order, so a narrow one between two that span would cost a page.
         spanning = range(wide[0], wide[-1]) if wide and self.document.layout == "brief" else ()
         for at, (table, (parts, fits_a_column)) in enumerate(zip(tables, fitted, strict=True)):
-            self._write_table(table, parts, fits_a_column and at not in spanning)
+            self._write_table("tables", table, parts, fits_a_column and at not in spanning)
+            if at in wide and (small := tabulars(table.grid, self.escape, True)[0]) != parts:
+                self._write_table(_SMALL_TABLES, table, small, False)
 
-    def _write_table(self, table: tree.Table, parts: list[str], fits_a_column: bool) -> None:
+    def _write_table(
+        self, folder: str, table: tree.Table, parts: list[str], fits_a_column: bool
+    ) -> None:
         name = f"Table~\\ref{{{_exhibit_label(table, table.label)}}}"
         continued = f"{{\\footnotesize {name}, continued.\\par\\smallskip}}"
         floats = [
             _float("table", f"{continued if at else self._caption(table)}\n{part}", fits_a_column)
-            + "\\clearpage\n" * ((at + 1) % _FLOATS_IN_A_ROW == 0)
+            + ("\\clearpage\n" if (at + 1) % _FLOATS_IN_A_ROW == 0 else "")
             for at, part in enumerate(parts)
         ]
         self.float_counts[table.label] = len(floats)
-        self._file("tables", table, "".join(floats))
+        self._file(folder, table, "".join(floats))
 
     def _write_figure(self, figure: tree.Figure, drawn: dict[str, bytes]) -> None:
         image, fits_a_column = graphic(figure.label, drawn)
@@ -106,7 +111,11 @@ class LatexWriter:
         count = self.float_counts.get(label, 1)
         is_full = 0 < self.waiting > _FLOATS_IN_A_ROW - count
         self.waiting = count + (0 if is_full else self.waiting)
-        return "\\clearpage\n" * is_full + f"\\input{{\\reportgendir {folder}/{label}}}\n"
+        tex = f"\\input{{\\reportgendir {folder}/{label}}}\n"
+        if f"{_SMALL_TABLES}/{label}.tex" in self.files:
+            small = f"\\input{{\\reportgendir {_SMALL_TABLES}/{label}}}"
+            tex = f"\\ifdim\\textwidth<6.2in\n{small}\n\\else\n{tex}\\fi\n"
+        return f"\\clearpage\n{tex}" if is_full else tex
 
     def _listing(self, text: str) -> str:
         lines = [
@@ -194,7 +203,7 @@ class LatexWriter:
     def write(
         self, numbers: dict[str, str], fallbacks: list[Path], workers: Workers
     ) -> tuple[dict[str, bytes], list[str]]:
-        """The files, and warnings."""
+        """Return the files, and warnings."""
         document, escape = self.document, self.escape
         self._write_tables()
         drawn = self._draw(fallbacks, workers)
@@ -221,7 +230,7 @@ class LatexWriter:
         # With this, report.tex needs no run of BibTeX.
         items = "".join(f"\\bibitem{{rg-{k}}} {self._line(w.entry())}\n" for k, w in cited.items())
         self.files["report.bbl"] = (
-            f"\\begin{{thebibliography}}{{99}}\n{items}\\end{{thebibliography}}\n" * bool(items)
+            f"\\begin{{thebibliography}}{{99}}\n{items}\\end{{thebibliography}}\n" if items else ""
         )
 
         files = {name: text.encode() for name, text in self.files.items()} | drawn

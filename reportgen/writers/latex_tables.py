@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reportgen.document.measuring import (
+    COLUMN_GAP,
+    DENSE_WIDTH,
     PAGE_WIDTH,
+    TIGHT_GAP,
     Printed,
     least_width,
     spans,
@@ -14,9 +17,10 @@ from reportgen.document.measuring import (
 from reportgen.document.tables import Grid
 from reportgen.writers.latex_text import SHRINK, Escaper
 
-_COLUMN, _SMALL_PAGE = 64, 78  # digits: IEEEtran's column, and llncs's page
-_GAP, _TIGHT_GAP = 2.2, 1.5
-_PADDING = {_GAP: "4.5pt", _TIGHT_GAP: "3pt"}
+# In digits: IEEEtran's column, as it is and with the type shrunk to 7 points, and llncs's page.
+_COLUMN, _FULL_COLUMN, _SMALL_PAGE = 63, 71, 78
+_ROOMY_PAGE = 116  # a wider table closes its gaps
+_PADDING = {COLUMN_GAP: "4.5pt", TIGHT_GAP: "3pt"}
 _MOST_GROWTH = 1.5  # in lines, that a table may pay for being narrow
 _LINES_IN_A_FLOAT = 44  # longtable does not work in two columns
 
@@ -35,8 +39,8 @@ class _Fitted:
 
 
 def _within(columns: Sequence[Printed], room: float) -> _Fitted:
-    unwrapped = sum(column.widest + _GAP for column in columns)
-    gap = _GAP if max(unwrapped, least_width(columns, _GAP)) <= room else _TIGHT_GAP
+    unwrapped = sum(column.widest + COLUMN_GAP for column in columns)
+    gap = COLUMN_GAP if max(unwrapped, least_width(columns, COLUMN_GAP)) <= room else TIGHT_GAP
     widths = widths_within(columns, room, gap)
     lines = [
         [wrap("…" if text is None else text, width) for text in (column.header, *column.cells)]
@@ -45,9 +49,12 @@ def _within(columns: Sequence[Printed], room: float) -> _Fitted:
     return _Fitted(columns, room, gap, widths, list(map(list, zip(*lines, strict=True))))
 
 
-def _fitted(columns: Sequence[Printed]) -> _Fitted:
-    widest = _within(columns, PAGE_WIDTH)
-    rooms = (room for room in (_COLUMN, _SMALL_PAGE) if least_width(columns, _TIGHT_GAP) <= room)
+def _fitted(columns: Sequence[Printed], narrow: Sequence[float]) -> _Fitted:
+    """Take the first of the `narrow` rooms that costs few lines, or else the width it needs."""
+    needed = sum(column.widest + COLUMN_GAP for column in columns)
+    room = needed if needed <= _ROOMY_PAGE else least_width(columns, TIGHT_GAP)
+    widest = _within(columns, max(PAGE_WIDTH, room))
+    rooms = (room for room in narrow if least_width(columns, TIGHT_GAP) <= room)
     narrower = (_within(columns, room) for room in rooms)
     return next((one for one in narrower if one.height <= _MOST_GROWTH * widest.height + 1), widest)
 
@@ -64,7 +71,7 @@ def _alignment(column: Printed) -> str:
 
 
 def _row(table: _Fitted, row: int, escape: Escaper) -> str:
-    """Row −1 is the header."""
+    """Write one row; row −1 is the header."""
     cells = []
     for column, lines in zip(table.columns, table.rows[row + 1], strict=True):
         is_bold = row >= 0 and column.bold[row]
@@ -80,8 +87,9 @@ def _group_headers(table: _Fitted, escape: Escaper) -> list[str]:
         room = sum(table.widths[start:end]) + table.gap * (count - 1)
         text = _stacked(list(map(escape, wrap(group or "", room))), "c", "b")
         is_last = end == len(table.columns)
-        cells.append(f"\\multicolumn{{{count}}}{{c{'@{}' * is_last}}}{{{text}}}")
-        rules += [f"\\cmidrule({'l' if is_last else 'lr'}){{{start + 1}-{end}}}"] * bool(group)
+        cells.append(f"\\multicolumn{{{count}}}{{{'c@{}' if is_last else 'c'}}}{{{text}}}")
+        if group:
+            rules.append(f"\\cmidrule({'l' if is_last else 'lr'}){{{start + 1}-{end}}}")
         start = end
     return [" & ".join(cells) + r" \\", "".join(rules)] if cells else []
 
@@ -109,8 +117,10 @@ def _pages(table: _Fitted, ruled: set[int], escape: Escaper) -> Iterator[str]:
     return ("\n".join([*top, *page, r"\bottomrule", r"\end{tabular}}"]) for page in pages)
 
 
-def tabulars(grid: Grid, escape: Escaper) -> tuple[list[str], bool]:
-    """One for each float, and whether they all fit a column."""
-    parts = list(map(_fitted, grid.parts()))
+def tabulars(grid: Grid, escape: Escaper, is_small_page: bool = False) -> tuple[list[str], bool]:
+    """Return one tabular for each float, and whether they all fit a column."""
+    widest = PAGE_WIDTH if is_small_page else DENSE_WIDTH
+    narrow = [_SMALL_PAGE] if is_small_page else [_COLUMN, _FULL_COLUMN]
+    parts = [_fitted(part, narrow) for part in grid.parts(widest)]
     pages = [page for part in parts for page in _pages(part, grid.ruled, escape)]
-    return pages, all(part.room == _COLUMN for part in parts)
+    return pages, all(part.room <= _FULL_COLUMN for part in parts)

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from reportgen.document.measuring import pieces_of, text_width
+from reportgen.document.measuring import PAD, pieces_of, text_width
 from reportgen.document.symbols import GREEK, SIGNS
+from reportgen.figures.style import DIRECTION_MARKS
 
 SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 
 _MATH = {character: f"\\{name}" for name, character in (GREEK | SIGNS).items()} | {
     **{"−": "-", "<": "<", ">": ">", "|": "|", "{": r"\{", "}": r"\}", "\\": r"\backslash"},
     **{"µ": r"\mu", "°": r"{}^\circ", "∗": "*", "′": "{}'", "√": r"\surd", "•": r"\bullet"},
+    "✓": r"\surd",
 }
 _TEXT = {
     **{character: f"\\{character}" for character in "#$%&_"},
@@ -21,6 +23,7 @@ _TEXT = {
     **{"‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "€": r"\texteuro{}", "£": r"\pounds{}"},
     **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}"},
     **{"Œ": r"\OE{}", "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "§": r"\S{}", "†": r"\dag{}"},
+    **{PAD: r"\enspace{}", **dict.fromkeys(DIRECTION_MARKS, "")},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),  # TeX has no others
     **{character: f"\\ensuremath{{{{{tex}}}}}" for character, tex in _MATH.items()},
 }

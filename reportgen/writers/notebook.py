@@ -108,7 +108,7 @@ def first_page(edition: Edition, warnings: list[str]) -> str:
     page = replace(edition.document, abstract=[], body=body, appendix=[])
     fallbacks = edition.typefaces.fallback_files if page.figures else []
     pictures = Painter(edition.workers, for_pdf=False).finish(page, fallbacks)
-    content = str(HtmlWriter(page, edition.templates, True, pictures)._blocks(blocks))
+    content = str(HtmlWriter(page, edition.templates, True, pictures).blocks(blocks))
     if warnings:
         items = "".join(f"<li>{escape(line)}</li>" for line in warnings)
         content += f"<p><b>Warnings</b></p><ul>{items}</ul>"

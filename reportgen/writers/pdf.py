@@ -20,6 +20,7 @@ _INSTALL = {
     "Darwin": "brew install pango",
     "Windows": "pacman -S mingw-w64-x86_64-pango   (in MSYS2)",
 }
+_ARCHIVAL = {"pdf_variant": "pdf/a-3a"}  # level A is the tagged one
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -56,7 +57,10 @@ def _stopped_clock() -> Iterator[None]:
 
 
 def write_pdf(
-    html: str, attachments: dict[str, bytes], vectors: dict[bytes, Vector | None]
+    html: str,
+    attachments: dict[str, bytes],
+    vectors: dict[bytes, Vector | None],
+    is_archival: bool = False,
 ) -> bytes:
     import weasyprint
     from weasyprint.text.fonts import FontConfiguration
@@ -65,15 +69,22 @@ def write_pdf(
     fetcher = URLFetcher(allowed_protocols=["data"], fail_on_errors=True)
     files = [
         weasyprint.Attachment(
-            file_obj=io.BytesIO(content), name=name, created=_EPOCH, modified=_EPOCH
+            file_obj=io.BytesIO(content),
+            name=name,
+            created=_EPOCH,
+            modified=_EPOCH,
+            relationship="Data",
         )
         for name, content in attachments.items()
     ]
     images = {data_uri(svg, "image/svg+xml"): one for svg, one in vectors.items() if one}
+    options = _ARCHIVAL if is_archival else {}
     try:
         with _stopped_clock():
             page = weasyprint.HTML(string=html, url_fetcher=fetcher)
-            return page.write_pdf(font_config=FontConfiguration(), attachments=files, cache=images)
+            return page.write_pdf(
+                font_config=FontConfiguration(), attachments=files, cache=images, **options
+            )
     except FatalURLFetchingError as error:
         raise ReportgenError(
             f"your templates or CSS load something from outside the report ({error}). "

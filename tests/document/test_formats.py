@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.document import formats
-from reportgen.document.tables import PAGE_WIDTH, Column, Grid, intervals
+from reportgen.document.measuring import DENSE_WIDTH
+from reportgen.document.tables import Column, Grid, intervals
 
 
 def value_of(text):
@@ -64,7 +65,7 @@ def test_a_wide_table_is_split_with_every_column_and_its_key():
     assert [one.header for one in Grid(columns).printed][3:7] == ["c2", "c3", "c36", "c37"]
     assert [column.header for part in parts for column in part[1:]] == [f"c{n}" for n in range(40)]
     assert all(part[0].header == "Name" for part in parts)
-    assert all(sum(column.narrowest + 2 for column in part) <= PAGE_WIDTH for part in parts)
+    assert all(sum(column.narrowest + 1.5 for column in part) <= DENSE_WIDTH for part in parts)
 
 
 def test_a_long_table_prints_its_extremes_and_keeps_every_row_for_the_csv():

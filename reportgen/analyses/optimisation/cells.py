@@ -10,9 +10,15 @@ from reportgen.data.runs import BEST_KNOWN
 from reportgen.stats.common import Array, tied
 from reportgen.stats.gaps import gaps_to
 
-OF_VALUES = ("best", "worst", "mean", "median", "sd")
+OF_VALUES = ("best", "worst", "mean", "median", "sd", "mean_sd")
 OF_GAPS = ("gap", "best_gap")
 STATISTICS = (*OF_VALUES, *OF_GAPS)
+
+
+def _deviation(values: Array) -> float:
+    if len(values) < 2:
+        return np.nan
+    return 0.0 if tied(values.min(), values.max()) else float(values.std(ddof=1))
 
 
 @dataclass(frozen=True)
@@ -80,10 +86,43 @@ class Cells:
         counts = np.where(self.valued_runs > 1, self.valued_runs, np.nan)
         return np.sqrt(self.pool.select(data.reduce(squares)) * counts / (counts - 1))
 
+    @cached_property
+    def _series(self) -> tuple[Array, Array, Array, Array]:
+        """The runs that are averaged: row, series and value; and each series's algorithm.
+
+        A series is all of one algorithm's runs of one name, such as a seed.
+        """
+        pool, runs = self.pool, self.pool.data.runs
+        rows, columns = np.full(runs.shape[0], -1), np.full(runs.shape[1], -1)
+        rows[pool.rows] = np.where(self.is_averaged, np.arange(len(pool.rows)), -1)
+        columns[pool.data.columns(pool.algorithms)] = np.arange(len(pool.algorithms))
+        row, column = rows[runs.cell // runs.shape[1]], columns[runs.cell % runs.shape[1]]
+        kept, names = (row >= 0) & (column >= 0) & ~np.isnan(self._runs), len(runs.run.names)
+        codes, series = np.unique(column[kept] * names + runs.run.codes[kept], return_inverse=True)
+        return row[kept], series, self._runs[kept], codes // names
+
+    @cached_property
+    def has_whole_series(self) -> bool:
+        """Whether runs repeat, and an algorithm has runs of the same names on every instance."""
+        _, series, _, owners = self._series
+        each_has_one = len(np.unique(owners)) == len(self.pool.algorithms) < len(owners)
+        return each_has_one and bool(np.all(np.bincount(series) == self.is_averaged.sum()))
+
+    def deviations_of_average(self, rows: Array, over_runs: bool) -> Array:
+        """For each algorithm, over the averages of its series, or else over the instances."""
+        if over_runs and len(rows):
+            row, series, values, owners = self._series
+            inside = np.isin(row, rows)
+            averages = np.bincount(series[inside], values[inside]) / len(rows)
+            samples = [averages[owners == j] for j in range(len(self.pool.algorithms))]
+        else:
+            samples = list(self.mean_losses[rows].T)
+        return np.array([_deviation(one) for one in samples])
+
     def statistic(self, name: str) -> tuple[Array, int]:
         """Its values, and the sign that makes less better; 0 if neither way is."""
         if name in OF_GAPS:
             return (self.mean_gaps if name == "gap" else self.best_gaps), 1
         if name == "sd":
             return self._deviations(), 0
-        return self.pool.sign * self._losses(name) + 0.0, self.pool.sign
+        return self.pool.sign * self._losses(name.removesuffix("_sd")) + 0.0, self.pool.sign

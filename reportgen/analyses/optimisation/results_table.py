@@ -1,7 +1,6 @@
 """A row for each instance, with the reference value and each algorithm's statistics."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -11,18 +10,20 @@ from reportgen.analyses import arrangement
 from reportgen.analyses.instance_pool import Pool, for_each_measure
 from reportgen.analyses.optimisation import table_exhibits
 from reportgen.analyses.optimisation.cells import OF_GAPS, STATISTICS
+from reportgen.analyses.optimisation.main_table import main_table
+from reportgen.analyses.optimisation.table_findings import findings
 from reportgen.analyses.optimisation.table_result import TableResult, tabulate
+from reportgen.analyses.optimisation.table_statistics import statistic
 from reportgen.document.builder import Exhibits, SectionBuilder
-from reportgen.document.tables import EXTREME_ROWS, Grid
+from reportgen.document.tables import Grid
 from reportgen.engine.analysis import Analysis, Default, Outcome
-from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable
 from reportgen.spec.fields import Name, Some
 from reportgen.spec.markers import MeasureName, RefersTo
 from reportgen.spec.options import SelectionOptions
 
-_COLUMNS_ON_A_PAGE = 8
+_COLUMNS_ON_A_PAGE = 12
 _MOST_LINES, _MOST_BRIEF_LINES = 220, 45  # about five pages, and one
 
 
@@ -33,14 +34,24 @@ class TableOptions(SelectionOptions):
     measures: Some[MeasureName] | None = None
     """Default: those with an optimum, or else all that `statistics` does not name."""
     statistics: Some[Annotated[Name, RefersTo("measure", yielding=STATISTICS)]] | None = None
-    """Of `best`, `worst`, `mean`, `median`, `sd`, `gap`, `best_gap`, and other measures' names."""
-    rows: Literal["instances", "classes"] = "instances"
-    """With `classes`, only the averages are printed."""
+    """Of `best`, `worst`, `mean`, `median`, `sd`, `mean_sd`, `gap`, `best_gap`, or a measure."""
+    rows: Literal["instances", "classes", "algorithms"] = "instances"
+    """`classes` prints only the averages, and `algorithms` one table with a row for each."""
+
+
+@dataclass(frozen=True)
+class _Deviations:
+    """What a caption must say of the standard deviations."""
+
+    has_instances: bool
+    is_over_runs: bool  # in an average
 
 
 def _with_optimum(study: Study) -> list[str]:
     is_given = np.isfinite(study.data.facts.optimum).any()
-    return [name for name in study.spec.measures if is_given and study.spec.has_optimum(name)]
+    return [
+        name for name in study.spec.compared_measures if is_given and study.spec.has_optimum(name)
+    ]
 
 
 def _result(options: TableOptions, pool: Pool) -> TableResult:
@@ -56,34 +67,10 @@ def _result(options: TableOptions, pool: Pool) -> TableResult:
 
 
 def run(options: TableOptions, study: Study) -> list[TableResult]:
-    every = list(study.spec.measures)
+    every = list(study.spec.compared_measures)
     others = [name for name in every if name not in (options.statistics or ())]
     measures = options.measures or _with_optimum(study) or others or every
     return for_each_measure(study, options, measures, partial(_result, options))
-
-
-def _caveats(r: TableResult) -> Iterator[Statement]:
-    for macro, applies in (
-        ("left_out_caveat", r.reference and r.n < r.instances),
-        ("valueless_caveat", r.valueless_runs),
-        ("charged_caveat", r.charged_runs),
-        ("unequal_runs_caveat", r.reference and r.unequal_runs),
-        ("zero_caveat", r.zero_references and not r.is_absolute),
-    ):
-        if applies:
-            yield Statement(macro, r)
-    if impossible := [one for one in r.improvements if not one.is_best_known]:
-        yield Statement("beaten_caveat", r, impossible)
-
-
-def findings(outcome: Outcome[TableOptions, TableResult], study: Study) -> Iterator[Finding]:
-    for r in outcome.results:
-        yield arrangement.finding_on(r, Priority.DESCRIPTION, list(_caveats(r)), has_caveats=False)
-        if new := [one for one in r.improvements if one.is_best_known]:
-            slight = [one.instance for one in new if one.is_slight]
-            caveats = [Statement("slight_caveat", slight)] if slight else []
-            statement = Statement("improved_finding", r, new)
-            yield Finding(statement, Priority.CONTRADICTION, r.keys, (r.measure,), caveats)
 
 
 def _statistics(options: TableOptions, r: TableResult, study: Study) -> list[str]:
@@ -92,28 +79,35 @@ def _statistics(options: TableOptions, r: TableResult, study: Study) -> list[str
         return list(dict.fromkeys(options.statistics))
     spec = study.spec
     times = [name for name in spec.measures if spec.is_time(name) and name != r.measure][:1]
-    wanted = [*["gap"] * bool(r.reference), "mean", *["best"] * (r.runs[1] > 1)]
+    possible = {"gap": r.reference, "mean": True, "best": r.runs[1] > 1}
     # In `statistics`, a measure's name wins over a statistic's.
-    wanted = [name for name in wanted if name not in spec.measures] + times or [r.measure]
+    wanted = [name for name, can in possible.items() if can and name not in spec.measures]
+    wanted = wanted + times or [r.measure]
     kept = wanted[: max(1, _COLUMNS_ON_A_PAGE // len(r.algorithms))]
     return [name for name in dict.fromkeys(("best", "mean", "gap", *wanted)) if name in kept]
 
 
-def _lines(grid: Grid) -> int:
-    parts = -(-(len(grid.columns) - grid.keys) // _COLUMNS_ON_A_PAGE)
-    return parts * (4 + (2 * EXTREME_ROWS + grid.summary_rows if grid.is_cut else len(grid)))
+def _fits(grid: Grid, lines: int) -> bool:
+    if grid.is_cut or len(grid) * len(grid.columns) > 2 * lines * _COLUMNS_ON_A_PAGE:
+        return False
+    return len(grid.parts()) * (4 + len(grid)) <= lines
 
 
 def _present(
     part: SectionBuilder, options: TableOptions, r: TableResult, study: Study, room: int
 ) -> None:
     names = _statistics(options, r, study)
-    by_instance, by_class = table_exhibits.grids(r, names, study)
-    fits = _lines(by_instance) <= room and not by_instance.is_cut
+    statistics = [statistic(name, r, study) for name in names]
+    by_instance = table_exhibits.by_instance(r, statistics, study)
+    by_class = table_exhibits.by_class(r, statistics, study)
+    if is_turned := len(by_class) == 1:
+        by_class = table_exhibits.turned(by_class, statistics, r, study)
     # An author who chose the columns wants the table, however long it is.
     is_wanted = bool(options.statistics) and not part.is_brief
-    main = "instances" if options.rows == "instances" and (fits or is_wanted) else "classes"
-    if main == "classes" and _lines(by_class) > room and not is_wanted:
+    main: str = options.rows
+    if main == "instances" and not (is_wanted or _fits(by_instance, room)):
+        main = "classes"
+    if main == "classes" and not (is_wanted or _fits(by_class, room)):
         main = "gaps"
     if part.chosen is None:
         part.say("results", r, main, options.rows)
@@ -122,19 +116,27 @@ def _present(
     part.table("gaps", table_exhibits.standings(r, study), r)
     if r.improvements:
         part.table("improved", table_exhibits.improvements(r, study), r)
-    for name, grid in (
-        ("instances", by_instance.whole if is_wanted else by_instance),
-        ("classes", by_class),
+    for name, grid, line in (
+        ("instances", by_instance.whole if is_wanted else by_instance, "row"),
+        ("classes", by_class, "column" if is_turned else "row"),
     ):
-        (part if name == main else part.unprinted()).table(name, grid, r, names)
+        has_sd = any(one.has_sd for one in statistics)
+        sd = _Deviations(name == "instances", r.cells.has_whole_series) if has_sd else None
+        (part if name == main else part.unprinted()).table(name, grid, r, names, sd, line)
 
 
 def present(
     section: SectionBuilder, outcome: Outcome[TableOptions, TableResult], study: Study
 ) -> None:
-    room = (_MOST_BRIEF_LINES if section.is_brief else _MOST_LINES) // len(outcome.results)
-    for part, r in arrangement.parts(section, outcome.results, study):
-        _present(part, outcome.options, r, study, room)
+    options, results = outcome.options, outcome.results
+    if options.rows == "algorithms" or "algorithms" in (section.chosen or ()):
+        names = list(dict.fromkeys(options.statistics or ["mean_sd"]))
+        grid, key = main_table(results, names, study)
+        section.say("main_results")
+        section.table("algorithms", grid, results, key)
+    room = (_MOST_BRIEF_LINES if section.is_brief else _MOST_LINES) // len(results)
+    for part, r in arrangement.parts(section, results, study):
+        _present(part, options, r, study, room)
 
 
 ANALYSIS = Analysis(
@@ -143,7 +145,12 @@ ANALYSIS = Analysis(
     run=run,
     findings=findings,
     allows_for_overlap=True,
-    exhibits=Exhibits(main=("instances", "classes"), others=("gaps", "improved")),
+    allows_for_clusters=True,
+    exhibits=Exhibits(
+        main=("instances", "classes", "algorithms"),
+        others=("gaps", "improved"),
+        needs={"improved": "a run that beats its instance's reference value"},
+    ),
     present=present,
     default=Default(45, lambda study: [TableOptions()] if _with_optimum(study) else []),
 )

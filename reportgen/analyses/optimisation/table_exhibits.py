@@ -1,177 +1,148 @@
 """The table that optimisation papers print, and its summaries."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.analyses import arrangement
-from reportgen.analyses.optimisation.cells import OF_GAPS, Cells
-from reportgen.analyses.optimisation.table_result import TableResult, classes_of
+from reportgen.analyses.optimisation import grouping
+from reportgen.analyses.optimisation.table_result import TableResult
+from reportgen.analyses.optimisation.table_statistics import (
+    Statistic,
+    gap_format,
+    value_formats,
+)
 from reportgen.document import formats
-from reportgen.document.tables import Column, Grid
+from reportgen.document.notation import Format
+from reportgen.document.tables import Column, Grid, mean_sd_cells
 from reportgen.engine.study import Study
 from reportgen.stats.common import Array
 from reportgen.stats.gaps import smallest
 
-_HEADERS = {"sd": "SD", "best_gap": "Best gap"}
 _REFERENCES = {"optimum": "Optimum", "best_known": "Best known", "mixed": "Reference"}
-_Format = Callable[[Any], str]
 
 
-@dataclass(frozen=True)
-class _Statistic:
-    header: str
-    values: Array  # instances × algorithms
-    sign: int
-    each: _Format  # of an instance's value
-    average: _Format
+def _averaged_rows(r: TableResult, groups: grouping.Grouping) -> dict[str, Array]:
+    """Give the rows that are averaged in each group, and last, without a name, in all."""
+    every = groups.rows | {"": np.arange(r.instances)}
+    return {name: rows[r.cells.is_averaged[rows]] for name, rows in every.items()}
 
 
-def _fixed(decimals: int) -> _Format:
-    def text(value: Any) -> str:
-        if value is None or not np.isfinite(value):
-            return formats.number(value)
-        # A gap that is not 0 must not pass for a hit.
-        if value and round(value, decimals) == 0:
-            return formats.number(value, 1)
-        return f"{value + 0.0:,.{decimals}f}".replace("-", "−")
-
-    return text
-
-
-def _significant(digits: int) -> _Format:
-    return lambda value: formats.number(value, digits)
-
-
-def _value_formats(cells: Cells) -> tuple[_Format, _Format]:
-    """For recorded values and for their means: the data's own decimals, if those are few."""
-    recorded = np.append(cells.best_losses, cells.reference)
-    recorded = recorded[np.isfinite(recorded)]
-    for decimals in range(5):
-        fits = np.allclose(np.round(recorded, decimals), recorded, rtol=1e-13, atol=0)
-        if fits and np.abs(recorded).max(initial=0) < 1e12:
-            return _fixed(decimals), _fixed(max(decimals, min(decimals + 1, 2)))
-    # Enough digits to tell most values from the best of their instance.
-    best = np.fmin.reduce(
-        np.column_stack([cells.best_losses, cells.pool.sign * cells.reference]), 1
-    )
-    with np.errstate(invalid="ignore", divide="ignore"):
-        apart = np.abs((cells.mean_losses - best[:, None]) / cells.mean_losses)
-    apart = apart[np.isfinite(apart) & (apart > 0)]
-    digits = int(np.clip(3 - np.log10(np.median(apart)), 3, 8)) if len(apart) else 4
-    return _significant(digits), _significant(digits)
+def _columns(
+    one: Statistic, labels: list[str], order: Array, groups: list[Array], is_single: bool
+) -> Iterator[tuple[Column, list[Column]]]:
+    """For each algorithm, a column as it is printed, and its numbers."""
+    values = np.vstack([one.values[order], one.averages(groups)])
+    bold = smallest(one.sign * values) & bool(one.sign and len(labels) > 1)
+    each = [one.each] * len(order) + [one.average] * len(groups)
+    sds = one.sds(order, groups, one.cells.has_whole_series) if one.has_sd else None
+    for j, label in enumerate(labels):
+        header, group = (label, one.header) if is_single else (one.header, label)
+        column = Column(header, values[:, j], one.each, bold[:, j].tolist(), each, group)
+        if sds is None:
+            yield column, [column]
+        else:
+            cells = mean_sd_cells(values[:, j].tolist(), sds[:, j].tolist(), each)
+            printed = replace(column, values=cells, format=str, row_formats=None)
+            yield printed, [column, replace(column, header=f"{header} (SD)", values=sds[:, j])]
 
 
-def _gap_statistic(header: str, gaps: Array, r: TableResult) -> _Statistic:
-    if r.is_absolute:
-        return _Statistic(header, gaps, 1, _significant(3), _significant(3))
-    sizes = 100 * np.abs(gaps[np.isfinite(gaps) & (gaps != 0)])
-    each = _fixed(3 if len(sizes) and np.median(sizes) < 0.1 else 2)
-    return _Statistic(f"{header} (%)", 100 * gaps, 1, each, each)
-
-
-def _statistic(name: str, r: TableResult, study: Study) -> _Statistic:
-    if name in study.spec.measures:
-        other = Cells(replace(r.cells.pool, measure=name))
-        means = _value_formats(other)[1]
-        return _Statistic(study.with_unit(name), *other.statistic("mean"), means, means)
-    values, sign = r.cells.statistic(name)
-    header = _HEADERS.get(name, name.capitalize())
-    if name in OF_GAPS:
-        return _gap_statistic(header, values, r)
-    recorded, means = _value_formats(r.cells)
-    if name == "mean" and r.runs[1] == 1:
-        return _Statistic("Value", values, sign, recorded, means)
-    return _Statistic(header, values, sign, recorded if name in ("best", "worst") else means, means)
-
-
-def _averaged_groups(cells: Cells) -> dict[str, Array]:
-    """By class or else by data set, and last all together: the rows that are averaged."""
-    pool, codes = cells.pool, cells.pool.dataset_codes
-    groups = classes_of(pool) or {
-        pool.data.datasets[code] or formats.NONE: np.flatnonzero(codes == code)
-        for code in np.unique(codes)
-    }
-    groups = groups if len(groups) > 1 else {}
-    groups[""] = np.arange(len(pool.rows))
-    return {name: rows[cells.is_averaged[rows]] for name, rows in groups.items()}
-
-
-def _averages(values: Array, groups: dict[str, Array]) -> Array:
-    nothing = np.full(values.shape[1], np.nan)
-    return np.array([values[rows].mean(0) if len(rows) else nothing for rows in groups.values()])
-
-
-def _body(
-    statistics: list[_Statistic], labels: list[str], order: Array, groups: dict[str, Array]
-) -> list[Column]:
+def _grid(
+    keys: list[Column],
+    statistics: list[Statistic],
+    labels: list[str],
+    order: Array,
+    groups: list[Array],
+) -> Grid:
     """For each algorithm its statistics: on the instances in `order`, and then their averages."""
-    blocks = []
-    for one in statistics:
-        values = np.vstack([one.values[order], _averages(one.values, groups)])
-        bold = smallest(one.sign * values) & bool(one.sign and len(labels) > 1)
-        blocks.append((one, values, bold, [one.each] * len(order) + [one.average] * len(groups)))
-    is_single = len(statistics) == 1
-    return [
-        Column(
-            label if is_single else one.header,
-            values[:, j],
-            one.each,
-            bold[:, j].tolist(),
-            row_formats,
-            group=one.header if is_single else label,
-        )
-        for j, label in enumerate(labels)
-        for one, values, bold, row_formats in blocks
-    ]
+    by_statistic = (
+        _columns(one, labels, order, groups, len(statistics) == 1) for one in statistics
+    )
+    body = [column for own in zip(*by_statistic, strict=True) for column in own]
+    raw = [*keys, *(column for _, numbers in body for column in numbers)]
+    return Grid([*keys, *(printed for printed, _ in body)], keys=len(keys), raw=raw)
 
 
-def grids(r: TableResult, names: Sequence[str], study: Study) -> tuple[Grid, Grid]:
-    """With a row for each instance, and with the averages alone."""
+def by_instance(r: TableResult, statistics: list[Statistic], study: Study) -> Grid:
     cells, pool = r.cells, r.cells.pool
-    statistics = [_statistic(name, r, study) for name in names]
-    labels, groups = study.labels(pool.algorithms), _averaged_groups(cells)
+    groups = _averaged_rows(r, grouping.by_name(pool))
     classes = pool.data.facts.classes[pool.rows].astype(str)
     order = np.argsort(classes, kind="stable")
     averages = [f"Average, {name}" if name else "Average" for name in groups]
     keys = [Column("Instance", [*map(pool.instance, order), *averages])]
     if r.reference:
+        notation = study.notation(r.measure)
         references = np.append(cells.reference[order], np.full(len(groups), np.nan))
-        keys.append(Column(_REFERENCES[r.reference], references, _value_formats(cells)[0]))
+        header, each = notation.header(_REFERENCES[r.reference]), value_formats(cells, notation)[0]
+        keys.append(Column(header, notation.factor * references, each))
     blocks = classes[order] if r.groups else pool.dataset_codes
-    by_instance = Grid(
-        [*keys, *_body(statistics, labels, order, groups)],
-        keys=len(keys),
+    return replace(
+        _grid(keys, statistics, study.labels(pool.algorithms), order, list(groups.values())),
         summary_rows=len(groups),
         rules=(np.flatnonzero(blocks[1:] != blocks[:-1]) + 1).tolist(),
         most_rows=200,
         keeps_columns=True,
     )
+
+
+def by_class(r: TableResult, statistics: list[Statistic], study: Study) -> Grid:
+    """Give the averages alone: by class, or else by data set, or else by size."""
+    pool = r.cells.pool
+    named = grouping.by_name(pool)
+    chosen = named if named.by else grouping.by_size(pool)
+    groups = _averaged_rows(r, chosen)
+    header = chosen.by or ("class" if r.groups else "data set")
     keys = [
-        Column("Class" if r.groups else "Data set", [name or "All" for name in groups]),
+        Column(header.capitalize(), [name or "All" for name in groups]),
         Column("Instances", [len(rows) for rows in groups.values()], formats.number),
     ]
-    body = _body(statistics, labels, order[:0], groups)
-    return by_instance, Grid([*keys, *body], keys=2, summary_rows=1)
+    labels, no_instances = study.labels(pool.algorithms), np.arange(0)
+    grid = _grid(keys, statistics, labels, no_instances, list(groups.values()))
+    return replace(grid, summary_rows=1)
+
+
+def turned(averages: Grid, statistics: list[Statistic], r: TableResult, study: Study) -> Grid:
+    """Turn a single row of averages into a row for each algorithm."""
+    body, count = averages.columns[averages.keys :], len(statistics)
+    columns = [
+        Column(
+            one.header,
+            [column.cell(0) for column in body[at::count]],
+            str,
+            [bool(column.bold and column.bold[0]) for column in body[at::count]],
+        )
+        for at, one in enumerate(statistics)
+    ]
+    names = arrangement.algorithm_column(r.cells.pool.algorithms, study)
+    return Grid([names, *columns], raw=averages.raw)
+
+
+def _gap_format(r: TableResult, study: Study) -> Format:
+    if r.is_absolute:
+        return study.notation(r.measure).bare_difference
+    gaps = [(row.mean_gap, row.best_gap) for row in r.algorithms]
+    each = gap_format(100 * np.array(gaps, dtype=float))
+    return lambda gap: formats.NONE if gap is None else f"{each(100 * gap)}%"
 
 
 def standings(r: TableResult, study: Study) -> list[Column]:
     rows = r.algorithms
 
-    def column(header: str, name: str, each: _Format = formats.number, sign: int = -1) -> Column:
+    def column(header: str, name: str, each: Format = formats.number, sign: int = -1) -> Column:
         values = [getattr(row, name) for row in rows]
         ranked = sign * np.array([v if v or sign > 0 else None for v in values], dtype=float)
         return Column(header, values, each, (smallest(ranked) & (len(rows) > 1)).tolist())
 
     columns = [arrangement.algorithm_column([row.algorithm for row in rows], study)]
     if r.reference:
-        gap = _significant(3) if r.is_absolute else formats.relative
-        columns += [column("Mean gap", "mean_gap", gap, 1)]
-        columns += [column("Best gap", "best_gap", gap, 1)] * (r.runs[1] > 1)
-        columns += [column("Hits", "hits")]
-        columns += [column("Improved", "improved")] * bool(r.improvements)
+        gap = _gap_format(r, study)
+        columns.append(column("Mean gap", "mean_gap", gap, 1))
+        if r.runs[1] > 1:
+            columns.append(column("Best gap", "best_gap", gap, 1))
+        columns.append(column("Hits", "hits"))
+        if r.improvements:
+            columns.append(column("Improved", "improved"))
     columns.append(column("Best mean" if r.runs[1] > 1 else "Best value", "best_means"))
     if any(row.without_value for row in rows):
         columns.append(arrangement.column("No value", rows, "without_value"))
@@ -179,10 +150,15 @@ def standings(r: TableResult, study: Study) -> list[Column]:
 
 
 def improvements(r: TableResult, study: Study) -> list[Column]:
-    rows = r.improvements
+    rows, notation = r.improvements, study.notation(r.measure)
+
+    def exact(header: str, name: str) -> Column:
+        values = [notation.scaled(getattr(row, name)) for row in rows]
+        return Column(notation.header(header), values, formats.exact)
+
     return [
         Column("Instance", [row.instance for row in rows]),
-        arrangement.column(_REFERENCES[r.reference or "mixed"], rows, "reference", formats.exact),
-        arrangement.column("Found", rows, "value", formats.exact),
+        exact(_REFERENCES[r.reference or "mixed"], "reference"),
+        exact("Found", "value"),
         Column("By", [formats.series(study.labels(row.found_by), 4) for row in rows]),
     ]

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.analyses.instance_pool import Pool, PoolResult
 from reportgen.analyses.optimisation.cells import Cells
+from reportgen.analyses.optimisation.grouping import classes_of
 from reportgen.engine.results import unstored
 from reportgen.errors import require
 from reportgen.stats.common import Array
@@ -17,7 +18,7 @@ from reportgen.stats.quantities import Key, Parameter, Quantity, QuotedName, Rel
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     algorithm: Key
-    """Its name."""
+    """The algorithm's name."""
     mean_gap: Relative | None
     """The gap of the mean of its runs, averaged over the `n` instances."""
     best_gap: Relative | None
@@ -34,7 +35,7 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class AbsoluteStanding(Standing):
-    """Where every reference is 0, so that a gap is no percentage."""
+    """A gap is no percentage where every reference is 0."""
 
     mean_gap: float | None
     best_gap: float | None
@@ -47,13 +48,13 @@ class Group:
     n: int
     """Its instances that the averages are over."""
     algorithms: list[Standing]
-    """As for all instances."""
+    """Each algorithm's figures on the instances of this class."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Improvement:
     instance: Key
-    """Its name."""
+    """The instance's name."""
     reference: Parameter
     """The value that was beaten."""
     value: Parameter
@@ -91,9 +92,9 @@ class TableResult(PoolResult):
     closest: list[QuotedName]
     """The algorithms with the smallest `mean_gap`."""
     algorithms: list[Standing]
-    """Over all instances."""
+    """Each algorithm's figures on all instances."""
     groups: list[Group]
-    """The same for each class."""
+    """The same figures for each class."""
     improvements: Annotated[list[Improvement], Quantity.COUNTED]
     """The instances on which a run beats the reference."""
     cells: Cells = unstored()
@@ -101,14 +102,6 @@ class TableResult(PoolResult):
     @property
     def is_absolute(self) -> bool:
         return 0 < self.zero_references == self.with_reference
-
-
-def classes_of(pool: Pool) -> dict[str, Array]:
-    """The rows of each class."""
-    classes = pool.data.facts.classes[pool.rows]
-    names, codes = np.unique(classes.astype(str), return_inverse=True)
-    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    return {name: rows for name, rows in zip(names.tolist(), members, strict=True) if name}
 
 
 def _standings(cells: Cells, rows: Array, record: type[Standing]) -> list[Standing]:

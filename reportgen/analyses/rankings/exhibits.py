@@ -10,6 +10,7 @@ from reportgen.analyses import arrangement
 from reportgen.analyses.rankings.ranking import Ranking, TukeyPair
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
+from reportgen.document.notation import PLAIN, Notation
 from reportgen.document.tables import Column, Grid, intervals, numeric, p_values
 from reportgen.engine.study import Study
 from reportgen.figures import relations
@@ -34,30 +35,39 @@ def rank_table(result: Ranking, estimates: Column, study: Study) -> list[Column]
     ]
 
 
+def _notation(result: Any, study: Study) -> Notation:
+    """A transformed measure is no longer in its own unit."""
+    is_raw = getattr(result, "transform", None) == "none"
+    return study.notation(result.measure) if is_raw else PLAIN
+
+
 def means_table(result: Any, study: Study) -> list[Column]:
-    errors = [pair.se for pair in result.pairs if pair.se]
+    step = min((pair.se for pair in result.pairs if pair.se), default=None)
     means = [result.means[name] for name in result.best_first]
-    return rank_table(result, numeric("Mean", means, min(errors, default=None)), study)
+    return rank_table(result, numeric("Mean", means, step, _notation(result, study)), study)
 
 
 def pair_table(result: Ranking, study: Study) -> list[Column]:
     pairs: Sequence[Any] = result.pairs
     is_tukey = isinstance(pairs[0], TukeyPair)
     step = min((pair.se for pair in pairs if pair.se), default=None) if is_tukey else None
-    estimates = [pair.estimate for pair in pairs]
+    estimates, notation = [pair.estimate for pair in pairs], _notation(result, study)
     columns = [
         Column("a", study.labels([pair.a for pair in pairs])),
         Column("b", study.labels([pair.b for pair in pairs])),
-        numeric("a − b", estimates, step)
+        numeric("a − b", estimates, step, notation)
         if is_tukey
         else Column("a − b", estimates, formats.two_decimals),
     ]
     if is_tukey:
         columns += [
-            numeric("SE", [pair.se for pair in pairs], step),
+            numeric("SE", [pair.se for pair in pairs], step, notation),
             arrangement.column("df", pairs, "df", partial(formats.number, digits=3)),
             intervals(
-                f"{arrangement.level(result.alpha)} interval", [p.interval for p in pairs], step
+                f"{arrangement.level(result.alpha)} interval",
+                [p.interval for p in pairs],
+                step,
+                notation,
             ),
         ]
     verdicts = [

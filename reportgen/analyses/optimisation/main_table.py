@@ -1,0 +1,167 @@
+"""The table with a row for each algorithm, which most papers print first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.analyses import arrangement
+from reportgen.analyses.instance_pool import Pool
+from reportgen.analyses.optimisation import grouping
+from reportgen.analyses.optimisation.table_result import TableResult
+from reportgen.analyses.optimisation.table_statistics import Statistic, measure_header, statistic
+from reportgen.analyses.paired.result import ComparisonResult, Pair
+from reportgen.document.notation import Notation, typical
+from reportgen.document.tables import Column, Grid, mean_sd_cells
+from reportgen.engine.study import Study
+from reportgen.stats.common import Array
+from reportgen.stats.gaps import smallest
+
+_MOST_INSTANCES = 10  # with a column each
+_AVERAGE = "Average"
+_MARK = "†"
+_TESTED = ("mean", "mean_sd", "gap")  # the statistics that `comparison` speaks of
+
+
+@dataclass(frozen=True)
+class Key:
+    """What the caption must say."""
+
+    by: str | None  # what has a column, beside the average
+    has_average: bool
+    is_one_direction: bool
+    statistics: list[str]
+    sd_over_runs: bool  # in an average; else over instances
+    runs: tuple[int, int]
+    tested: list[str]  # the headers of the columns that can have marks
+    is_all_tested: bool
+    has_marks: bool
+
+
+@dataclass(frozen=True)
+class _Place:
+    """One column of one measure."""
+
+    name: str
+    rows: Array  # of the pool
+    is_instance: bool
+    pairs: Sequence[Pair]  # the verdicts of `comparison` on just these instances
+
+
+def _grouping(pool: Pool) -> grouping.Grouping:
+    if (named := grouping.by_name(pool)).by:
+        return named
+    if len(pool.rows) > _MOST_INSTANCES:
+        return grouping.by_size(pool)
+    rows = {pool.instance(row): np.array([row]) for row in range(len(pool.rows))}
+    return grouping.Grouping("instance", rows)
+
+
+def _places(r: TableResult, groups: grouping.Grouping, study: Study) -> list[_Place]:
+    same = (
+        one
+        for one in study.results_of(ComparisonResult)
+        if one.measure == r.measure and np.array_equal(np.unique(one.rows), r.cells.pool.rows)
+    )
+    test, is_instance = next(same, None), groups.by == "instance"
+    tested = {"class": test.by_class, "data set": test.by_dataset} if test else {}
+    pairs = {group.name: group.pairs for group in tested.get(groups.by or "", [])}
+    places = [
+        _Place(name, rows, is_instance, pairs.get(name, [])) for name, rows in groups.rows.items()
+    ]
+    if not (is_instance and len(places) == 1):
+        places.append(_Place(_AVERAGE, np.arange(r.instances), False, test.pairs if test else []))
+    return places
+
+
+def _not_worse(names: list[str], is_best: Array, pairs: Sequence[Pair]) -> list[bool] | None:
+    """Mark those that no best one beats; None unless each was tested against each best one."""
+    best = [name for name, is_one in zip(names, is_best, strict=True) if is_one]
+    winners = {frozenset((pair.a, pair.b)): pair.better for pair in pairs if pair.n}
+    needed = {name: [frozenset((name, one)) for one in best] for name in names if name not in best}
+    if not (best and pairs) or any(key not in winners for keys in needed.values() for key in keys):
+        return None
+    return [
+        name in needed and all(winners[key] in (None, name) for key in needed[name])
+        for name in names
+    ]
+
+
+@dataclass(frozen=True)
+class _Filled:
+    place: _Place
+    printed: Column
+    raw: list[Column]
+    marks: list[bool] | None
+
+
+def _filled(one: Statistic, place: _Place, over_runs: bool, header: str, group: str) -> _Filled:
+    names, rows = one.cells.pool.algorithms, place.rows
+    instances = rows if place.is_instance else rows[:0]
+    groups = [] if place.is_instance else [rows[one.cells.is_averaged[rows]]]
+    (values,) = np.vstack([one.values[instances], one.averages(groups)])
+    sds = one.sds(instances, groups, over_runs)[0] if one.has_sd else np.full(len(names), np.nan)
+    is_best = smallest(one.sign * values) & bool(one.sign and len(names) > 1)
+    marks = _not_worse(names, is_best, place.pairs) if one.name in _TESTED else None
+    spread = min(typical(sds), typical([np.fmax.reduce(values) - np.fmin.reduce(values)]))
+    each = Notation(one.notation.digits).supported(values, spread)
+    signs = [_MARK if mark else "" for mark in marks or ()]
+    cells = mean_sd_cells(values.tolist(), sds.tolist(), [each] * len(names), signs)
+    raw = [Column(header, values, each, group=group or None)]
+    if one.has_sd:
+        raw.append(replace(raw[0], header=f"{header} (SD)", values=sds))
+    return _Filled(
+        place, replace(raw[0], values=cells, format=str, bold=is_best.tolist()), raw, marks
+    )
+
+
+def _columns(
+    results: Sequence[TableResult], names: Sequence[str], over_runs: bool, study: Study
+) -> Iterator[_Filled]:
+    """The last of measure, place and statistic that varies heads a column; the others span it."""
+    groups = _grouping(results[0].cells.pool)
+    for r in results:
+        statistics = [statistic(name, r, study) for name in names]
+        for place in _places(r, groups, study):
+            for one in statistics:
+                is_plain = len(statistics) == 1 and one.name in ("mean", "mean_sd")
+                is_named = len(results) > 1 or (is_plain and not groups.by)
+                levels = [
+                    measure_header(r.measure, study) if is_named else "",
+                    f"size {place.name}" if groups.by == "size" and place.name != _AVERAGE else "",
+                    "" if is_plain else one.header,
+                ]
+                if groups.by and not levels[1]:
+                    levels[1] = place.name
+                if len(statistics) == 1:
+                    levels[1:] = reversed(levels[1:])
+                *above, header = filter(None, levels)
+                yield _filled(one, place, over_runs, header, ", ".join(above))
+
+
+def main_table(
+    results: Sequence[TableResult], names: Sequence[str], study: Study
+) -> tuple[Grid, Key]:
+    pool = results[0].cells.pool
+    over_runs = "mean_sd" in names and all(r.cells.has_whole_series for r in results)
+    filled = list(_columns(results, names, over_runs, study))
+    first = arrangement.algorithm_column(pool.algorithms, study)
+    grid = Grid(
+        [first, *(one.printed for one in filled)],
+        raw=[first, *(column for one in filled for column in one.raw)],
+        most_rows=200,
+        keeps_columns=True,
+    )
+    tested = [one for one in filled if one.marks is not None]
+    key = Key(
+        by=_grouping(pool).by,
+        has_average=not filled[-1].place.is_instance,
+        is_one_direction=len({r.cells.pool.sign for r in results}) == 1,
+        statistics=list(names),
+        sd_over_runs=over_runs,
+        runs=(min(r.runs[0] for r in results), max(r.runs[1] for r in results)),
+        tested=[one.printed.full_header for one in tested],
+        is_all_tested=len(tested) == len(filled),
+        has_marks=any(any(one.marks or ()) for one in tested),
+    )
+    return grid, key
