@@ -13,6 +13,12 @@ _EXAMPLES = {
     "verify": "reportgen verify report.pdf --extract unpacked",
     "schema": "reportgen schema > spec.schema.json",
 }
+_ANSWERS = {
+    "--algorithm": "the column that names the algorithms, or `headers`, or `path`",
+    "--instance": "the same for the instances",
+    "--run": "the same for repeated runs",
+    "--measure": "a column of results",
+}
 _STATUSES = """exit status:
   0  done
   2  a fault in the call, the spec or the data
@@ -42,9 +48,23 @@ def parser() -> argparse.ArgumentParser:
         )
 
     init = command("init", "write a commented, working spec for result files")
-    init.add_argument("files", nargs="+", metavar="FILE")
+    init.add_argument("files", nargs="+", metavar="FILE", help="result files, or folders of them")
     init.add_argument("--out", metavar="SPEC", default="spec.yaml", help="default: spec.yaml")
     init.add_argument("--force", action="store_true", help="overwrite SPEC if it exists")
+    answers = init.add_argument_group(
+        "answers", "These settle what the files leave open. Repeat a flag for several columns."
+    )
+    for flag, purpose in _ANSWERS.items():
+        answers.add_argument(flag, action="append", metavar="HEADER", help=purpose)
+    directions = answers.add_mutually_exclusive_group()
+    for way, better in (("minimize", "lower"), ("maximize", "higher")):
+        directions.add_argument(
+            f"--{way}",
+            action="store_const",
+            const=way,
+            dest="direction",
+            help=f"{better} is better",
+        )
 
     command("check", "validate a spec and its data, and say what was read").add_argument(
         "spec", metavar="SPEC"

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 
 from reportgen import ReportgenError
-from reportgen.cli.init.writing import write_first_spec
+from reportgen.cli.init import command
+from reportgen.cli.init.reading import Answers
 from reportgen.spec_file import open_spec
 from tests.data.mutation import TOKENS, VALID, examples, mutated
 from tests.data.reading import Reading, workbook
@@ -15,9 +16,13 @@ from tests.support import EXAMPLES
 WIDE = "problem,A,B\np1,1,2\np2,3,4\np3,6,5\n"
 
 
+def write_first_spec(paths, spec):
+    command.write_first_spec(paths, spec, False, Answers())
+
+
 def init(project, files):
     paths = [project.write(name, content) for name, content in files.items()]
-    write_first_spec(paths, project.spec, False)
+    write_first_spec(paths, project.spec)
     return Reading(project.spec)
 
 
@@ -52,7 +57,7 @@ def test_init_never_overwrites_unasked(project):
     ],
 )
 def test_the_examples(project, pattern, measures):
-    write_first_spec(sorted(EXAMPLES.glob(pattern)), project.spec, False)
+    write_first_spec(sorted(EXAMPLES.glob(pattern)), project.spec)
     assert options(Reading(project.spec)) == measures
 
 
@@ -73,10 +78,10 @@ def test_roles_are_guessed_from_the_content(project):
     assert reading.table()["B"] == {"p1": 1, "p2": 2, "p3": 3}
 
 
-@pytest.mark.parametrize(("metric", "measures"), [("HV", ["HV"]), ("", ["result"])])
+@pytest.mark.parametrize(("metric", "measures"), [("HV", ["HV"]), ("", ["metricvalue"])])
 def test_stacked_measures(project, metric, measures):
     path = project.write("a.csv", f"instance,algorithm,MetricName,MetricValue\np1,A,{metric},2\n")
-    write_first_spec([path], project.spec, False)
+    write_first_spec([path], project.spec)
     assert list(open_spec(project.spec).spec.measures) == measures
 
 
@@ -86,10 +91,10 @@ def test_a_wide_file_of_times(project):
 
 
 def test_runs_in_headers_and_algorithms_in_file_names(project):
-    content = "ID,z0,t0,z1,t1,z2,t2\np1,1,7,2,8,6,9\n"
+    content = "ID,z0,t0,z1,t1,z2,t2\np1,1,7,2,8,6,9\np2,1,1,1,1,1,1\n"
     reading = init(project, {"old-x.csv": content, "new-x.csv": content, "other.txt": content})
-    assert reading.table("objective")["new-x"] == {"p1": 3}
-    assert reading.table("time")["other"] == {"p1": 8}
+    assert reading.table("objective")["new-x"] == {"p1": 3, "p2": 1}
+    assert reading.table("time")["other"] == {"p1": 8, "p2": 1}
 
 
 def test_a_folder_of_releases_takes_in_the_next_one(project):
@@ -103,15 +108,18 @@ def test_a_folder_of_releases_takes_in_the_next_one(project):
 
 def test_settings_are_filtered_and_unknown_statuses_sorted(project):
     rows = "p1,A,fast,SAT,1\np1,A,default,SAT,2\np2,A,fast,SAT,3\np2,A,default,unknown,4\n"
-    reading = init(project, {"a.csv": "instance,solver,settings,status,time\n" + rows})
+    reading = init(
+        project,
+        {"a.csv": "instance,solver,settings,status,time\n" + rows + rows.replace(",A,", ",B,")},
+    )
     assert reading.table()["A"]["p1"] == 2
-    assert reading.data.solved.tolist() == [True, False]
+    assert reading.data.solved.tolist() == [True, True, False, False]
 
 
 def test_files_that_repeat_each_other_are_data_sets_even_if_their_headers_differ(project):
     files = {
-        "set1.csv": "instance,algorithm,cost\np1,A,1\n",
-        "set2.csv": "instance,algorithm,cost,host\np1,A,2,x\n",
+        "set1.csv": "instance,algorithm,cost\np1,A,1\np2,A,3\n",
+        "set2.csv": "instance,algorithm,cost,host\np1,A,2,x\np2,A,4,x\n",
     }
     assert init(project, files).data.datasets == ["set1", "set2"]
 
@@ -160,7 +168,7 @@ def test_a_mutated_file_gives_a_valid_spec_or_our_error(content):
         path, spec = Path(folder, "a.csv"), Path(folder, "spec.yaml")
         path.write_bytes(content)
         with suppress(ReportgenError):
-            write_first_spec([path], spec, False)
+            write_first_spec([path], spec)
         if spec.exists():
             open_spec(spec)
             with suppress(ReportgenError):
@@ -176,9 +184,11 @@ def test_an_unknown_status_is_a_question_and_never_a_success(project):
     assert run.status == 2 and "foo" in run.err
 
 
-def test_dated_files_get_the_recipe_for_nights_and_a_guess_warns(project):
+def test_dated_files_get_the_recipe_for_nights(project):
     content = "instance,status,time\np1,ok,1\np2,ok,2\np3,timeout,14400\n"
-    reading = init(project, {f"r/2026-03-0{day}.csv": content for day in (1, 2, 3)})
+    paths = [project.write(f"r/2026-03-0{day}.csv", content) for day in (1, 2, 3)]
+    assert project.run("init", *paths, "--out", project.spec).status == 0
+    reading = Reading(project.spec)
     assert options(reading) == {"time": ("minimize", 14400)}
     assert "baseline: recent" in project.spec.read_text()
-    assert "GUESS" in " ".join(project.build().warnings)
+    assert "GUESS" not in project.spec.read_text()

@@ -1,31 +1,91 @@
-"""The command `init`."""
+"""The command `init`: it writes a spec, tries it, and says what it understood."""
 
 from argparse import Namespace
 from pathlib import Path
 
-from reportgen import pipeline
-from reportgen.cli.init.writing import add_transforms, expanded, write_first_spec
+from reportgen.cli.init.analyses import Entry, choose_analyses
+from reportgen.cli.init.files import open_files
+from reportgen.cli.init.guessing import guess
+from reportgen.cli.init.paths import Paths, expanded
+from reportgen.cli.init.reading import Answers, Reading
+from reportgen.cli.init.writing import SpecText, flow, spec_text
 from reportgen.cli.terminal import bullets, say
-from reportgen.errors import ReportgenError
+from reportgen.data.observations import Observations
+from reportgen.document.formats import counted
+from reportgen.engine.running import located
+from reportgen.errors import ReportgenError, fault, listing
+from reportgen.ingest.load import load
+from reportgen.readers.files import Folder
 from reportgen.spec_file import open_spec
+
+_DEFAULTS = """
+# Without `analyses`, reportgen runs those that suit the data. To choose:
+# analyses: [comparison, summary, friedman]"""
+
+
+def _save(text: SpecText, analyses: list[Entry], out: Path, overwrite: bool) -> None:
+    entries = [f"  - {flow(entry) if len(entry) > 1 else entry['kind']}" for entry in analyses]
+    lines = [*text.lines, *(["\nanalyses:", *entries] if entries else [_DEFAULTS])]
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with out.open("w" if overwrite else "x", encoding="utf-8", errors="replace") as file:
+            file.write("\n".join(lines) + "\n")
+    except FileExistsError:
+        message = "exists already. Choose another --out, or add --force."
+        raise fault(str(out), None, message) from None
+    except OSError as error:
+        message = f"cannot be written ({error.strerror}). Choose another --out."
+        raise fault(str(out), None, message) from None
+
+
+def write_first_spec(
+    files: list[Path], out: Path, overwrite: bool, answers: Answers
+) -> tuple[Reading, SpecText]:
+    """Writes all but the analyses, which are chosen once the spec has been read."""
+    if out.resolve() in (path.resolve() for path in files):
+        raise fault(str(out), None, "is one of the result files. Choose another --out.")
+    results, facts = open_files(files)
+    paths = Paths(results, out)
+    reading = guess(results, list(paths.places), answers)
+    text = spec_text(reading, paths, facts)
+    _save(text, [], out, overwrite)
+    return reading, text
+
+
+def understood(data: Observations) -> str:
+    """Such as: 8 algorithms × 128 instances × 10 runs; accuracy, higher is better."""
+    sizes = [counted(len(data.algorithms), "algorithm"), counted(len(data.instances), "instance")]
+    runs = data.run_counts[data.run_counts > 0]
+    if runs.max() > 1:
+        sizes.append(f"{'' if runs.min() == runs.max() else 'up to '}{runs.max():,} runs")
+    measures = (
+        f"{name}, {'lower' if measure.sign > 0 else 'higher'} is better"
+        for name, measure in data.spec.measures.items()
+    )
+    return "; ".join([" × ".join(sizes), *measures])
 
 
 def init(arguments: Namespace) -> int:
     out = Path(arguments.out)
-    first = write_first_spec(expanded(arguments.files), out, arguments.force)
-    say(
-        f"wrote {out}. Check its guesses, above all the direction:"
-        if first.guesses
-        else f"wrote {out}."
-    )
-    bullets(dict.fromkeys(first.guesses))
+    roles = {r: given for r in ("algorithm", "instance", "run") if (given := vars(arguments)[r])}
+    answers = Answers(roles, arguments.measure or [], arguments.direction)
+    reading, text = write_first_spec(expanded(arguments.files), out, arguments.force, answers)
+    say(f"wrote {out}. Check its guesses:" if text.guesses else f"wrote {out}.")
+    bullets(dict.fromkeys(text.guesses))
     try:
-        if first.question:
-            raise ReportgenError(first.question)
-        add_transforms(out, pipeline.analyse(open_spec(out))[0].study)
+        if reading.question:
+            raise ReportgenError(reading.question)
+        source = open_spec(out)
+        with located(source.positions):
+            loaded = load(source.spec, Folder(source.folder))
+            say(f"\n{understood(loaded.data)}")
+            say(f"algorithms: {listing(loaded.data.algorithms, 6)}")
+            say(f"instances: {listing(loaded.data.instances.names, 3)}")
+            spec = source.spec.model_copy(update={"measures": loaded.data.spec.measures})
+            analyses = choose_analyses(reading, spec, loaded)
     except ReportgenError as error:
-        raise ReportgenError(
-            f"{out} needs one more thing from you before it builds:\n{error}"
-        ) from None
+        message = f"{out} needs one more thing from you before it builds:\n{error}"
+        raise ReportgenError(message) from None
+    _save(text, analyses, out, True)
     say(f"\nNext: reportgen build {out}")
     return 0

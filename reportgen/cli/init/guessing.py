@@ -1,202 +1,185 @@
-"""Reading unknown result files, and guessing what their columns and names mean."""
+"""From unknown files to a reading of them, step by step."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from itertools import takewhile
-from pathlib import Path
-
-from reportgen.cli.init.guess import Guess
-from reportgen.cli.init.keys import find_keys
-from reportgen.cli.init.measures import find_limit, find_measures
-from reportgen.cli.init.vocabulary import SYNONYMS, is_metadata, sounds_like_run
-from reportgen.data.runs import STANDING
-from reportgen.errors import fault, listing
-from reportgen.ingest.harnesses import file_stem
-from reportgen.ingest.roles import Roles
-from reportgen.ingest.rows import drop_non_results
-from reportgen.names import naturally
-from reportgen.readers.files import Match, read_results, unpack
-from reportgen.readers.header import Expected
-from reportgen.readers.registry import read_table
-from reportgen.readers.table import Harness
-from reportgen.readers.workbooks import SeveralSheets
-from reportgen.release_names import are_releases, is_dotted
-from reportgen.spec.sources import FACT_ROLES, KEY_ROLES, ROLES, FileOptions
-
-_EXPECTED = Expected(frozenset([*ROLES, *SYNONYMS["instance"]]))
+from reportgen.cli.init.blocks import Block, find_block
+from reportgen.cli.init.columns import Column, distinct, follows, stack
+from reportgen.cli.init.evidence import CLEAR, leaning
+from reportgen.cli.init.experiments import add_experiment_keys, read_export
+from reportgen.cli.init.files import File
+from reportgen.cli.init.keys import find_key, pruned
+from reportgen.cli.init.measures import find_measures, names_measures
+from reportgen.cli.init.reading import Answers, Measure, Reading, flags
+from reportgen.cli.init.roles import assign_roles, filter_rows
+from reportgen.cli.init.statuses import find_limit, find_status
+from reportgen.cli.init.vocabulary import quantity
+from reportgen.errors import ReportgenError, listing, suggestion
+from reportgen.ingest.harness_names import file_stem
+from reportgen.names import fold
 
 
-@dataclass(frozen=True)
-class File:
-    path: Path
-    roles: Roles
-    sheets: list[str]  # where several hold a table; the first was read
-    limit: float | None  # as a GAMS trace declares it
-    header_row: int | None
+def _named(columns: list[Column], header: str) -> Column | None:
+    return next((c for c in columns if fold(c.header) == fold(header)), None)
 
 
-@dataclass(frozen=True)
-class Source:
-    file: File
-    guess: Guess
-    role: str | None  # what the file's name stands for
-    name: str
+def _column(columns: list[Column], header: str, flag: str) -> Column:
+    if not (column := _named(columns, header)):
+        remedy = suggestion(header, [column.header for column in columns])
+        raise ReportgenError(f"--{flag}: there is no column {header!r}. {remedy}")
+    return column
 
 
-def _open(path: Path, is_one_of_several: bool) -> File:
-    match = Match(str(path), path.name)
-    origin, raw = unpack(match, read_results(match))
-    sheets, header_row = [], None
-    # A header of run numbers would pass for data.
-    if re.match(rb'[^,\n]*,"?(0"?,"?1"?,"?2"?,"?3|1"?,"?2"?,"?3"?,"?4)\b', raw):
-        header_row = 1
-    try:
-        expected = replace(_EXPECTED, is_one_algorithm=is_one_of_several)
-        table = read_table(origin, raw, FileOptions(header_row=header_row), expected)
-    except SeveralSheets as error:
-        sheets = error.names
-        table = read_table(origin, raw, FileOptions(sheet=sheets[0]), _EXPECTED)
-    if not table.headers:
-        raise origin.fault(None, "the file holds no table. Name a table of results.")
-    roles = Roles(table, FileOptions(), {}, list(ROLES))
-    drop_non_results(roles)
-    declared = re.search(rb"^\* TIMELIMIT,(\d{1,15})", raw[:4096], re.MULTILINE)
-    return File(path, roles, sheets, float(declared[1]) if declared else None, header_row)
+def _take_answers(reading: Reading, block: Block | None) -> None:
+    columns = [*reading.columns, *([block.axis] if block else [])]
+    for role, headers in reading.answers.roles.items():
+        for header in headers:
+            column = _column(columns, header, role)
+            if any(column in some for some in reading.roles.values()):
+                raise ReportgenError(f"--{role}: {header!r} is given twice. Give it one role.")
+            reading.roles[role].append(column)
 
 
-def _shared(lists: list[list[str]]) -> int:
-    """How many first words all have in common."""
-    return sum(1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*lists, strict=False)))
-
-
-def _are_builds(names: list[str]) -> bool:
-    return len(set(names)) == len(names) and are_releases(names) and all(map(is_dotted, names))
-
-
-def _from_harness(guess: Guess, harness: Harness) -> None:
-    name, direction = next(iter(harness.directions.items()))
-    guess.measures[name] = {"direction": direction, "unit": "s" if name == "time" else "ops/s"}
-    guess.reasons[name] = ""
-    guess.found |= {role: bindings[0].columns for role, bindings in guess.tables[0].bound.items()}
-
-
-def _distinct_parts(paths: list[Path]) -> list[str]:
-    """What is left of each path without the words that all begin and end with."""
-    bare = [re.sub(r"(\.[A-Za-z]\w*)+$", "", path.resolve().as_posix()) for path in paths]
-    if len(paths) == 1:
-        return [Path(bare[0]).name]
-    if _are_builds(stems := [file_stem(path.name) for path in paths]):
-        return stems
-    words = [re.split(r"([/_-])", path) for path in bare]
-    shortest = min(map(len, words))
-    start = min(_shared(words), shortest - 1)
-    end = min(_shared([w[::-1] for w in words]), shortest - 1 - start)
-    return ["".join(w[start : len(w) - end]) for w in words]
-
-
-def _overlap(guesses: list[Guess]) -> bool:
-    """Whether several files hold a value of one measure for the same run."""
-    seen: set[tuple[str, ...]] = set()
-    for guess in guesses:
-        keys = [index for role in KEY_ROLES for index in guess.found.get(role, [])]
-        for roles in guess.tables:
-            columns = [roles.table.text(index).tolist() for index in keys]
-            runs = set(zip(*columns, strict=True)) or {()}
-            held = {
-                (measure, algorithm, *run)
-                for measure in guess.measures
-                for algorithm in guess.algorithms or [""]
-                for run in runs
-            }
-            if held & seen:
-                return True
-            seen |= held
-    return False
-
-
-def _follow_one_algorithm(guesses: list[Guess]) -> bool:
-    """Filters files named like releases to an algorithm that all hold, if there is one."""
-    columns = [guess.found.get("algorithm", []) for guess in guesses]
-    if any(len(found) != 1 for found in columns):
+def _is_wide(reading: Reading, block: Block, key: list[Column]) -> bool:
+    """It is, unless the rows and the paths already say which algorithm ran on which instance."""
+    given = {column: role for role, some in reading.roles.items() for column in some}
+    if block.axis in given:
+        return True
+    if any(column in given for column in block.columns):
         return False
-    held = [
-        set(roles.table.text(column).names)
-        for guess, [column] in zip(guesses, columns, strict=True)
-        for roles in guess.tables
+    is_plain = "{}" in block.families
+    if block.axis.is_counter and len(block.names) > 2 and not is_plain:
+        return True
+    points = sorted(
+        {"algorithm": 8, "instance": -8}.get(given.get(column, ""), leaning(column, reading))
+        for column in key
+        if column.hint.role != "run" and given.get(column) != "run" and not names_measures(column)
+    )
+    if len(points) < 2 or points[0] > 0 or points[-1] < 0:
+        return True
+    has_measure = any(
+        column.numbers is not None and column not in block.columns and quantity(column.header)
+        for column in reading.free()
+    )
+    is_named = not is_plain or (has_measure and len(block.names) < 6)
+    return not is_named and not (points[0] <= -CLEAR and points[-1] >= CLEAR)
+
+
+def _find_key(reading: Reading, block: Block | None) -> list[Column]:
+    given = [
+        c for role in reading.answers.roles for c in reading.roles[role] if c.place != "headers"
     ]
-    if not (shared := naturally(set.intersection(*held))):
-        return False
-    for guess in guesses:
-        guess.where[guess.table.headers[guess.found.pop("algorithm")[0]]] = shared[0]
-        notes = [guess.notes.get("where"), f"the releases of one of {listing(shared, 6)}"]
-        guess.notes["where"] = "; ".join(filter(None, notes))
-    return True
+    free = [column for column in reading.free() if not (block and column in block.columns)]
+    columns = [*given, *reading.settings, *free]
+    return find_key(columns, [*given, *reading.settings], bool(block)) if columns else []
 
 
-def _role_of_files(guesses: list[Guess], names: list[str]) -> str | None:
-    """What tells apart the files that name their algorithms, if they need it."""
-    if sum(len(guess.tables) for guess in guesses) < 2 or not _overlap(guesses):
-        return None
-    # Not `are_releases` alone, which also holds of set1 and set2.
-    are_dated = are_releases(names) and all(re.search(r"\d\.\d|\d{4}", name) for name in names)
-    if are_dated and _follow_one_algorithm(guesses):
-        return "algorithm"
-    role = "run" if all(map(sounds_like_run, names)) else "dataset"
-    return None if any(role in guess.found for guess in guesses) else role
+def _add_facts(reading: Reading) -> None:
+    """What follows from the instance describes it."""
+    roles = reading.roles
+    instance = [*roles["dataset"], *roles["instance"]]
+    if not instance or any(column.place == "headers" for column in instance):
+        return
+    for column in reading.free():
+        role = fold(column.header) if fold(column.header) in ("class", "dataset") else None
+        if column.hint.role in ("size", "optimum") and column.numbers is not None:
+            role = column.hint.role
+        is_fact = role and (column.levels > 1 or role == "optimum") and follows(column, instance)
+        if role == "dataset" and 2 * column.levels > distinct(instance):
+            continue  # nothing could be compared within data sets so small
+        if role and is_fact and not roles[role]:
+            roles[role] = [column]
 
 
-def guess_sources(paths: list[Path]) -> tuple[list[Source], File | None]:
-    """The result files, and the file of facts about instances."""
-    files = [
-        _open(path, len(paths) > 1) for path in {path.resolve(): path for path in paths}.values()
-    ]
-    facts = list(filter(fact_columns, files))
-    results = [file for file in files if not fact_columns(file)]
-    if not results or len(facts) > 1:
-        cause = "this holds facts about instances, not results."
-        remedy = "Name one such file, together with the result files."
-        raise fault(str(facts[-1].path), None, f"{cause} {remedy}")
-
-    alike = defaultdict(list)
-    for file in results:
-        alike[_layout(file)].append(file)
-    guesses = {}
-    for headers, group in alike.items():
-        guesses[headers] = guess = Guess([file.roles for file in group])
-        if harness := guess.table.harness:
-            _from_harness(guess, harness)
+def _add_constants(reading: Reading, key: list[Column]) -> None:
+    """A study may have one algorithm, or one instance. In a wide table, each row may be one."""
+    roles = reading.roles
+    for role in ("algorithm", "instance"):
+        if roles[role] or (role == "algorithm" and "factors" in reading.keys):
             continue
-        find_keys(guess)
-        find_measures(guess)
-        find_limit(guess, group[0].limit)
-
-    names = _distinct_parts([file.path for file in results])
-    role = _role_of_files([guess for guess in guesses.values() if guess.names_algorithms], names)
-    sources = []
-    for file, name in zip(results, names, strict=True):
-        guess = guesses[_layout(file)]
-        sources.append(Source(file, guess, role if guess.names_algorithms else "algorithm", name))
-    return sources, next(iter(facts), None)
-
-
-def _layout(file: File) -> tuple[str, ...]:
-    harness = file.roles.table.harness
-    return (harness.name,) if harness else tuple(file.roles.folded)
+        named = [c for c in reading.free() if c.levels == 1 and c.hint[:2] == (role, True)]
+        if named:
+            roles[role] = named[:1]
+        elif role == "algorithm":
+            reading.constants[role] = file_stem(reading.files[0].path.name)
+            if not roles["optimum"]:
+                reading.ask(
+                    "Nothing in the files tells algorithms apart. Run `init` again with --force, "
+                    "and the other algorithms' files or `--algorithm HEADER`. If there is just "
+                    "one algorithm, build the spec as it is."
+                )
+        elif key or not reading.block:
+            reading.constants[role] = "all"
 
 
-def fact_columns(file: File) -> dict[str, str] | None:
-    """The header of each role, if the file holds only facts about instances."""
-    roles, found = file.roles, dict[str, str]()
-    for header, folded in zip(roles.table.headers, roles.folded, strict=True):
-        known = (
-            role
-            for role in ("dataset", "instance", *FACT_ROLES)
-            if folded in (role, *SYNONYMS.get(role, ()))
-        )
-        role = next(known, "optimum" if folded in ("best", "ub", "upper bound") else None)
-        if role:
-            found.setdefault(role, header)
-        elif header != STANDING and folded not in ("lb", "lower bound") and not is_metadata(header):
-            return None
-    return found if "instance" in found and set(found) & set(FACT_ROLES) else None
+def _note_what_is_left(reading: Reading, block: Block) -> None:
+    """No column of numbers is left out in silence."""
+    left = [column for column in reading.free() if column.numbers is not None and column.header]
+    reading.other_measures += (column.header for column in left)
+    if unlike := [column.header for column in left if column in block.doubtful]:
+        reading.doubt("block", f"left out {listing(unlike)}, whose numbers are unlike the rest")
+
+
+def _read_tables(reading: Reading) -> None:
+    measured = [c for name in reading.answers.measures if (c := _named(reading.columns, name))]
+    read_export(reading)
+    block = None if measured or reading.settings else find_block(reading.columns, reading.free())
+    _take_answers(reading, block)
+    find_status(reading)
+    reading.roles["value"] = measured
+    key = _find_key(reading, block)
+    if block and not _is_wide(reading, block, key):
+        block, key = None, _find_key(reading, None)
+    del reading.roles["value"]
+    reading.block = block
+    reading.has_repeats = bool(key or not block) and distinct(key) < len(reading.columns[0].codes)
+    key = filter_rows(reading, key)
+    find_measures(reading, key, measured)
+    assign_roles(reading, [*key, block.axis] if block else key)
+    find_limit(reading)
+    add_experiment_keys(reading)
+    _add_facts(reading)
+    _add_constants(reading, key)
+    if block:
+        _note_what_is_left(reading, block)
+    if "headers" in reading.files[0].options and not reading.answers.roles:
+        roles = flags(algorithm=reading.roles["algorithm"], instance=reading.roles["instance"])
+        cause = f"{reading.files[0].path} has no header, so its columns are column1 and so on."
+        confirm = f"If these are their roles, run `init` again with --force and:\n  {roles}"
+        reading.question = f"{cause} {reading.question or confirm}"
+
+
+def _read_harness(reading: Reading) -> None:
+    """Its columns have their roles already, so only the paths are left to explain."""
+    table = reading.files[0].table
+    harness = table.harness
+    assert harness
+    # These two offer one measurement under several names.
+    has_aliases = harness.name in ("JMH", "Google Benchmark")
+    offered = [name for name in harness.directions if _named(reading.columns, name)]
+    for name in reading.answers.measures or offered[: 1 if has_aliases else None]:
+        column, way = _column(reading.columns, name, "measure"), harness.directions.get(name)
+        if not (way := way or reading.answers.direction):
+            raise table.fault(
+                None, f"which way is better in {name!r}? Add --minimize or --maximize."
+            )
+        unit = harness.unit_of(name)
+        keys = {"direction": way} | ({"unit": unit} if unit else {})
+        reading.measures.append(Measure(name, keys, [column]))
+    if not reading.measures:
+        numeric = listing(c.header for c in reading.columns if c.numbers is not None)
+        raise table.fault(None, f"which of {numeric} is to be compared? Name it with --measure.")
+    inside = [c for c in reading.columns if c.header in ("dataset", "instance", "algorithm")]
+    paths = [column for column in reading.columns if column.place == "path"]
+    if harness.names_algorithm:
+        return
+    for column in pruned(paths, inside)[len(inside) :]:
+        role = "dataset" if _named(inside, "algorithm") else "algorithm"
+        reading.roles["run" if column.hint.role == "run" else role].append(column)
+
+
+def guess(files: list[File], paths: list[Column], answers: Answers) -> Reading:
+    """`paths` are the parts in which the files' paths differ."""
+    reading = Reading(files, [*stack([file.table for file in files]), *paths], answers)
+    if all(file.table.harness for file in files):
+        _read_harness(reading)
+    else:
+        _read_tables(reading)
+    return reading

@@ -1,214 +1,222 @@
-"""Guessing what was measured, which way is better, and under what time limit."""
+"""Guessing what was measured, and which way is better."""
 
-import re
-from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.cli.init.guess import Guess
-from reportgen.cli.init.status_words import is_success
-from reportgen.cli.init.vocabulary import direction, is_metadata, quantity, sounds_like_run
-from reportgen.data.labels import Labels
-from reportgen.data.statuses import is_timeout
-from reportgen.errors import ReportgenError, listing
+from reportgen.cli.init.columns import Column, distinct, follows
+from reportgen.cli.init.reading import Measure, Reading
+from reportgen.cli.init.vocabulary import (
+    CENTRE,
+    COUNT,
+    EXTREME,
+    MEMORY,
+    SPREAD,
+    TEST,
+    TIME,
+    TRAINING,
+    VALIDATION,
+    Quantity,
+    quantity,
+    words,
+)
 from reportgen.ingest.summary_names import is_statistic
 from reportgen.ingest.units import split_unit
 from reportgen.names import fold, slug
-from reportgen.readers.numbers import NumberReader, failure_word
-from reportgen.readers.table import Table
-from reportgen.spec.experiment import sounds_like_time
-from reportgen.spec.fields import LARGEST_NUMBER
-from reportgen.spec.sources import ROLES
-from reportgen.stats.common import Array
+from reportgen.readers.numbers import failure_word, undecorated
+from reportgen.readers.units import size_of
+from reportgen.spec.sources import BUDGET, ROLES
 
-_MOST_MEASURES = 3
-_NO_ANSWER = re.compile("indet|unknown|time")
-
-
-def _numbers(table: Table, column: int) -> Array:
-    """All NaN if they cannot be read: the spec is to be written, and its build will say why."""
-    try:
-        values = NumberReader(table, [[column]], None).read(column).values
-    except ReportgenError:
-        return np.full(len(table), np.nan)
-    return np.where(np.abs(values) < LARGEST_NUMBER, values, np.nan)
+_MOST_OF_A_KIND = {"quality": 4, "time": 2, "memory": 1, "centre": 1, "unknown": 3}
+_BY_UNIT = {
+    "time": Quantity("time", "minimize"),
+    "memory": Quantity("memory", "minimize"),
+    "rate": Quantity("throughput", "maximize"),
+}
 
 
-def _known(table: Table, columns: list[int]) -> Array:
-    values = np.concatenate([np.empty(0), *(_numbers(table, column) for column in columns)])
-    return values[~np.isnan(values)]
+def _by_units(reading: Reading, columns: list[Column]) -> Quantity | None:
+    """What the units in the cells, or in a column of their own, say was measured."""
+    cells = [cell for column in columns for cell in column.names[:200]]
+    units = {undecorated(cell.lower())[1] for cell in cells} - {""}
+    stated = (name for c in reading.columns if c.hint.role == "unit" for name in c.names)
+    kinds = {size[0] if (size := size_of(unit)) else "" for unit in units or stated}
+    if len(kinds) == 1:
+        return _BY_UNIT.get(kinds.pop())
+    return _BY_UNIT["time"] if "timeout" in map(failure_word, cells) else None
 
 
-def _add(guess: Guess, title: str, columns: list[int], source: str | None = None) -> None:
-    """`source` is the header or pattern that holds the measure, where there is one."""
-    stem, unit = split_unit(title)
-    name = slug(stem).replace("-", "_") if source else title
-    while fold(name) in ROLES or name in guess.measures:
-        name += "_measured"
-    if source and fold(source) != fold(name):
-        guess.sources[name] = source
-    way, reason = direction(title), "from its name"
-    if not way:
-        values = _known(guess.table, columns)
-        if len(values) and 0 <= values.min() <= values.max() <= 1 and np.median(values) > 0.5:
-            way, reason = "maximize", "the values look like accuracies"
-        else:
-            way, reason = "minimize", "nothing says which way is better"
-    other = "minimize if less" if way == "maximize" else "maximize if more"
-    guess.measures[name] = {"direction": way} | ({"unit": unit} if unit.strip() else {})
-    guess.measured[name], guess.reasons[name] = columns, f"{reason}; write {other} is better"
-
-
-def _run_families(guess: Guess) -> dict[str, list[int]]:
-    """Headers such as z0, z1, z2, by their stem, if they are runs and not algorithms."""
-    stems = defaultdict(list)
-    for index in guess.numeric():
-        if match := re.fullmatch(r"(.*[^\d.])\d+", guess.table.headers[index]):
-            stems[match[1]].append(index)
-    families = {stem: columns for stem, columns in stems.items() if len(columns) > 2}
-    if len(families) > 1 or len(guess.tables) > 1:
-        return families
-    return {stem: columns for stem, columns in families.items() if sounds_like_run(stem)}
-
-
-def _are_numbered(headers: list[str]) -> bool:
-    return len(headers) > 2 and any(
-        headers == [str(start + n) for n in range(len(headers))] for start in (0, 1)
-    )
-
-
-def _wide(guess: Guess) -> None:
-    table, numeric = guess.table, guess.numeric()
-    scales = {i: np.median(np.abs(np.append(_known(table, [i]), 0))) for i in numeric}
-    # A parameter of the instances, unlike a result, is on a scale of its own.
-    described = [i for i in numeric if is_metadata(table.headers[i]) and len(table.headers[i]) > 1]
-    scales = {i: scale for i, scale in scales.items() if i not in described} or scales
-    least = np.median(list(scales.values())) / 300 if len(numeric) > 3 else 0
-    columns = [i for i in scales if scales[i] >= least and not is_statistic(table.headers[i])]
-    columns = columns if len(columns) > 1 else numeric
-    guess.algorithms = [table.headers[index] for index in columns]
-    left = [table.headers[index] for index in numeric if index not in columns]
-    for index in guess.texts()[0 if "instance" in guess.found else 1 :]:
-        words = table.text(index).names
-        if 2 * sum(word[:1].isdigit() for word in words) > len(words):
-            guess.question = (
-                f"Is {table.headers[index]!r} an algorithm? It holds cells such as {words[0]!r}. "
-                "If so, write them as numbers, and add it to `algorithms`."
-            )
-    guess.notes["algorithms"] = "the numeric columns" + f", but for {listing(left)}" * bool(left)
-    cells = (cell for index in columns for cell in table.text(index).names[:2000])
-    is_time = any(failure_word(cell) == "timeout" for cell in cells)
-    named = quantity(table.origin.name.partition(".")[0])
-    _add(guess, named or ("time" if is_time else "result"), columns)
-
-
-def _long(guess: Guess) -> None:
-    table, numeric = guess.table, guess.numeric()
-    if "value" in guess.found:
-        [column] = guess.found.pop("value")
-        _add(guess, "result", [column], table.headers[column])
-    named = [index for index in numeric if quantity(table.headers[index])]
-    times = [index for index in named if sounds_like_time(table.headers[index])]
-    chosen = [
-        i
-        for i in numeric
-        if not is_metadata(table.headers[i])
-        and not (named and fold(table.headers[i]) in ("nodes", "iterations"))
-    ] or numeric
-    if len(numeric) > _MOST_MEASURES:
-        # With statuses these are solvers, whose other numbers are diagnostics.
-        wanted = times[:1] if times and "status" in guess.found else named
-        chosen = wanted[:_MOST_MEASURES] or numeric[:1]
-    for index in chosen:
-        _add(guess, table.headers[index], [index], table.headers[index])
-    guess.others = [table.headers[index] for index in numeric if index not in chosen]
-
-
-def find_measures(guess: Guess) -> None:
-    table, found = guess.table, guess.found
-    headers = [table.headers[index] for index in guess.numeric()]
-    if not headers and "value" not in found:
-        message = "no column holds numbers, so these are not results. Name a table of results."
-        raise table.fault(None, message)
-    stacked = table.text(found["measure"][0]).names if {"measure", "value"} <= set(found) else []
-    if any(stacked):
-        for name in filter(None, stacked):
-            _add(guess, name, [])
-    elif "algorithm" in found:
-        _long(guess)
-    elif _are_numbered(headers) and len(guess.tables) > 1:
-        names = (quantity(roles.table.origin.name.partition(".")[0]) for roles in guess.tables)
-        guess.found.setdefault("instance", guess.texts()[:1])
-        _add(guess, next(filter(None, names), "result"), guess.numeric(), "{run}")
-    elif families := _run_families(guess):
-        for stem, columns in families.items():
-            title = {"t": "time", "z": "objective"}.get(fold(stem), stem)
-            _add(guess, "result" if sounds_like_run(stem) else title, columns, f"{stem}{{run}}")
-    elif (
-        "status" in found
-        or len(headers) < 2
-        or all(map(quantity, headers))
-        or (len(guess.tables) > 1 and any(map(quantity, headers)))
+def _by_paths(reading: Reading) -> Quantity | None:
+    """What the name of every file, or of its folder or sheet, says was measured."""
+    for texts in zip(
+        *((f.options.get("sheet", ""), f.path.stem, f.path.parent.name) for f in reading.files),
+        strict=True,
     ):
-        _long(guess)
+        if len(found := set(map(quantity, texts))) == 1 and (named := found.pop()):
+            return named
+    return None
+
+
+def _by_values(columns: list[Column]) -> tuple[str, str]:
+    values = np.concatenate([column.known for column in columns])
+    if not len(values) or values.min() < 0:
+        return "minimize", "nothing says which way is better"
+    if np.isin(values, (0, 1)).all():
+        return "maximize", "values of 0 and 1 look like successes"
+    for top in (1, 100):
+        if np.median(values) > 0.4 * top and 0.6 * top < values.max() <= top:
+            return "maximize", "the values look like accuracies"
+    return "minimize", "nothing says which way is better"
+
+
+def _add(reading: Reading, title: str, columns: list[Column], name: str = "") -> None:
+    """`title` is what the files call it, if anything."""
+    stem, unit = split_unit(title)
+    named = quantity(title) or _by_units(reading, columns)
+    is_nameless = not words(stem) or CENTRE.fullmatch(words(stem))
+    if named:
+        way, doubt = named.direction, None if named.is_sure else "from its name"
+    elif is_nameless and (named := _by_paths(reading)):
+        way, doubt = named.direction, "from the file's name"
     else:
-        _wide(guess)
+        way, doubt = _by_values(columns)
+    if not name:
+        plain = (named.word if named else "result") if is_nameless else stem
+        name = slug(plain).replace("-", "_")
+        while fold(name) in (*ROLES, BUDGET) or name in [one.name for one in reading.measures]:
+            name += "_measured"
+    keys = {"direction": way} | ({"unit": unit} if size_of(unit) or unit == "%" else {})
+    reading.measures.append(Measure(name, keys, columns, doubt))
 
 
-def _limit_in_cells(guess: Guess, columns: list[int]) -> float | None:
-    """From a cell such as >3600."""
-    cells = (cell for index in columns for cell in guess.table.text(index).names if ">" in cell)
-    marks = (re.fullmatch(r">=? ?(\d{1,15}\.?\d*)\D{0,4}", cell) for cell in cells)
-    return next((float(mark[1]) for mark in marks if mark), None)
-
-
-def _limit_of_timeouts(guess: Guess, measure: str) -> float | None:
-    """The round time at which the runs that timed out were stopped."""
-    if len(guess.found.get("status", [])) != 1 or len(guess.measured[measure]) != 1:
+def _kind(column: Column, reading: Reading) -> str | None:
+    """Of measure; None for a spread, a count or the like."""
+    name, named = words(column.header), quantity(split_unit(column.header)[0])
+    is_extreme = EXTREME.search(words(split_unit(column.header)[0])) and not MEMORY.search(name)
+    if SPREAD.search(name) or is_extreme:
         return None
-    status = Labels.of(
-        [
-            fold(word)
-            for roles in guess.tables
-            for word in roles.table.text(guess.found["status"][0]).tolist()
+    if CENTRE.fullmatch(name):
+        return "centre"
+    if COUNT.search(name) or (is_statistic(column.header) and not named):
+        return None
+    named = named or quantity(column.header) or _by_units(reading, [column])
+    if not named:
+        return "unknown"
+    return (
+        "time" if TIME.search(named.word) else "memory" if MEMORY.search(named.word) else "quality"
+    )
+
+
+def _varying(reading: Reading, key: list[Column]) -> Iterator[Column]:
+    """The numbers that are neither constant, nor facts about a column of the key, nor copies."""
+    numeric = [
+        c for c in reading.free() if c not in key and c.numbers is not None and not c.is_unnamed
+    ]
+    repeated = [column for column in key if 2 * distinct([column]) <= len(column.codes)]
+    for at, column in enumerate(numeric):
+        is_fact = any(follows(column, [other]) for other in repeated if len(key) > 1)
+        is_copy = any(np.array_equal(column.known, other.known) for other in numeric[:at])
+        is_role = column.hint.role and not quantity(column.header)
+        if column.levels > 1 and not (is_fact or is_copy or is_role or column.hint.role == "limit"):
+            yield column
+
+
+def _chosen(reading: Reading, key: list[Column]) -> list[Column]:
+    numeric = [c for c in reading.free() if c not in key and c.numbers is not None]
+    varying = list(_varying(reading, key))
+    if not any(_kind(column, reading) for column in varying):
+        varying = varying or numeric
+
+    def preference(column: Column) -> tuple[bool, ...]:
+        name = words(column.header)
+        is_sparse = 2 * len(column.known) < len(column.codes)
+        return (
+            is_sparse,
+            bool(TRAINING.search(name)),
+            bool(VALIDATION.search(name)),
+            not TEST.search(name),
+        )
+
+    kinds: dict[str | None, list[Column]] = {kind: [] for kind in (*_MOST_OF_A_KIND, None)}
+    for column in sorted(varying, key=preference):
+        kinds[_kind(column, reading)].append(column)
+    if len(varying) > 3 and (kinds["quality"] or kinds["centre"]):
+        kinds["unknown"] = []
+    elif len(varying) > 3 and kinds["time"]:
+        kinds["unknown"] = [column for column in kinds["unknown"] if not column.is_whole][:1]
+    if kinds["quality"]:
+        kinds["time"] = kinds["time"][:1]
+        kinds["centre"] = kinds["centre"] if len(varying) <= 3 else []
+    chosen = [c for kind, most in _MOST_OF_A_KIND.items() for c in kinds[kind][:most]]
+    # Where runs can fail, the time comes first.
+    if (
+        reading.roles["status"]
+        and kinds["time"]
+        and all(
+            c.hint.role or not (q := quantity(c.header)) or q.direction == "minimize"
+            for c in chosen
+        )
+    ):
+        chosen.sort(key=lambda column: column is not kinds["time"][0])
+    chosen = chosen or kinds[None][:1]
+    reading.other_measures = [column.header for column in varying if column not in chosen]
+    return chosen
+
+
+def names_measures(column: Column) -> bool:
+    if column.numbers is not None or column.levels > 200:
+        return False
+    named = [name for name in column.names if quantity(name) or CENTRE.fullmatch(words(name))]
+    is_plain = (
+        not column.hint.role and len(named) == column.levels > 1 and any(map(quantity, named))
+    )
+    return column.hint[:2] == ("measure", True) or is_plain
+
+
+def _stacked(reading: Reading, names: Column, values: list[Column]) -> None:
+    """A column, or a part of the paths, says which measure each row holds."""
+    reading.roles["measure"] = [names]
+    wanted = [name for name in reading.answers.measures if name in names.names]
+    offered = [name for name in names.names if name and not SPREAD.search(words(name))]
+    known = [name for name in offered if quantity(name)] if len(offered) > 6 else []
+    chosen = wanted or (known or offered)[:6]
+    reading.other_measures = [name for name in names.names if name and name not in chosen]
+    for name in chosen:
+        rows = names.where([name])
+        own = [
+            Column(c.header, c.codes, c.levels, c.names, np.where(rows, c.numbers, np.nan))  # type: ignore[arg-type]
+            for c in values
         ]
-    )
-    every = np.concatenate(
-        [_numbers(roles.table, guess.measured[measure][0]) for roles in guess.tables]
-    )
-    times = every[status.where(is_timeout)]
-    if not len(times):  # runs that end without an answer, and later than all that found one
-        solved = every[status.where(is_success) & ~np.isnan(every)]
-        times = every[status.where(_NO_ANSWER.search) & (every >= solved.max(initial=0))]
-    times = times[times > 0]
-    if not len(times):
-        return None
-    typical = float(np.median(times))
-    factor = int(par[1]) if (par := re.fullmatch(r"par([1-9]\d?)", measure)) else 1
-    if times.min() <= 0.9 * typical:
-        return None
-    # Runs are stopped a little after the limit: the roundest number that none falls far short of.
-    typical, least = typical / factor, float(times.min()) / factor
-    rounded = (float(f"{least:.{digits}g}") for digits in (1, 2, 3, 4))
-    return next(
-        (limit for limit in rounded if abs(limit - least) <= 0.01 * least), round(typical, 3)
-    )
+        _add(reading, name, own, name)
 
 
-def find_limit(guess: Guess, declared: float | None) -> None:
-    timed = next((name for name in guess.measures if sounds_like_time(name)), None)
-    if timed is None or guess.measures[timed]["direction"] != "minimize":
-        guess.found.pop("limit", None)
-        return
-    limit = (
-        "column"
-        if "limit" in guess.found
-        else declared
-        or _limit_in_cells(guess, guess.measured[timed])
-        or _limit_of_timeouts(guess, timed)
-    )
-    if limit:
-        guess.measures[timed]["limit"] = limit
-        guess.reasons[timed] += "; the limit is from the file"
+def _apply_direction(reading: Reading) -> None:
+    """The flag is about the measures that were named, else those in doubt, else the first."""
+    doubtful = [measure for measure in reading.measures if measure.doubt]
+    for measure in (
+        reading.measures if reading.answers.measures else doubtful or reading.measures[:1]
+    ):
+        measure.keys["direction"], measure.doubt = reading.answers.direction, None
+
+
+def find_measures(reading: Reading, key: list[Column], given: list[Column]) -> None:
+    block = reading.block
+    chosen = block.columns if block else given or _chosen(reading, key)
+    if not chosen:
+        message = "no column holds numbers, so these are not results. Name a table of results."
+        raise reading.files[0].table.fault(None, message)
+    naming = [column for column in reading.free() if names_measures(column)]
+    is_nameless = len(block.families) == 1 if block else not quantity(chosen[0].header)
+    if names := [c for c in naming if c in key or (is_nameless and len(chosen) == 1)]:
+        _stacked(reading, names[0], chosen if block else chosen[:1])
+    elif block:
+        titles = iter(reading.answers.measures)
+        for template, columns in block.families.items():
+            title = {"t{}": "time", "z{}": "objective"}.get(template.lower())
+            is_named = quantity(template) or len(block.families) > 1
+            _add(reading, next(titles, title or (template.format("") if is_named else "")), columns)
     else:
-        guess.reasons[timed] += "; add `limit: SECONDS` if runs had one"
+        for column in chosen:
+            _add(reading, column.header, [column])
+    if reading.answers.direction:
+        _apply_direction(reading)

@@ -1,64 +1,154 @@
-"""What the words in a header suggest. The spec that is written is explicit, so these may grow."""
+"""What names suggest. The spec that is written is explicit, so these lists may grow."""
 
 import re
+from functools import cache
+from typing import NamedTuple
 
 from reportgen.names import fold
-from reportgen.spec.experiment import sounds_like_time
 
-# By preference.
-_SYNONYMS = {
-    "instance": "instance id|instance name|inputfilename|problem|benchmark|sample|fold|graph|task|"
-    "function|filename|file|case|name|id",
-    "algorithm": "solvername|solver|method|classifier|heuristic|algo|alg|optimizer|learner|model|"
-    "tool|version|release",
-    "dataset": "data set|family|suite",
-    "run": "seed|repetition|rep|replicate|trial|executionid|execution|run id",
-    "status": "runstatus|found|solved|success|outcome",
-    "limit": "timeout|time limit|timelimit|cutoff",
-    "optimum": "opt|optimal|bks|best known|bkv|best known value|best-known|bestknown",
-    "size": "n|nodes|vertices|dimension|dim",
-    "measure": "metricname|metric|indicator",
-    "value": "metricvalue",
+# Each by preference.
+_HEADERS = {
+    "algorithm": "algorithm|algo|alg|solver|method|framework|engine|classifier|regressor|estimator|"
+    "learner|heuristic|detector|agent|tool|planner|pipeline|approach|technique|implementation|impl|"
+    "library|lib|package|codec|compressor|allocator|strategy|policy|submission|team|system|variant",
+    "model": "model|llm|architecture|arch|backbone|network|checkpoint|configuration|config|"
+    "optimizer|optimiser|compiler|backend|program|language|lang|version|release",
+    "instance": "instance|problem|benchmark|bench|task|inputfilename|environment|env|game|graph|"
+    "matrix|query|workload|scenario|testcase|test case|example|item|question|series|function|"
+    "filename|file|case",
+    "dataset": "dataset|data set|data|suite|family|domain|corpus|subject|category",
+    "sample": "sample|fold|resample|split|bootstrap",
+    "run": "run|seed|random seed|random state|repetition|rep|repeat|replicate|replication|trial|"
+    "execution|attempt",
+    "budget": "budget|step|steps|global step|timestep|timesteps|env steps|frame|frames|epoch|"
+    "episode|evaluations|evals|fevals|nfe|fes|generation|gen|iteration|iter|round|xs",
+    "size": "size|n|nodes|vertices|dimension|dimensions|dim|input size|array size|problem size",
+    "setting": "setting|settings|lr|learning rate|batch size|dropout|weight decay|momentum|depth|"
+    "max depth|layers|num layers|hidden size|n estimators|temperature|warmup|activation|"
+    "rate|alpha|beta|gamma|lambda|epsilon|population|population size|pop size",
+    "measure": "measure|metric|indicator|eval metric",
+    "status": "status|runstatus|run status|state|found|solved|success|outcome|termination",
+    "limit": "limit|timeout|time limit|timelimit|cutoff",
+    "optimum": "optimum|opt|optimal|bks|best known|bkv|best known value|bestknown",
+    "cluster": "cluster|passage|context|document|article|story|paragraph",
+    "build": "build|night|commit|revision",
+    "date": "date|day",
+    "machine": "machine|host|hostname|node|server|cpu|cpu model|computer|os|platform|user|"
+    "timestamp|utc|created|start time|end time|datetime start|datetime complete",
+    "unit": "unit|units",
 }
-SYNONYMS = {role: names.split("|") for role, names in _SYNONYMS.items()}
-_MORE_IS_BETTER = re.compile(
-    r"\b(acc|accuracy|auc|roc|auroc|"
-    r"f1|precision|recall|score|profit|reward|fitness|hv|hypervolume|r2|"
-    r"throughput|utility|bleu|ndcg)\b"
+_ROLES = {
+    name: (role, rank)
+    for role, names in _HEADERS.items()
+    for rank, name in enumerate(names.split("|"))
+}
+ROLE_HEADERS = frozenset(
+    name for name, (role, _) in _ROLES.items() if role in ("algorithm", "instance", "dataset")
 )
-_LESS_IS_BETTER = re.compile(
-    r"cost|error|loss|objective|length|distance|makespan|memory|misclass"
-    r"|\b(mse|rmse|mae|gap|gd|igd)\b"
+_FILLER = re.compile(r"^params? |(?<=.)( (name|fullname|id|idx|index|no|num|number|key|label))+$")
+
+
+def _any_of(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{alternatives})\b")
+
+
+ALGORITHM_NAMES = _any_of(
+    r"ours|baseline|proposed|random|greedy|naive|svm|svc|knn|nn|rf|forest|xgb\w*|boost|lightgbm"
+    r"|lgbm|catboost|mlp|lda|logistic|lasso|ridge|bayes|cnn|lstm|gru|\w*bert\w*|gpt\w*|llama\w*"
+    r"|qwen\w*|mistral|gemma|gemini|claude|vit|\w*net\d*|transformer|arima|ets|ppo|sac|dqn|a2c|td3"
+    r"|ddpg|adam\w?|sgd|ga|pso|de|cma|nsga\w*|tabu|gurobi|cplex|scip|highs|cbc|mosek|ipopt|z3|cvc5"
+    r"|\w*sort|\d+b|python|numpy|pandas|rust|java|julia|fortran|gcc|clang"
 )
-_METADATA = re.compile(
-    r"(#|no\.? |num(ber)? (of )?|n )\s*[a-z].*|%.*|outliers? perc\w*"
-    r"|[nmkd]|id|year|length|train|test"
-    r"|samples?|features?|attributes?|classes|dimensions?|instances|edges|variables|constraints"
-    r"|.*\b(std|sd|stdev|stddev)"
+INSTANCE_NAMES = _any_of(
+    r"\w*mnist|cifar\d*|imagenet\w*|svhn|coco|iris|wine|glass|sonar|yeast|adult|abalone|diabetes"
+    r"|ionosphere|cora|citeseer|pubmed|mmlu|hellaswag|arc|gsm8k|winogrande|piqa|boolq|squad|mnli"
+    r"|sst\d?|humaneval|etth\d|breakout|pong|hopper|cheetah|sphere|rastrigin|rosenbrock|ackley"
+    r"|(zdt|dtlz|wfg|f|p|set|data|dataset|task|problem|instance|inst) ?\d+"
+    r"|cnf|mps|vrp|tsp|smt2|arff|mtx|csv|txt|dat"
 )
+RUN_NAME = re.compile(r"(.* )?(run|seed|rep|repeat|trial|fold|split|resample) ?\d+( .*)?")
+DESCRIBES_MODELS = _any_of(r"param(eter)?s|[gm]?flops|macs|licen[sc]e|organi[sz]ation|pretrained")
+VALIDATION = _any_of("val|valid|validation|dev|cv")
+TEST = _any_of("test|testing")
+TRAINING = _any_of("train|training")
+SPREAD = _any_of(
+    r"std|sd|stdev|stddev|stderr|sem|variance|deviation|ci\d*|iqr|standard error|(?<=. )(se|var)$"
+)
+EXTREME = _any_of(r"min|max|minimum|maximum|worst|lower|upper|mad|q[13]|p\d\d")
+CENTRE = _any_of("mean|median|avg|average|value|result|y|ys")
+COUNT = _any_of(
+    r"^(num|number|nb|no|n) \w+|^(n|m|k|d|id|index|year|rank)$|len|count|size|samples|features"
+    r"|attributes|classes|dimensions?|instances|edges|nodes|vertices|variables|vars|constraints"
+    r"|rows|cols|columns|nnz|density|outliers?|perc|param(eter)?s|[gm]?flops|iter(ation)?s|epochs"
+    r"|(time)?steps|episodes|limit|budget|threads|estimate|threshold|bound|[lu]b|t[pn]|f[pn]"
+    r"|residual|duality|violation"
+)
+TIME = _any_of(
+    r"(run|cpu|wall|real|solve|user)?times?|wall ?clock|^(cpu|wall)$|duration|elapsed|latency"
+    r"|seconds|secs?|[mnuµμ]s|millis(econds)?|par\d+"
+)
+MEMORY = _any_of("memory|mem|rss|ram|allocs?|allocated|allocations")
+_RATE = re.compile(r"\bper (s|sec|second|ms|min|minute)\b|\b(throughput|[fqrt]ps|ops|speed ?up)\b")
+_MORE_IS_BETTER = _any_of(
+    r"(b|bal)?acc\d*|accuracy|accuracies|au(c|roc|pr|prc)|roc|vus|f ?1|f ?(score|measure)|precision"
+    r"|recall|sensitivity|specificity|profit|rewards?|returns?|hv|hypervolume|r2|utility|bleu"
+    r"|rouge\w*|meteor|chrf|ndcg|mrr|map|ap\d*|m?iou|dice|psnr|ssim|mcc|kappa|nmi|ari|correct"
+    r"|exact match|em|pass ?\d*|success|win ?rate|hits?|top ?[15]|elo|likelihood|spearman|pearson"
+)
+_LESS_IS_BETTER = _any_of(
+    r"costs?|err(ors?)?|\w*loss(es)?|makespan|tardiness|misclass\w*|[nr]*mse|rmsle|mae|[sw]?mape"
+    r"|mase|crps|wql|gap|i?gd|regret|perplexity|ppl|nll|[wc]er|fid|ece|brier|entropy"
+)
+_OFTEN_MORE = _any_of("scores?|fitness|performance|perf|quality|coverage|speed")
+_OFTEN_LESS = _any_of("objective|obj|length|distance|energy|rank")
 
 
-def _words(text: str) -> str:
-    return re.sub(r"\W+", " ", fold(text))
+@cache
+def words(text: str) -> str:
+    """`MeanCPU_time(s)` becomes `mean cpu time s`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", text)
+    spelt = re.sub(r"/(?=(s|sec|ms|min)\b)", " per ", spaced).replace("#", " num ")
+    return " ".join(re.findall(r"[^\W_]+", fold(spelt)))
 
 
-def quantity(text: str) -> str | None:
-    """The word that names something measured."""
-    words = _words(text)
-    match = _LESS_IS_BETTER.search(words) or _MORE_IS_BETTER.search(words)
-    return match[0] if match else "time" if sounds_like_time(words) else None
+class Hint(NamedTuple):
+    role: str = ""
+    is_exact: bool = False  # the whole header says so, and not one of its words
+    rank: int = 0
 
 
-def direction(text: str) -> str | None:
-    if word := quantity(text):
-        return "maximize" if _MORE_IS_BETTER.fullmatch(word) else "minimize"
-    return None
+def hint(header: str) -> Hint:
+    name = words(header)
+    bare = re.sub(r"(?<=...)(name|id)$", "", _FILLER.sub("", name))
+    if found := _ROLES.get(name) or _ROLES.get(_FILLER.sub("", name)) or _ROLES.get(bare):
+        return Hint(found[0], True, found[1])
+    for word in reversed(name.split()):
+        if found := _ROLES.get(word) or _ROLES.get(word.removesuffix("s")):
+            return Hint(found[0], False, found[1])
+    return Hint()
 
 
-def sounds_like_run(text: str) -> bool:
-    return bool(re.fullmatch(r"(run|seed|rep|trial)[ -]?\d*", fold(text)))
+class Quantity(NamedTuple):
+    word: str
+    direction: str
+    is_sure: bool = True
 
 
-def is_metadata(header: str) -> bool:
-    """A fact about an instance, or a statistic of other columns."""
-    return bool(_METADATA.fullmatch(fold(header)))
+def quantity(text: str) -> Quantity | None:
+    """What a name says was measured, and which way is better."""
+    name = words(text)
+    if arrow := re.search("[↑↓]", text):
+        return Quantity("result", "maximize" if arrow[0] == "↑" else "minimize")
+    if _RATE.search(name):
+        return Quantity("throughput", "maximize")
+    less = TIME.search(name) or MEMORY.search(name) or _LESS_IS_BETTER.search(name)
+    more = _MORE_IS_BETTER.search(name)
+    if not (match := less or more or _OFTEN_MORE.search(name) or _OFTEN_LESS.search(name)):
+        return None
+    is_more = match.re in (_MORE_IS_BETTER, _OFTEN_MORE)
+    is_negated = bool(re.search(r"\b(neg|negative|negated|minus)\b|^1 ", name))
+    # `error reduction` and `precision at 10 ms` are not what one of their words says.
+    is_turned = re.search(r"\b(reduction|improvement|gain|saving|drop|inv|inverse)\b", name)
+    is_sure = bool(less) != bool(more) and not is_turned
+    word = f"neg_{match[0]}" if is_negated else match[0]
+    return Quantity(word, "maximize" if is_more != is_negated else "minimize", is_sure)

@@ -1,42 +1,35 @@
 """The text of a first spec, with each guess marked."""
 
-import glob
 import json
-import os
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from reportgen.analyses.paired.result import ComparisonResult
-from reportgen.cli.init.guessing import File, Source, fact_columns, guess_sources
-from reportgen.engine.study import Study
-from reportgen.errors import fault, listing
-from reportgen.names import clean, fold, naturally
-from reportgen.release_names import are_releases, is_dated, is_dotted
+from reportgen.cli.init.files import File, fact_columns
+from reportgen.cli.init.paths import Paths
+from reportgen.cli.init.reading import Reading
+from reportgen.cli.init.vocabulary import words
+from reportgen.errors import listing
+from reportgen.names import fold
+from reportgen.spec.sources import KEY_ROLES, ROLES
 
 _OPENING = """\
-# Written by `reportgen init`. Check every line marked GUESS, above all the direction.
+# Written by `reportgen init`. Check each line that is marked as a guess, and remove its mark.
 version: 1
 title: Comparison of algorithms
 
 results:"""
-_FOOTER = """
+_CLAIM = """
 # A claim to test, with the number of instances that it needs:
 # hypotheses:
-#   - {id: mostly-better, algorithm: NEW, against: OLD, gamma0: 0, p0: 0.8, p1: 0.6, case: 1}
-"""
-_DEFAULTS = """
-# Without `analyses`, reportgen runs those that suit the data. To choose:
-# analyses: [comparison, summary, friedman]
-"""
+#   - {id: mostly-better, algorithm: NEW, against: OLD, gamma0: 0, p0: 0.8, p1: 0.6, case: 1}"""
 
 
-def _flow(value: Any) -> str:
+def flow(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_flow, value))}]"
+        return f"[{', '.join(map(flow, value))}]"
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
@@ -46,10 +39,9 @@ def _flow(value: Any) -> str:
 
 
 @dataclass
-class FirstSpec:
+class SpecText:
     lines: list[str] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
-    question: str | None = None
 
     def add(self, line: str, guess: str | None = None) -> None:
         self.lines.append(f"{line}  # GUESS: {guess}" if guess else line)
@@ -57,173 +49,147 @@ class FirstSpec:
             self.guesses.append(f"{line.lstrip(' -')} ({guess})")
 
 
-def _relative(path: Path, out: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.resolve(), out.resolve().parent)).as_posix()
-    except ValueError:  # on another drive
-        return path.resolve().as_posix()
+def _role_of_headers(reading: Reading) -> str | None:
+    axis = reading.block.axis if reading.block else None
+    return next((role for role, some in reading.roles.items() if axis in some), None)
 
 
-def _folder_pattern(sources: list[Source]) -> Path | None:
-    """If the files are all that a folder has of their kind, a new one needs no new entry."""
-    first = sources[0]
-    folder, suffix = first.file.path.parent, first.file.path.name.removeprefix(first.name)
-    is_uniform = all(
-        (source.role, source.file.path, source.file.sheets)
-        == ("algorithm", folder / f"{source.name}{suffix}", [])
-        and source.guess is first.guess
-        for source in sources
-    )
-    if len(sources) < 2 or not is_uniform or not suffix or re.search(r"[*{]", f"{folder}{suffix}"):
-        return None
-    fellows = [path for path in folder.iterdir() if path.name.endswith(suffix)]
-    return folder / f"{{algorithm}}{suffix}" if len(fellows) == len(sources) else None
+def _lists_algorithms(reading: Reading) -> bool:
+    """Whether `algorithms` can name the columns of values, which is plainer than a pattern."""
+    is_plain = reading.block and list(reading.block.families) == ["{}"]
+    is_single = len(reading.measures) == 1 and not reading.roles["measure"]
+    return bool(is_plain and is_single and _role_of_headers(reading) == "algorithm")
 
 
-def _add_options(text: FirstSpec, source: Source) -> None:
-    guess, sheets = source.guess, source.file.sheets
-    if sheets:
-        text.add(f"    sheet: {_flow(sheets[0])}", f"one of {listing(sheets)}")
-    if source.file.header_row:
-        text.add(f"    header_row: {source.file.header_row}")
-    if columns := guess.columns():
-        text.add(f"    columns: {_flow(columns)}", "from the headers")
-    if guess.where:
-        text.add(f"    where: {_flow(guess.where)}", guess.notes["where"])
-
-
-def _add_results(text: FirstSpec, sources: list[Source], out: Path) -> None:
-    if pattern := _folder_pattern(sources):
-        text.add(f"  - path: {_flow(_relative(pattern, out))}", "each file is an algorithm")
-        _add_options(text, sources[0])
-        return
-    for source in sources:
-        text.add(f"  - path: {_flow(_relative(source.file.path, out))}")
-        if source.role:
-            text.add(f"    set: {_flow({source.role: clean(source.name)})}", "from the file's name")
-        _add_options(text, source)
-
-
-def _add_facts(text: FirstSpec, file: File, out: Path) -> None:
-    columns = {
-        role: header for role, header in (fact_columns(file) or {}).items() if fold(header) != role
+def _columns(reading: Reading) -> dict[str, list[str]]:
+    """The headers of each role and measure, or a pattern for them."""
+    found = {
+        role: headers
+        for role, some in reading.roles.items()
+        if (headers := [column.header for column in some if column.place == "cells"])
     }
-    path = _relative(file.path, out)
-    if not columns:
-        return text.add(f"instances: {_flow(path)}")
-    is_unproved = not fold(columns.get("optimum", "opt")).startswith("opt")
-    keys = {"path": path, "columns": columns} | ({"best_known": True} if is_unproved else {})
-    text.add(f"instances: {_flow(keys)}", "from the headers")
+    if _lists_algorithms(reading):
+        return found
+    if reading.block:
+        capture = f"{{{_role_of_headers(reading)}}}"
+        sources = [template.replace("{}", capture) for template in reading.block.families]
+    else:
+        sources = [measure.columns[0].header for measure in reading.measures]
+    names = ["value"] if reading.roles["measure"] else [one.name for one in reading.measures]
+    return found | {name: [source] for name, source in zip(names, sources, strict=False)}
 
 
-def _suggest_resampled(text: FirstSpec, sources: list[Source]) -> None:
-    guess = sources[0].guess
-    words = [
-        *guess.table.headers,
-        *(guess.table.text(i)[0] for i in guess.found.get("instance", [])),
+def _ignored(reading: Reading, file: File, columns: dict[str, list[str]]) -> list[str]:
+    """The other headers that would take a role by their name, or match a pattern."""
+    used = [
+        c.header
+        for c in reading.columns
+        if c.levels == 1 and fold(c.header) in KEY_ROLES and fold(c.header) not in columns
     ]
-    sampled = [
-        at
-        for at, word in enumerate(words)
-        if re.search("fold|resampl|bootstrap", word, re.IGNORECASE)
+    used += [*reading.where, *(header for some in columns.values() for header in some)]
+    used += (
+        c.header for c in [*reading.settings, *(reading.block.columns if reading.block else [])]
+    )
+    patterns = []
+    if reading.block and not _lists_algorithms(reading):
+        patterns = [re.escape(t).replace(r"\{\}", ".+") for t in reading.block.families]
+    return [
+        header
+        for header in file.table.headers
+        if fold(header) not in map(fold, used)
+        and (fold(header) in ROLES or any(re.fullmatch(p, header, re.IGNORECASE) for p in patterns))
     ]
-    if sampled:
-        is_run = "{run}" in "".join(guess.sources.values()) or sampled[0] in guess.found.get(
-            "run", []
-        )
-        text.add(
-            "\n# Folds and resamples overlap. To allow for that, give the share that each tests on:"
-        )
-        text.add(f"# resampled: {{role: {'run' if is_run else 'instance'}, test_share: 0.1}}")
 
 
-def _add_gate(text: FirstSpec, sources: list[Source]) -> None:
-    names, measures = [source.name for source in sources], sources[0].guess.measures
-    are_builds = (
-        len(set(names)) == len(names) > 1 and are_releases(names) and all(map(is_dotted, names))
-    )
-    if not are_builds or any(source.role != "algorithm" for source in sources):
-        return
-    timed = (name for name, keys in measures.items() if "limit" in keys or "time" in name)
-    gate: dict[str, Any] = {"kind": "release_gate", "measure": next(timed, next(iter(measures)))}
-    text.add("\nanalyses:")
-    if all(map(is_dated, names)):
-        history = gate | {"kind": "release_history", "fail_on_regression": True}
-        gate |= {"baseline": "recent", "borderline": 0.67, "on_incomplete": "fail"}
-        text.add(f"  - {_flow(gate)}", "the files are nightly builds")
-        text.add(f"  - {_flow(history)}")
-        return
-    text.add(f"  - {_flow(gate)}", "the files are releases")
-    text.add("  - comparison" + ("\n  - runtime" if "limit" in measures[gate["measure"]] else ""))
+def _options(reading: Reading, file: File) -> list[tuple[str, Any, str | None]]:
+    """The keys that stand beside a file's path, each with the reason why it is a guess."""
+    sheets = f"one of {listing(file.sheets)}" if file.sheets else None
+    options = [
+        (key, value, sheets if key == "sheet" else None) for key, value in file.options.items()
+    ]
+    if file.table.harness:
+        return options
+    columns = _columns(reading)
+    mapped = {
+        name: headers[0] if len(headers) == 1 else headers
+        for name, headers in columns.items()
+        # A role is found under its own name. A file may lack a measure that others hold.
+        if (list(map(fold, headers)) != [fold(name)] or name in ("budget", "cluster"))
+        and all("{" in header or fold(header) in file.roles.folded for header in headers)
+    }
+    options += [
+        ("columns", mapped, reading.doubts.get("roles")),
+        (
+            "ignore",
+            _ignored(reading, file, columns),
+            None if _lists_algorithms(reading) else reading.doubts.get("block"),
+        ),
+        ("where", reading.where, reading.doubts.get("where")),
+        ("repeats", "runs" if reading.has_repeats else None, None),
+    ]
+    return [option for option in options if option[1]]
 
 
-def add_transforms(out: Path, study: Study) -> None:
-    """Writes out the default analyses if models of raw values would not suit the data."""
-    scales = {result.scale for result in study.results_of(ComparisonResult)}
-    aside = [name for name, one in study.outcomes.items() if one.analysis.set_aside(one, study)]
-    if not aside or len(scales) > 1:
-        return
-    lines = ["analyses:"]
-    for name, outcome in study.outcomes.items():
-        keys = {"kind": outcome.kind} | outcome.options.model_dump(exclude_unset=True)
-        keys |= {"transform": "log" if scales == {"ratio"} else "relative"} if name in aside else {}
-        lines.append(f"  - {_flow(keys) if len(keys) > 1 else outcome.kind}")
-    written = out.read_text(encoding="utf-8").replace(_DEFAULTS, "\n".join(["", *lines, ""]))
-    out.write_text(written, encoding="utf-8")
-
-
-def expanded(patterns: list[str]) -> list[Path]:
-    """Windows' shells leave `*` to the program."""
-    found = (
-        [one] if os.path.exists(one) else naturally(glob.glob(one)) or [one] for one in patterns
-    )
-    return [Path(path) for paths in found for path in paths]
-
-
-def _spec_text(files: list[Path], out: Path) -> FirstSpec:
-    sources, facts = guess_sources(files)
-    guesses, text = [source.guess for source in sources], FirstSpec()
-    text.add(_OPENING)
-    _add_results(text, sources, out)
-    if facts:
-        _add_facts(text, facts, out)
-    # `algorithms` selects, so it must not be written for only some of the files.
-    if all(guess.algorithms for guess in guesses):
-        names = dict.fromkeys(name for guess in guesses for name in guess.algorithms or [])
-        text.add(f"algorithms: {_flow(list(names))}", guesses[0].notes["algorithms"])
-    if having := [guess for guess in guesses if guess.solved]:
-        words = dict.fromkeys(word for guess in having for word in guess.solved or [])
-        text.add(f"solved: {_flow(list(words))}", having[0].notes["solved"])
-    text.add("\nmeasures:")
-    for name, guess in {name: one for one in guesses for name in one.measures}.items():
-        text.add(f"  {_flow(name)}: {_flow(guess.measures[name])}", guess.reasons[name])
-    if others := dict.fromkeys(header for guess in guesses for header in guess.others):
-        text.add(f"  # Other numeric columns: {listing(others)}")
-    _suggest_resampled(text, sources)
-    _add_gate(text, sources)
-    text.question = next((guess.question for guess in guesses if guess.question), None)
-    return text
-
-
-def write_first_spec(files: list[Path], out: Path, overwrite: bool) -> FirstSpec:
-    if out.resolve() in (path.resolve() for path in files):
-        raise fault(str(out), None, "is one of the result files. Choose another --out.")
-    text = _spec_text(files, out)
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with out.open("w" if overwrite else "x", encoding="utf-8", errors="replace") as file:
-            file.write(
-                "\n".join(text.lines)
-                + "\n"
-                + _FOOTER
-                + ("" if "\nanalyses:" in text.lines else _DEFAULTS)
+def _add_results(text: SpecText, reading: Reading, paths: Paths) -> None:
+    roles = {role: [c for c in some if c.place == "path"] for role, some in reading.roles.items()}
+    roles = {role: some for role, some in roles.items() if some}
+    options = [_options(reading, file) for file in reading.files]
+    entries = [
+        (name, paths.captures(roles, at), options[at]) for at, name in enumerate(paths.names)
+    ]
+    if all(one == options[0] for one in options) and (pattern := paths.pattern(roles)):
+        entries = [(pattern, {}, options[0])]
+    doubt = reading.doubts.get("roles") if roles else None
+    for path, constants, keys in entries:
+        text.add(f"  - path: {flow(path)}", None if constants else doubt)
+        if constants | reading.constants:
+            text.add(
+                f"    set: {flow(constants | reading.constants)}", doubt if constants else None
             )
-    except FileExistsError:
-        raise fault(
-            str(out), None, "exists already. Choose another --out, or add --force."
-        ) from None
-    except OSError as error:
-        raise fault(
-            str(out), None, f"cannot be written ({error.strerror}). Choose another --out."
-        ) from None
+        for key, value, guess in keys:
+            text.add(f"    {key}: {flow(value)}", guess)
+
+
+def _add_facts(text: SpecText, file: File, path: str) -> None:
+    found = fact_columns(file) or {}
+    columns = {role: header for role, header in found.items() if fold(header) != role}
+    keys: dict[str, Any] = {"path": path, "columns": columns}
+    if not fold(columns.get("optimum", "opt")).startswith("opt"):
+        keys["best_known"] = True
+    text.add(f"instances: {flow(keys if columns else path)}")
+
+
+def _suggest_resampled(text: SpecText, reading: Reading) -> None:
+    for role in ("run", "instance"):
+        names = [name for c in reading.roles[role] for name in (c.header, c.names[0])]
+        names += reading.files[0].table.headers[:1] if role == _role_of_headers(reading) else []
+        if any(re.search(r"\b(fold|resampl|bootstrap)", words(name)) for name in names):
+            text.add("\n# Folds and resamples overlap. To allow for that, give each one's share:")
+            text.add(f"# resampled: {{role: {role}, test_share: 0.1}}")
+            return
+
+
+def spec_text(reading: Reading, paths: Paths, facts: File | None) -> SpecText:
+    """All but the analyses."""
+    text = SpecText()
+    text.add(_OPENING)
+    _add_results(text, reading, paths)
+    if facts:
+        _add_facts(text, facts, paths.relative(facts.path))
+    if reading.block and _lists_algorithms(reading):
+        doubts = filter(None, map(reading.doubts.get, ("roles", "block")))
+        text.add(f"algorithms: {flow(reading.block.names)}", "; ".join(doubts))
+    for key, value in reading.keys.items():
+        text.add(f"{key}: {flow(value)}", reading.doubts.get(key))
+    text.add("\nmeasures:")
+    for measure in reading.measures:
+        other = (
+            "minimize if less" if measure.keys["direction"] == "maximize" else "maximize if more"
+        )
+        doubt = measure.doubt and f"{measure.doubt}; write {other} is better"
+        text.add(f"  {flow(measure.name)}: {flow(measure.keys)}", doubt)
+    if reading.other_measures:
+        text.add(f"  # Other numbers in the files: {listing(reading.other_measures)}")
+    _suggest_resampled(text, reading)
+    text.add(_CLAIM)
     return text

@@ -1,0 +1,140 @@
+"""The columns of a wide table that hold one quantity, under the names of algorithms or the like."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from reportgen.cli.init.columns import Column, values_of
+from reportgen.cli.init.vocabulary import CENTRE, COUNT, EXTREME, SPREAD, quantity, words
+from reportgen.ingest.summary_names import is_statistic
+
+_SAMPLED_ROWS = 5000
+_PHASE = re.compile(
+    r"(train(ing)?|test|val|valid(ation)?|dev|eval|fit|predict|inference|total|best|final|cpu|wall"
+    r"|real|user|sys|setup|solve|build|top ?\d|macro|micro|weighted|balanced)\b.*"
+)
+
+
+@dataclass
+class Block:
+    families: dict[str, list[Column]]  # by a header with {} in place of the name
+    names: list[str]
+    doubtful: list[Column] = field(default_factory=list)  # left out for their numbers alone
+
+    def __post_init__(self) -> None:
+        self.columns = [column for family in self.families.values() for column in family]
+        codes = np.arange(len(self.names))
+        self.axis = Column("headers", codes, len(codes), self.names, place="headers")
+
+
+def _readings(header: str) -> list[tuple[str, str]]:
+    """The ways to read a header such as z3 or tabu_time as a template and a name."""
+    if match := re.fullmatch(r"(.*[^\d.])(\d+)", header):
+        return [(match[1] + "{}", match[2])]
+    found = []
+    for gap in re.finditer(r"[ _:./(-]+", header):
+        left, right = header[: gap.start()], header[gap.end() :]
+        for template, name in ((f"{{}}{gap[0]}{right}", left), (f"{left}{gap[0]}{{}}", right)):
+            is_measured = quantity(template) or CENTRE.search(words(template))
+            is_qualifier = quantity(name) or is_statistic(name) or _PHASE.fullmatch(words(name))
+            is_spread = SPREAD.search(words(header)) or EXTREME.search(words(template))
+            if is_measured and name and not is_qualifier and not is_spread:
+                found.append((template, name))
+    return found
+
+
+def _families(numeric: list[Column]) -> Block | None:
+    """Headers that differ only in a name, if they are most of those that there are."""
+    members: dict[str, dict[str, Column]] = defaultdict(dict)
+    for column in numeric:
+        for template, name in _readings(column.header):
+            members[template][name] = column
+    largest = max(members, key=lambda one: (len(members[one]), len(one)), default=None)
+    if largest is None:
+        return None
+    names = list(members[largest])
+    families = {t: [one[n] for n in names] for t, one in members.items() if set(one) == set(names)}
+    block = Block(families, names)
+    rest = [c for c in numeric if c not in block.columns and not _is_described(c)]
+    if names[0].isdigit():
+        return block if block.axis.is_counter and len(names) > max(2, 2 * len(rest)) else None
+    return block if len(names) > 1 and len(block.columns) > 2 * len(rest) else None
+
+
+def _is_statistical(column: Column) -> bool:
+    return is_statistic(column.header) or bool(SPREAD.search(words(column.header)))
+
+
+def _is_described(column: Column) -> bool:
+    """Whether its header says that it holds a fact or a statistic."""
+    name = words(column.header)
+    if len(name) == 1:  # A to D are algorithms, and n and d are not
+        return column.header in "nmkdN" and column.is_whole
+    is_count = name.count(" ") < 3 and (COUNT.search if column.is_whole else COUNT.match)(name)
+    return bool(is_count) or _is_statistical(column)
+
+
+def _sample(columns: list[Column]) -> pd.DataFrame:
+    return values_of(columns).iloc[:: 1 + len(columns[0].codes) // _SAMPLED_ROWS]
+
+
+def _moves_along(some: list[Column], others: list[Column]) -> float:
+    """The correlation of their mean ranks."""
+    ours, theirs = (_sample(columns).rank().mean(axis=1) for columns in (some, others))
+    with np.errstate(all="ignore"):
+        return float(ours.corr(theirs, min_periods=5))
+
+
+def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
+    """Those that hold another kind of number, and those that are merely on a scale of their own."""
+    frame = _sample(numeric).abs()
+    sizes = np.log10(frame.replace(0, np.nan).median())
+    distances = (sizes - sizes.median()).abs()
+    is_whole = np.mean([column.is_whole for column in numeric]) > 0.5
+    tops = [top for top in (1, 100) if (frame.max() <= top).mean() > 0.5]
+    top = tops[0] if tops and (tops[0] == 1 or sizes.median() > 1.3) else np.inf
+    foreign, far = [], []
+    for at, column in enumerate(numeric):
+        is_other_kind = column.is_whole != is_whole or frame[at].max() > top
+        is_flag = column.is_whole and not is_whole and column.levels == 2 < len(frame) / 3
+        if is_flag or (is_other_kind and distances[at] > 0.9):
+            foreign.append(column)
+        elif distances[at] > 2.5 + 4 * distances.median():
+            others = [other for other in numeric if other is not column]
+            far += [] if _moves_along([column], others) > 0.8 else [column]
+    return foreign, far
+
+
+def _like_columns(columns: list[Column], numeric: list[Column]) -> Block | None:
+    """The longest stretch of like columns, and any other that goes with it."""
+    plain = [column for column in numeric if not _is_described(column)]
+    foreign, far = _unlike(plain) if len(plain) > 2 else ([], [])
+    like = [column for column in plain if column not in foreign]
+    # Statistics stand among the values, and facts stand apart.
+    apart = [c for c in columns if not (c in numeric and _is_statistical(c))]
+    stretches = [list(some) for is_like, some in groupby(apart, like.__contains__) if is_like]
+    main = max(stretches, key=len, default=[])
+    chosen = [
+        column
+        for some in stretches
+        if 2 * len(some) > len(main) or (len(some) > 1 and _moves_along(some, main) > 0.7)
+        for column in some
+    ]
+    # An algorithm may be far slower than those on both sides of it.
+    near = [plain.index(column) for column in chosen if column not in far]
+    chosen = plain[near[0] : near[-1] + 1] if near else []
+    named = [found.word for column in chosen if (found := quantity(column.header))]
+    is_one_quantity = len(named) >= 8 and len(set(named)) <= len(named) / 8
+    if len(chosen) < 2 or (2 * len(named) >= len(chosen) and not is_one_quantity):
+        return None
+    doubtful = [column for column in plain if column not in chosen]
+    return Block({"{}": chosen}, [column.header for column in chosen], doubtful)
+
+
+def find_block(columns: list[Column], free: list[Column]) -> Block | None:
+    numeric = [c for c in free if c.numbers is not None and not (c.hint.role or c.is_unnamed)]
+    return _families(numeric) or _like_columns(columns, numeric)

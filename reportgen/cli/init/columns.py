@@ -1,0 +1,172 @@
+"""All the files as one table, and how its columns depend on each other."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from reportgen.cli.init.vocabulary import RUN_NAME, TIME, Hint, hint, words
+from reportgen.data.labels import Labels
+from reportgen.errors import ReportgenError
+from reportgen.names import fold
+from reportgen.readers.numbers import NumberReader, is_missing, is_numeric
+from reportgen.readers.table import Floats, Table
+from reportgen.release_names import are_releases, is_dotted
+from reportgen.spec.fields import LARGEST_NUMBER
+from reportgen.stats.common import Array
+
+_SAMPLED_NAMES = 2000
+
+
+@dataclass(eq=False)
+class Column:
+    """A column of cells, a part of the paths, or the headers of a block of values."""
+
+    header: str
+    codes: Array  # for each row, an index into the levels
+    levels: int
+    names: list[str]  # of the levels; of a long column of numbers, only of the first
+    numbers: Array | None = None
+    place: Literal["cells", "path", "headers"] = "cells"
+
+    @classmethod
+    def of(cls, header: str, labels: Labels, numbers: Array | None = None) -> "Column":
+        return cls(header, labels.codes, len(labels.names), labels.names, numbers)
+
+    @property
+    def is_unnamed(self) -> bool:
+        return bool(re.fullmatch(r"|unnamed \d+", words(self.header)))
+
+    @cached_property
+    def known(self) -> Array:
+        return np.empty(0) if self.numbers is None else self.numbers[~np.isnan(self.numbers)]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return len(self.known) > 0 and bool((self.known % 1 == 0).all())
+
+    @cached_property
+    def hint(self) -> Hint:
+        """Of numbers, only the whole header counts: `mean_run_time` names no run."""
+        if self.place != "cells":
+            return Hint("run", True) if self.share(RUN_NAME) == 1 else Hint()
+        found = hint(self.header)
+        if self.numbers is None:
+            return found
+        is_design = self.is_whole or 2 * self.levels <= len(self.codes)
+        fits = is_design or found.role in ("budget", "optimum") or "version" in words(self.header)
+        return (
+            found if fits and found.is_exact and not TIME.fullmatch(words(self.header)) else Hint()
+        )
+
+    @cached_property
+    def is_counter(self) -> bool:
+        """Whether the levels are 0, 1, 2 or z1, z2, z3, without a gap."""
+        parts = [re.fullmatch(r"(\D*)(\d{1,9})(\.0)?", name) for name in self.names]
+        if not all(parts) or len({part[1] for part in parts if part}) > 1:
+            return False
+        numbers = [int(part[2]) for part in parts if part]
+        return min(numbers) < 2 and max(numbers) - min(numbers) + 1 == self.levels
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.names[0][:1].isdigit() and self.is_counter
+
+    @cached_property
+    def are_builds(self) -> bool:
+        are_dated = all(is_dotted(name) or re.fullmatch(r"20\d\d", name) for name in self.names)
+        return are_dated and are_releases(self.names)
+
+    @cached_property
+    def hashes(self) -> Array:
+        """A random number for each level, so that sums stand for combinations of levels."""
+        generator = np.random.default_rng(list(f"{self.place} {self.header}".encode()))
+        return generator.integers(2**64, size=self.levels, dtype=np.uint64)[self.codes]
+
+    def share(self, pattern: re.Pattern[str]) -> float:
+        """Of the names, those whose words the pattern finds."""
+        return float(np.mean([bool(pattern.search(words(name))) for name in self.names[:200]]))
+
+    def where(self, names: Iterable[str]) -> Array:
+        return Labels(self.codes, self.names).where(set(names).__contains__)
+
+
+def values_of(columns: Sequence[Column]) -> pd.DataFrame:
+    return pd.DataFrame(dict(enumerate(column.numbers for column in columns)))
+
+
+def groups(columns: Sequence[Column], rows: int) -> Array:
+    """For each row, the number of its combination of levels."""
+    return pd.factorize(sum((c.hashes for c in columns), np.zeros(rows, dtype=np.uint64)))[0]
+
+
+def distinct(columns: Sequence[Column]) -> int:
+    """How many combinations of levels there are. Headers are crossed with everything."""
+    of_rows = [column for column in columns if column.place != "headers"]
+    across = max((column.levels for column in columns if column.place == "headers"), default=1)
+    if len(of_rows) < 2:
+        return across * (of_rows[0].levels if of_rows else 1)
+    return across * len(pd.unique(sum(column.hashes for column in of_rows)))
+
+
+def follows(column: Column, others: Sequence[Column]) -> bool:
+    """Whether the others' cells settle this one's."""
+    count = distinct(others)
+    return column.levels <= count and distinct([*others, column]) == count
+
+
+def crossing(column: Column, others: Sequence[Column]) -> float:
+    """The share of the possible combinations with the others that occur."""
+    return distinct([*others, column]) / (column.levels * distinct(others))
+
+
+def _numbers(table: Table, index: int | None) -> Array:
+    """All NaN if they cannot be read: the spec is to be written, and reading it will say why."""
+    if index is None:
+        return np.full(len(table), np.nan)
+    try:
+        values = NumberReader(table, [[index]], None).read(index).values
+    except ReportgenError:
+        return np.full(len(table), np.nan)
+    return np.where(np.abs(values) < LARGEST_NUMBER, values, np.nan)
+
+
+def _joined(parts: list[Labels]) -> Labels:
+    places: dict[str, int] = {}
+    codes = [
+        np.array([places.setdefault(name, len(places)) for name in part.names])[part.codes]
+        for part in parts
+    ]
+    return Labels(np.concatenate(codes), list(places))
+
+
+def _stacked(header: str, places: list[tuple[Table, int | None]]) -> Column:
+    held = [(table, index) for table, index in places if index is not None]
+    numbers = None
+    if any(is_numeric(table, index) for table, index in held):
+        numbers = np.concatenate([_numbers(table, index) for table, index in places])
+    if numbers is not None and any(isinstance(table.columns[i], Floats) for table, i in held):
+        codes, values = pd.factorize(numbers, use_na_sentinel=False)
+        names = [f"{value:.15g}" for value in values[:_SAMPLED_NAMES]]
+        return Column(header, codes, len(values), names, numbers)
+    parts = [Labels.constant("", len(t)) if i is None else t.text(i) for t, i in places]
+    return Column.of(header, _joined(parts) if len(parts) > 1 else parts[0], numbers)
+
+
+def stack(tables: list[Table]) -> list[Column]:
+    """The columns that are not empty. A file that lacks one has empty cells in it."""
+    places = [{fold(h): i for i, h in reversed(list(enumerate(t.headers)))} for t in tables]
+    headers: dict[str, str] = {}
+    for header in (header for table in tables for header in table.headers):
+        headers.setdefault(fold(header), header)
+    columns = (
+        _stacked(
+            header, [(table, at.get(folded)) for table, at in zip(tables, places, strict=True)]
+        )
+        for folded, header in headers.items()
+    )
+    return [column for column in columns if not all(map(is_missing, column.names))]

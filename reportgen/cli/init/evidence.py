@@ -1,0 +1,80 @@
+"""The evidence that a column of the key names algorithms, and not instances."""
+
+import numpy as np
+import pandas as pd
+
+from reportgen.cli.init.columns import Column, values_of
+from reportgen.cli.init.reading import Reading
+from reportgen.cli.init.vocabulary import (
+    ALGORITHM_NAMES,
+    CENTRE,
+    DESCRIBES_MODELS,
+    INSTANCE_NAMES,
+    words,
+)
+from reportgen.readers.numbers import is_number
+
+# Points of evidence: that settle a role, that leave no guess, and that spare a question.
+CERTAIN, CLEAR, ENOUGH = 8, 4, 2
+
+_BY_HINT = {
+    "algorithm": 8,
+    "model": 6,
+    "setting": 6,
+    "build": 6,
+    "date": 2,
+    "size": -6,
+    "sample": -6,
+    "dataset": -8,
+    "instance": -8,
+}
+
+
+def _is_average(column: Column, reading: Reading) -> bool:
+    if column.numbers is None or not reading.block or not CENTRE.search(words(column.header)):
+        return False
+    means = values_of(reading.block.columns).mean(axis=1)
+    return bool(((means - column.numbers).abs() <= 0.1 * means.abs()).mean() > 0.5)
+
+
+def leaning(column: Column, reading: Reading) -> int:
+    """From names alone: above 0 for algorithms, and below for instances."""
+    points = _BY_HINT.get(column.hint.role, 0) // (1 if column.hint.is_exact else 2)
+    if abs(points) >= CERTAIN:
+        return points
+    if column.are_builds and (
+        column.numbers is None or column.hint.role or column.place != "cells"
+    ):
+        return min(points + 5, CERTAIN - 1)
+    if all(map(is_number, column.names[:200])) and not points:
+        return -4
+    known = column.share(ALGORITHM_NAMES) - column.share(INSTANCE_NAMES)
+    points += 4 if known >= 0.2 else -4 if known <= -0.1 else 0
+    if column.place == "headers":
+        # A leaderboard averages over its tasks, and says how large each model is.
+        beside = reading.free()
+        points -= 3 * any(_is_average(other, reading) for other in beside)
+        points -= 3 * any(DESCRIBES_MODELS.search(words(other.header)) for other in beside)
+    return int(np.clip(points, 1 - CERTAIN, CERTAIN - 1))
+
+
+def _spread(column: Column, reading: Reading) -> float:
+    """How far the levels' mean ranks lie apart."""
+    values = values_of(reading.measures[0].columns).to_numpy()
+    ranks = pd.DataFrame(pd.Series(values.ravel()).rank().to_numpy().reshape(values.shape))
+    if column.place == "headers":
+        return float(ranks.mean().var())
+    return float(ranks.mean(axis=1).groupby(column.codes).mean().var())
+
+
+def margin(algorithm: Column, instance: Column, reading: Reading) -> int:
+    """The points for this reading, less those for the reverse."""
+    points = leaning(algorithm, reading) - leaning(instance, reading)
+    if abs(points) >= CERTAIN:
+        return points
+    # Instances are usually the more numerous, and differ more than algorithms do.
+    spreads = _spread(algorithm, reading), _spread(instance, reading)
+    for times in (1.3, 2, 3):
+        points += instance.levels >= times * algorithm.levels
+        points -= algorithm.levels >= times * instance.levels
+    return points + (spreads[1] > 4 * spreads[0]) - (spreads[0] > 4 * spreads[1])

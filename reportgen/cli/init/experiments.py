@@ -1,0 +1,103 @@
+"""What machine-learning experiments add: trackers' exports, factors, tuning and curves."""
+
+import re
+
+import pandas as pd
+
+from reportgen.cli.init.columns import Column, distinct, follows, groups
+from reportgen.cli.init.reading import Reading
+from reportgen.cli.init.statuses import is_success
+from reportgen.cli.init.vocabulary import TEST, VALIDATION, quantity, words
+from reportgen.errors import listing
+from reportgen.names import fold
+
+# The headers by which the exports of Optuna, MLflow and Weights & Biases are known.
+_TRACKERS = (
+    {"number", "state"},
+    {"run id", "experiment id"},
+    {"run id", "source type"},
+    {"state", "created"},
+    {"name", "state", "runtime"},
+    {"name", "sweep"},
+)
+_BOOKKEEPING = re.compile(
+    r"_.*|(tags|system_attrs|user_attrs)[._].*|number|id|(run|experiment)[ _]id|artifact_uri|notes"
+    r"|tags|user(name)?|sweep|created|updated|(start|end)[ _]time|datetime_\w+|duration|runtime"
+    r"|source (type|name)|hostname|description|commit|github|gpu (count|type)|job type",
+    re.IGNORECASE,
+)
+_PARAMETER = re.compile(r"(params|config)[._]")
+_NOT_PARAMETERS = ("instance", "dataset", "sample", "run", "status")
+
+
+def read_export(reading: Reading) -> None:
+    """In a tracker's export, sets its own columns aside, and finds the runs' parameters."""
+    headers = set(reading.files[0].roles.folded)
+    if not any(marks <= headers for marks in _TRACKERS):
+        return
+    reading.columns = [c for c in reading.columns if not _BOOKKEEPING.fullmatch(c.header)]
+    for column in (c for c in reading.columns if fold(c.header) in ("state", "status")):
+        finished = [name for name in column.names if is_success(fold(name))]
+        if len(finished) == 1 < column.levels:
+            reading.where[column.header] = finished[0]
+            others = [name for name in column.names if name not in finished]
+            reading.doubt("where", f"runs that are {listing(others)} are left out")
+    if "algorithm" in reading.answers.roles:
+        return
+    free = reading.free()
+    parameters = [column for column in free if _PARAMETER.match(column.header)]
+    if not parameters:  # without a prefix, they stand before the metrics
+        is_metric = [
+            bool(c.numbers is not None and quantity(c.header) and not c.hint.role) for c in free
+        ]
+        parameters = [
+            column
+            for column in free[: is_metric.index(True) if any(is_metric) else 0]
+            if column.hint.role != "budget"
+            and (column.numbers is not None or column.levels < len(column.codes))
+        ]
+    design = [c for c in parameters if c.hint.role in _NOT_PARAMETERS and c.hint.is_exact]
+    reading.settings = [c for c in parameters if c not in design and not follows(c, design)]
+    if reading.settings:
+        reading.columns = [c for c in reading.columns if fold(c.header) not in ("name", "group")]
+
+
+def _add_settings(reading: Reading) -> None:
+    """They are tuned where each algorithm has some, and a validation stands beside a test."""
+    headers = [column.header for column in reading.settings]
+    by, tested = (
+        [one.name for one in reading.measures if phase.search(words(one.name))]
+        for phase in (VALIDATION, TEST)
+    )
+    if reading.roles["algorithm"] and by and tested:
+        reading.keys["tuning"] = {"over": headers, "by": by[0]}
+    else:
+        reading.keys["factors"] = headers
+
+
+def _add_traces(reading: Reading, budget: Column) -> None:
+    """A search keeps the best that it has found. A learner that falls back is worth its last."""
+    runs = [c for role in ("dataset", "instance", "algorithm", "run") for c in reading.roles[role]]
+    measure = reading.measures[0]
+    frame = pd.DataFrame({"budget": budget.numbers, "value": measure.columns[0].numbers})
+    frame["run"] = groups([column for column in runs if column.place != "headers"], len(frame))
+    steps = frame.sort_values("budget").groupby("run")["value"].diff()
+    is_search = re.search(r"eval|fe", words(budget.header))
+    if (steps > 0).any() and (steps < 0).any() and not is_search:
+        reading.keys["traces"] = {"value": "last"}
+    if measure.doubt and not reading.answers.direction and steps.sum():
+        measure.keys["direction"] = "maximize" if steps.sum() > 0 else "minimize"
+        measure.doubt = "from the way in which the values move along the budget"
+
+
+def add_experiment_keys(reading: Reading) -> None:
+    roles = reading.roles
+    if reading.settings:
+        roles["algorithm"] = [c for c in roles["algorithm"] if c not in reading.settings]
+        _add_settings(reading)
+    if roles["budget"]:
+        _add_traces(reading, roles["budget"][0])
+    for column in reading.free():
+        is_coarser = 1 < column.levels < distinct(roles["instance"])
+        if column.hint.role == "cluster" and is_coarser and follows(column, roles["instance"]):
+            roles["cluster"] = [column]

@@ -1,0 +1,130 @@
+"""Opening result files about which nothing is known yet."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from reportgen.cli.init.vocabulary import COUNT, ROLE_HEADERS, hint, words
+from reportgen.data.runs import STANDING
+from reportgen.errors import ReportgenError, fault
+from reportgen.ingest.roles import Binding, Roles
+from reportgen.ingest.rows import drop_non_results
+from reportgen.names import fold
+from reportgen.readers.files import Match, read_results, unpack
+from reportgen.readers.header import Expected
+from reportgen.readers.numbers import is_number
+from reportgen.readers.registry import read_table
+from reportgen.readers.table import NoResults, Table
+from reportgen.readers.workbooks import SeveralSheets
+from reportgen.spec.sources import FACT_ROLES, ROLES, FileOptions
+
+_FACT_HEADERS = {
+    **dict.fromkeys(("best", "ub", "upper bound"), "optimum"),
+    **dict.fromkeys(("name", "id"), "instance"),
+    "class": "class",
+    "random": "score_zero",
+    "human": "score_one",
+}
+_REFERENCES = {"score_zero", "score_one"}
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    roles: Roles
+    options: dict[str, Any]  # the keys that the spec needs to read it
+    sheets: list[str]  # where several hold a table; the first was read
+    limit: float | None  # as a GAMS trace declares it
+
+    @property
+    def table(self) -> Table:
+        return self.roles.table
+
+
+def _are_names(cells: list[str]) -> bool:
+    """Whether numbers in a first row are sizes or runs: whole, rising, and after any words."""
+    numbers = [cell for cell in cells if is_number(cell)]
+    if len(numbers) < 3 or not all(map(str.isdecimal, numbers)) or is_number(cells[0]):
+        return False
+    return list(map(int, numbers)) == sorted(set(map(int, numbers)))
+
+
+def _open(path: Path, is_one_of_several: bool) -> File:
+    match = Match(str(path), path.name)
+    origin, raw = unpack(match, read_results(match))
+    expected = Expected(ROLE_HEADERS.union(ROLES), is_one_algorithm=is_one_of_several)
+    options: dict[str, Any] = {}
+    sheets = []
+
+    def read() -> Table:
+        return read_table(origin, raw, FileOptions(**options), expected)
+
+    try:
+        try:
+            table = read()
+        except SeveralSheets as error:
+            sheets, options["sheet"] = error.names, error.names[0]
+            table = read()
+    except ReportgenError as error:
+        if not (line := re.search(r"holds numbers.*header_row: (\d+)", str(error))):
+            raise
+        options["header_row"] = int(line[1])
+        if not _are_names((table := read()).headers):
+            del options["header_row"]
+            options["headers"] = [f"column{at + 1}" for at in range(len(table.headers))]
+            table = read()
+    if not table.headers:
+        raise origin.fault(None, "the file holds no table. Name a table of results.")
+    roles = Roles(table, FileOptions(), {}, list(ROLES))
+    named = (
+        at for at, header in enumerate(table.headers) if hint(header)[:2] == ("instance", True)
+    )
+    if not roles.has("instance") and (first := next(named, None)) is not None:
+        roles.bind("instance", [Binding([first])])  # so that a total is found by its name
+    drop_non_results(roles)
+    declared = re.search(rb"^\* TIMELIMIT,(\d{1,15})", raw[:4096], re.MULTILINE)
+    return File(path, roles, options, sheets, float(declared[1]) if declared else None)
+
+
+def holds_no_results(path: Path) -> bool:
+    """Whether it is one of a harness's other files, which a pattern passes over."""
+    try:
+        _open(path, True)
+    except ReportgenError as error:
+        return isinstance(error, NoResults)
+    return False
+
+
+def fact_columns(file: File) -> dict[str, str] | None:
+    """The header of each role, if the file holds only facts about instances."""
+    found: dict[str, str] = {}
+    for header in file.table.headers:
+        role, is_exact, _ = hint(header)
+        if fold(header) in _FACT_HEADERS:
+            role, is_exact = _FACT_HEADERS[fold(header)], True
+        if is_exact and role in ("dataset", "instance", *FACT_ROLES, *_REFERENCES):
+            found.setdefault(role, header)
+        elif header != STANDING and not COUNT.search(words(header)):
+            return None
+    references = set(found) & _REFERENCES
+    has_facts = references == _REFERENCES if references else set(found) & set(FACT_ROLES)
+    return found if "instance" in found and has_facts else None
+
+
+def open_files(paths: list[Path]) -> tuple[list[File], File | None]:
+    """The result files, and the file of facts about instances."""
+    files, passed_over = [], []
+    for path in paths:
+        try:
+            files.append(_open(path, len(paths) > 1))
+        except NoResults as error:
+            passed_over.append(error)
+    if not files:
+        raise passed_over[0]
+    facts = list(filter(fact_columns, files))
+    if len(facts) == len(files) or len(facts) > 1:
+        cause = "this holds facts about instances, not results."
+        remedy = "Name one such file, together with the result files."
+        raise fault(str(facts[-1].path), None, f"{cause} {remedy}")
+    return [file for file in files if not fact_columns(file)], next(iter(facts), None)

@@ -1,0 +1,145 @@
+"""What differs between the files' paths, and the pattern that reads it."""
+
+import glob
+import os
+import re
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+
+from reportgen.cli.init.columns import Column
+from reportgen.cli.init.files import File, holds_no_results
+from reportgen.data.labels import Labels
+from reportgen.errors import ReportgenError
+from reportgen.names import clean, naturally
+from reportgen.readers.files import Folder
+from reportgen.release_names import are_releases, is_dotted
+
+# Text that all paths share, or what each has in its place.
+Piece = str | list[str]
+
+# A date, and a number such as 1.2, stay whole.
+_TOKEN = re.compile(r"\d{4}-\d\d-\d\d|(?:[^/_\-. ]|(?<=\d)\.(?=\d))+|.", re.DOTALL)
+_NO_RESULTS = re.compile(r"\.(ya?ml|toml|md|py|sh|ipynb|html|css|tex|pdf|png|jpe?g|svg)$")
+_EXTENSION = re.compile(r"(\.[A-Za-z]\w{0,7})?(\.(gz|bz2|xz))?$")
+
+
+def expanded(patterns: list[str]) -> list[Path]:
+    """A folder stands for its files, and Windows' shells leave `*` to the program."""
+    found: list[str] = []
+    for one in patterns:
+        if os.path.isdir(one):
+            below = glob.glob(os.path.join(glob.escape(one), "**"), recursive=True)
+            results = [p for p in below if os.path.isfile(p) and not _NO_RESULTS.search(p)]
+            found += naturally(results) or [one]
+        else:
+            found += [one] if os.path.exists(one) else naturally(glob.glob(one)) or [one]
+    return list({Path(path).resolve(): Path(path) for path in found}.values())
+
+
+def _shared(tokens: list[list[str]]) -> int:
+    """How many first tokens all have in common, up to a separator, and leaving each a name."""
+    columns = list(zip(*tokens, strict=False))[:-1]
+    same = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+    return max((at + 1 for at, token in enumerate(same) if token in "/_-. "), default=0)
+
+
+def _crossed(tokens: list[list[str]]) -> list[Piece]:
+    """Splits names such as ppo_seed1 where nearly every left part meets every right part."""
+    names, shortest = list(map("".join, tokens)), min(map(len, tokens))
+    for at in (at for step in range(1, shortest - 1) for at in (step, -step - 1)):
+        marks = {one[at] for one in tokens}
+        left = ["".join(one[:at]) for one in tokens]
+        right = ["".join(one[at + 1 :]) for one in tokens]
+        counts = len(set(left)), len(set(right))
+        is_full = counts[0] * counts[1] <= 1.25 * len(set(names))
+        if len(marks) == 1 and marks < set("_-. ") and min(counts) > 1 and is_full:
+            return [*_split(left), marks.pop(), *_split(right)]
+    return [names]
+
+
+def _split(names: list[str]) -> list[Piece]:
+    different = list(set(names))
+    if len(different) == 1:
+        return [names[0]]
+    if all(map(is_dotted, different)) and are_releases(different):
+        return [names]
+    tokens = [_TOKEN.findall(name) for name in names]
+    start = _shared(tokens)
+    if any(one[start][0].isdigit() for one in tokens) and start and tokens[0][start - 1] != "/":
+        start = max(start - 2, 0)  # a number keeps the word before it
+    end = _shared([one[start:][::-1] for one in tokens])
+    first = tokens[0]
+    middle = _crossed([one[start : len(one) - end] for one in tokens])
+    return ["".join(first[:start]), *middle, "".join(first[len(first) - end :])]
+
+
+def _pieces(paths: list[str]) -> list[Piece]:
+    stems = [_EXTENSION.sub("", path, count=1) for path in paths]
+    parts = [stem.split("/") for stem in stems]
+    pieces: list[Piece] = []
+    if len(set(map(len, parts))) > 1:
+        pieces = _split(stems)
+    else:
+        for names in zip(*parts, strict=True):
+            pieces += ["/"] if pieces else []
+            pieces += _split(list(names))
+    extensions = [path[len(stem) :] for path, stem in zip(paths, stems, strict=True)]
+    return [*pieces, extensions[0] if len(set(extensions)) == 1 else "*"]
+
+
+class Paths:
+    def __init__(self, files: list[File], spec: Path) -> None:
+        self.folder = spec.resolve().parent
+        self.names = [self.relative(file.path) for file in files]
+        self.pieces = _pieces(self.names)
+        varying = [(at, piece) for at, piece in enumerate(self.pieces) if isinstance(piece, list)]
+        self.places: dict[Column, int] = {}  # of each column among the pieces
+        for number, (at, names) in enumerate(varying, 1):
+            labels = Labels.of(names)
+            codes = np.repeat(labels.codes, [len(file.table) for file in files])
+            header = f"path{number}" if len(varying) > 1 else "path"
+            self.places[Column(header, codes, len(labels.names), labels.names, place="path")] = at
+
+    def relative(self, path: Path) -> str:
+        try:
+            return Path(os.path.relpath(path.resolve(), self.folder)).as_posix()
+        except ValueError:  # on another drive
+            return path.resolve().as_posix()
+
+    def _span(self, columns: list[Column]) -> slice:
+        """A role of several pieces takes in what stands between them."""
+        places = [self.places[column] for column in columns]
+        return slice(min(places), max(places) + 1)
+
+    def captures(self, roles: dict[str, list[Column]], file: int) -> dict[str, str]:
+        parts = [piece if isinstance(piece, str) else piece[file] for piece in self.pieces]
+        return {role: clean("".join(parts[self._span(some)])) for role, some in roles.items()}
+
+    def _finds(self, pattern: str, roles: dict[str, list[Column]]) -> bool:
+        try:
+            matches = Folder(self.folder).find(pattern)
+        except ReportgenError:
+            return False
+        found = {Path(match.path).resolve(): list(match.readings) for match in matches}
+        wanted = {
+            (self.folder / name).resolve(): [self.captures(roles, at)]
+            for at, name in enumerate(self.names)
+        }
+        others = (path for path in found if path not in wanted)
+        return wanted.items() <= found.items() and all(map(holds_no_results, others))
+
+    def pattern(self, roles: dict[str, list[Column]]) -> str | None:
+        """One that finds just these files and names, so that a new file needs no new entry."""
+        *parts, extension = (piece if isinstance(piece, str) else "*" for piece in self.pieces)
+        if extension in ("", "*"):  # it would match the spec and the report too
+            return None
+        for role, some in roles.items():
+            span = self._span(some)
+            parts[span] = [f"{{{role}}}", *[""] * (span.stop - span.start - 1)]
+        exact = "".join(parts)
+        # Tomorrow's file may differ in what today's have in common, such as the hour.
+        loose = "/".join("*" if "*" in one and "{" not in one else one for one in exact.split("/"))
+        patterns = (loose + extension, exact + extension)
+        return next((pattern for pattern in patterns if self._finds(pattern, roles)), None)

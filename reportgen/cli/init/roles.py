@@ -1,0 +1,220 @@
+"""Giving each column of the key its role, or asking for it."""
+
+import numpy as np
+import pandas as pd
+
+from reportgen.cli.init.columns import Column, crossing, groups
+from reportgen.cli.init.evidence import CERTAIN, CLEAR, ENOUGH, leaning, margin
+from reportgen.cli.init.keys import rises
+from reportgen.cli.init.reading import Reading, flags
+from reportgen.cli.init.vocabulary import COUNT, TEST, TRAINING, VALIDATION, words
+from reportgen.errors import listing
+from reportgen.ingest.summary_names import is_statistic, is_total
+from reportgen.names import fold, naturally
+
+_CROSSED = 0.75  # of the possible combinations
+_FEWEST_STEPS = 5
+_SWITCHES = ({"true", "false"}, {"on", "off"}, {"yes", "no"})
+
+
+def _keep_only(reading: Reading, column: Column, name: str) -> None:
+    reading.where[column.header] = name
+    reading.doubt("where", f"{column.header!r} is one of {listing(naturally(column.names), 6)}")
+
+
+def filter_rows(reading: Reading, key: list[Column]) -> list[Column]:
+    """Of Mean and Std, or of train and test, only one holds the results. Returns the rest."""
+    for column in (c for c in key if c.place == "cells" and c.numbers is None and c.levels < 10):
+        phases = [
+            name
+            for phase in (TEST, VALIDATION, TRAINING)
+            for name in column.names
+            if phase.fullmatch(words(name))
+        ]
+        if all(map(is_statistic, column.names)) and column.hint.role != "algorithm":
+            _keep_only(reading, column, max(column.names, key=is_total))
+        elif len(phases) == column.levels:
+            _keep_only(reading, column, phases[0])
+    return [column for column in key if column.header not in reading.where]
+
+
+def is_setting(column: Column) -> bool:
+    return column.hint.role == "setting" or set(map(words, column.names[:3])) in _SWITCHES
+
+
+def _has_trend(column: Column, rest: list[Column], reading: Reading) -> bool:
+    """Whether the values move along with the column's numbers, as they do not with a seed."""
+    if reading.block and reading.block.axis is column:
+        return False
+    values = pd.Series(reading.measures[0].columns[0].numbers)
+    ranks = values.groupby(groups(rest, len(values))).rank(pct=True)
+    with np.errstate(all="ignore"):
+        correlation = ranks.corr(pd.Series(column.numbers).rank(), min_periods=_FEWEST_STEPS)
+    return bool(abs(correlation) > max(0.4, 4 / len(values) ** 0.5))
+
+
+def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
+    if column.numbers is None or column.levels < 3 or column.known.min(initial=0) < 0:
+        return False
+    rest = [other for other in key if other is not column and other.place != "headers"]
+    if column.hint.role == "budget":
+        # An iteration or a round is as often a repetition.
+        return not column.is_counter or column.levels > 50 or _has_trend(column, rest, reading)
+    is_plain = not column.hint.role and column.levels >= _FEWEST_STEPS
+    has_axes = sum(other.hint.role != "run" for other in key) > 2
+    return is_plain and has_axes and rises(column, rest) and _has_trend(column, rest, reading)
+
+
+def _role_by_name(column: Column, key: list[Column], reading: Reading) -> str | None:
+    if not reading.roles["budget"] and _is_budget(column, key, reading):
+        return "budget"
+    if column.hint[:2] == ("run", True) or (column.hint.role == "budget" and column.is_counter):
+        return "run"
+    points = leaning(column, reading)
+    role = "algorithm" if points > 0 else "instance"
+    return role if abs(points) >= CERTAIN and role not in reading.answers.roles else None
+
+
+def _shown(column: Column) -> str:
+    return f"{column.header!r} ({listing(column.names, 3)})"
+
+
+def _choose_both(reading: Reading, left: list[Column]) -> None:
+    named = [column for column in left if not column.is_numbered]
+    pool = named if len(named) > 1 else left
+    algorithm = max(pool, key=lambda c: (leaning(c, reading), -c.levels))
+    others = (column for column in pool if column is not algorithm)
+    instance = min(others, key=lambda c: (leaning(c, reading), -c.levels))
+    if (points := margin(algorithm, instance, reading)) < 0:
+        algorithm, instance = instance, algorithm
+    if abs(points) < ENOUGH:
+        reading.ask(
+            f"Which are the algorithms, {_shown(algorithm)} or {_shown(instance)}? "
+            "Run `init` again with --force and one of:\n"
+            f"  {flags(algorithm=[algorithm], instance=[instance])}\n"
+            f"  {flags(algorithm=[instance], instance=[algorithm])}"
+        )
+    if abs(points) < CLEAR:
+        reading.doubt("roles", f"the algorithms might also be {listing(instance.names, 3)}")
+    reading.roles["algorithm"].append(algorithm)
+    reading.roles["instance"].append(instance)
+
+
+def _choose_axes(reading: Reading, left: list[Column]) -> None:
+    """Fills the roles of algorithm and instance, if no header has."""
+    roles = reading.roles
+    if not roles["algorithm"] and not roles["instance"] and len(left) > 1:
+        return _choose_both(reading, left)
+    stated = [c for c in reading.free() if c.levels == 1 and fold(c.header) == "algorithm"]
+    if (
+        not roles["algorithm"]
+        and left
+        and not (stated and all(leaning(c, reading) < 0 for c in left))
+    ):
+        best = max(left, key=lambda c: (leaning(c, reading), -c.levels))
+        if leaning(best, reading) > -CLEAR or (roles["instance"] and not best.is_numbered):
+            roles["algorithm"].append(best)
+            left = [column for column in left if column is not best]
+            if leaning(best, reading) <= -CLEAR:
+                reading.doubt("roles", f"nothing else than {best.header!r} could be the algorithm")
+    crossed = [c for c in left if crossing(c, roles["algorithm"]) > 0.5 or leaning(c, reading) < 0]
+    crossed = [c for c in crossed if not reading.settings or leaning(c, reading) < CLEAR]
+    if not roles["instance"] and crossed:
+        best = min(
+            crossed,
+            key=lambda c: (c.is_numbered, leaning(c, reading), -c.levels),
+        )
+        roles["instance"].append(best)
+        if leaning(best, reading) > 0:
+            reading.doubt("roles", f"nothing else than {best.header!r} could be the instance")
+
+
+def _role_of_extra(column: Column, reading: Reading) -> str | None:
+    """Of a column of the key beyond the algorithm and the instance; None if it is open."""
+    roles, points = reading.roles, leaning(column, reading)
+    if column.hint.role in ("sample", "run") or (column.is_numbered and not column.hint.role):
+        return "run"
+    answered = {"algorithm", "instance"} & set(reading.answers.roles)
+    if len(answered) == 1:
+        return ({"algorithm", "instance"} - answered).pop()
+    shares = {role: crossing(column, roles[role]) for role in ("algorithm", "instance")}
+    if min(shares.values()) < _CROSSED:  # it goes with only some of them
+        return min(shares, key=shares.__getitem__)
+    if column.numbers is not None and not column.hint.role:
+        # It may as well be a parameter of the algorithms, unless the instances are made of such.
+        is_made_up = all(other.numbers is not None for other in roles["instance"])
+        is_size = is_made_up or reading.block or COUNT.search(words(column.header))
+        return "instance" if is_size and not answered else None
+    if abs(points) >= CLEAR and not answered and "default" not in column.names:
+        return "algorithm" if points > 0 else "instance"
+    if column.place == "path" and all(c.place != "path" for c in roles["algorithm"]):
+        return "instance"
+    return None
+
+
+def _place_extra(column: Column, reading: Reading) -> None:
+    roles = reading.roles
+    if role := _role_of_extra(column, reading):
+        roles[role].append(column)
+    elif column.place == "cells" and "default" in column.names:
+        _keep_only(reading, column, "default")
+    else:
+        algorithm, instance = roles["algorithm"], roles["instance"]
+        reading.ask(
+            f"Is {_shown(column)} part of the algorithm, part of the instance, or a repeated run? "
+            "Run `init` again with --force and one of:\n"
+            f"  {flags(algorithm=[*algorithm, column], instance=instance)}\n"
+            f"  {flags(algorithm=algorithm, instance=[*instance, column])}\n"
+            f"  {flags(algorithm=algorithm, instance=instance, run=[column])}"
+        )
+        reading.doubt("roles", f"{column.header!r} might be part of the algorithm, or a run")
+        instance.append(column)
+
+
+def _follow_one_algorithm(reading: Reading, builds: Column) -> None:
+    """Files of releases that each hold several algorithms are the history of one of them."""
+    [column] = reading.roles["algorithm"]
+    held = pd.crosstab(column.codes, builds.codes).min(axis=1)
+    if held.max() > 0:
+        _keep_only(reading, column, column.names[held.idxmax()])
+        reading.roles["algorithm"] = [builds]
+
+
+def _settle_places(reading: Reading) -> None:
+    """A role is read from cells, paths or headers, and never from two. The rest is the data set."""
+    roles = reading.roles
+    for role in ("instance", "algorithm", "run"):
+        places = [p for p in ("headers", "cells", "path") if any(c.place == p for c in roles[role])]
+        apart = [column for column in roles[role] if column.place != places[0]]
+        if role == "instance" and len(roles[role]) > 1 and not apart:
+            apart = [c for c in roles[role] if c.header.lower() == "dataset"]
+        if apart and role != "instance":
+            reading.doubt("roles", f"each level of {apart[0].header!r} is compared on its own")
+        roles[role] = [column for column in roles[role] if column not in apart]
+        roles["dataset"] += apart
+    for columns in roles.values():
+        columns.sort(key=lambda c: reading.columns.index(c) if c in reading.columns else 0)
+
+
+def assign_roles(reading: Reading, key: list[Column]) -> None:
+    roles = reading.roles
+
+    def left() -> list[Column]:
+        placed = [*reading.settings, *(column for some in roles.values() for column in some)]
+        return [c for c in key if c not in placed and c.header not in reading.where]
+
+    for column in left():
+        if role := _role_by_name(column, key, reading):
+            roles[role].append(column)
+    if "algorithm" not in reading.answers.roles:
+        reading.settings += (c for c in left() if is_setting(c) and "default" not in c.names)
+        roles["algorithm"] += reading.settings
+        builds = [
+            c for c in left() if c.place == "path" and leaning(c, reading) > 0 and c.are_builds
+        ]
+        if builds and [column.place for column in roles["algorithm"]] == ["cells"]:
+            _follow_one_algorithm(reading, builds[0])
+    _choose_axes(reading, left())
+    for column in sorted(left(), key=lambda c: -abs(leaning(c, reading))):
+        _place_extra(column, reading)
+    _settle_places(reading)

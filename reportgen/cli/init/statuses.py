@@ -1,0 +1,134 @@
+"""How runs ended, and under what time limit. Proved infeasibility is a solution."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from reportgen.cli.init.columns import Column
+from reportgen.cli.init.reading import Measure, Reading
+from reportgen.cli.init.vocabulary import TIME, words
+from reportgen.data.statuses import is_timeout, means_solved
+from reportgen.errors import listing
+from reportgen.names import fold
+from reportgen.readers.numbers import is_missing
+from reportgen.stats.common import Array
+
+# Globally or locally optimal, or proved infeasible, each with a normal completion.
+_GAMS_SOLVED = ["1 1", "2 1", "8 1", "15 1", "16 1", "17 1", "4 1", "10 1", "19 1"]
+_NO_ANSWER = re.compile("indet|unknown|time")
+_FAILURE = re.compile(
+    r"lim\b|limit|time ?out|timed|interrupt|abort|error|fail|unknown|indet|unsolved"
+    r"|not ?s(olved|et)|numeric|suboptimal|cutoff|mem(ory|out)|crash|kill|loaded|inprogress"
+    r"|no solution"
+    r"|stall|diverg|^(0|no|n|feasible|warning|tl|to|mo|er|other)$"
+    r"|max(imum)? ?(iter|time)|inaccurate|not converged"
+)
+_SUCCESS = re.compile(
+    r"(s |k|cpx(mip)? (stat )?|grb |scip status |problem is solved \[|problem is "
+    r"|integer |mip |primal )?"
+    r"(optimal( solution( found)?| tol|, tolerance)?|optimum( found)?|opt|(un)?sat(isfiable)?"
+    r"|infeasible( or unbounded)?|unbounded(orinfeasible)?|inf ?or ?unbd|yes|1"
+    r"|done|converged|succeeded|finished|completed?|passed)\]?"
+)
+
+
+def is_success(word: str) -> bool | None:
+    """Of a folded word; None if it is unknown."""
+    if _SUCCESS.fullmatch(word):
+        return True
+    return False if _FAILURE.search(word) else means_solved(word, None)
+
+
+def _words_of(column: Column) -> list[str]:
+    return sorted({fold(name) for name in column.names if not is_missing(name)})
+
+
+def _is_status(column: Column, has_numbers: bool) -> bool:
+    if column.levels > 30 or column.place != "cells":
+        return False
+    verdicts = {word: is_success(word) for word in _words_of(column)}
+    is_named = column.hint.role == "status"
+    if column.numbers is not None and any(map(str.isdigit, verdicts)):
+        return (
+            is_named
+            and has_numbers
+            and set(verdicts) <= {"0", "1"}
+            and "stat" not in fold(column.header)
+        )
+    # Under another header, true and false or yes and no may be anything.
+    plain = [
+        word for word in verdicts if len(word) > 1 and word not in ("true", "false", "yes", "no")
+    ]
+    is_known = None not in verdicts.values() and any(map(verdicts.get, plain))
+    return is_known or (is_named and column.hint.is_exact and column.levels > 1)
+
+
+def find_status(reading: Reading) -> None:
+    free = reading.free()
+    by_name = {fold(column.header): column for column in free}
+    if {"modelstatus", "solverstatus"} <= set(by_name):
+        reading.roles["status"] = [by_name["modelstatus"], by_name["solverstatus"]]
+        reading.keys["solved"] = _GAMS_SOLVED
+        return
+    has_times = any(c.numbers is not None and TIME.search(words(c.header)) for c in free)
+    found = [column for column in free if _is_status(column, has_times)]
+    if not found:
+        return
+    column = min(found, key=lambda c: (c.hint.role != "status", c.hint.rank))
+    reading.roles["status"], every = [column], _words_of(column)
+    if all(means_solved(word, None) is not None for word in every):
+        return
+    reading.keys["solved"] = list(filter(is_success, every)) or ["ok"]
+    if unknown := [word for word in every if is_success(word) is None]:
+        reading.doubt("solved", f"the statuses are {listing(every)}")
+        reading.ask(
+            f"Which of the statuses {listing(unknown)} mean success? List them under `solved`."
+        )
+
+
+def _limit_in_cells(measure: Measure) -> float | None:
+    """From a cell such as >3600."""
+    cells = (cell for column in measure.columns for cell in column.names if ">" in cell)
+    marks = (re.fullmatch(r">=? ?(\d{1,15}\.?\d*)\D{0,4}", cell) for cell in cells)
+    return next((float(mark[1]) for mark in marks if mark), None)
+
+
+def _limit_of_timeouts(measure: Measure, statuses: list[Column]) -> float | None:
+    """The round time at which the runs that timed out were stopped."""
+    every = measure.columns[0].numbers
+    if len(statuses) != 1 or len(measure.columns) != 1 or every is None:
+        return None
+
+    def ended(test: Callable[[str], object]) -> Array:
+        return statuses[0].where(name for name in statuses[0].names if test(fold(name)))
+
+    times = every[ended(is_timeout)]
+    if not len(times):  # runs that end without an answer, and later than all that found one
+        solved = every[ended(is_success) & ~np.isnan(every)]
+        times = every[ended(_NO_ANSWER.search) & (every >= solved.max(initial=0))]
+    times = times[times > 0]
+    if not len(times) or times.min() <= 0.9 * np.median(times):
+        return None
+    factor = int(par[1]) if (par := re.fullmatch(r"par([1-9]\d?)", measure.name)) else 1
+    # Runs are stopped a little after the limit: the roundest number that none falls far short of.
+    typical, least = float(np.median(times)) / factor, float(times.min()) / factor
+    rounded = (float(f"{least:.{digits}g}") for digits in (1, 2, 3, 4))
+    return next(
+        (limit for limit in rounded if abs(limit - least) <= 0.01 * least), round(typical, 3)
+    )
+
+
+def find_limit(reading: Reading) -> None:
+    timed = next((one for one in reading.measures if TIME.search(words(one.name))), None)
+    if timed is None or timed.keys["direction"] != "minimize":
+        return
+    stated = [c for c in reading.free() if c.hint[:2] == ("limit", True)]
+    if stated and len(stated[0].known) and stated[0].known.min() > 0:
+        reading.roles["limit"], timed.keys["limit"] = stated[:1], "column"
+    elif limit := (
+        reading.files[0].limit
+        or _limit_in_cells(timed)
+        or _limit_of_timeouts(timed, reading.roles["status"])
+    ):
+        timed.keys["limit"] = limit
