@@ -11,6 +11,7 @@ from reportgen.analyses.rankings.consensus import Weights
 from reportgen.analyses.registry import KINDS
 from reportgen.spec import experiment, hypotheses, options, selection, sources
 from reportgen.spec.descriptions import key_descriptions
+from reportgen.spec.markers import parts_of
 from reportgen.spec_file import Spec
 
 PAGE = Path(__file__).with_name("spec.md")
@@ -51,6 +52,10 @@ def _table(*models: type[BaseModel], inherited: type[BaseModel] = BaseModel) -> 
         yield "\n".join(["| Key | Default | Meaning |", "| --- | --- | --- |", *rows])
 
 
+def _is_model(part: Any) -> bool:
+    return isinstance(part, type) and issubclass(part, BaseModel)
+
+
 def _blocks() -> Iterator[str]:
     yield from ("## Top level", *_table(Spec))
     yield from ("## An entry of `results`", *_table(sources.ResultFile))
@@ -59,6 +64,9 @@ def _blocks() -> Iterator[str]:
     yield from ("## `select`", *_table(selection.Selection))
     yield from ("Its `size` takes:", *_table(selection.SizeRange))
     yield from ("## `resampled`", *_table(selection.Resampled))
+    for key in ("traces", "tuning", "builds", "nouns"):
+        model = next(filter(_is_model, parts_of(Spec.model_fields[key].annotation)))
+        yield from (f"## `{key}`", *_table(model))
     yield from ("## An entry of `algorithms`", *_table(experiment.Algorithm))
     yield from ("## An entry of `measures`", *_table(experiment.Measure))
     yield from ("## An entry of `hypotheses`", *_table(hypotheses.Hypothesis))

@@ -6,7 +6,9 @@ measures:
   error: {direction: minimize, label: error rate}
   time: {direction: minimize, unit: ms}
 analyses:
-  - comparison
+  # Five data sets are too few for signed ranks, so means are tested.
+  - {kind: comparison, measures: [error], test: t}
+  - {id: speed, kind: comparison, measures: [time], test: t, scale: ratio}
   - summary
   - friedman
   - {id: accurate, kind: consensus, measures: [error]}

@@ -108,7 +108,7 @@ def test_many_small_wins_and_a_few_large_losses_are_not_called_better(project):
 def test_a_lead_that_one_class_carries_names_it(project, elsewhere, is_named):
     gaps = np.where(np.arange(60) < 30, -9, elsewhere) + np.resize([1, -1], 60) * abs(NOISE[0, :60])
     data = wide(60, A=50 + gaps, B=50, **{"class": ["dense"] * 30 + ["sparse"] * 30})
-    assert ("comes from the class dense" in project.build(COMPARE, data).findings[0]) == is_named
+    assert ("comes from the class “dense”" in project.build(COMPARE, data).findings[0]) == is_named
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.analyses.paired import exhibits
 from reportgen.analyses.paired.findings import findings
-from reportgen.analyses.paired.pairing import EVERY_ROW, Pairing
+from reportgen.analyses.paired.pairing import EVERY_ROW, Pairing, cluster_codes
 from reportgen.analyses.paired.result import (
     ComparisonOptions,
     ComparisonResult,
@@ -115,16 +115,6 @@ def _groups(
     return groups, reversals
 
 
-def _clusters(study: Study, rows: Array) -> Array | None:
-    """A code for each instance. One that is in no cluster is a cluster of its own."""
-    names = study.data.facts.cluster[rows]
-    if not any(names):
-        return None
-    return np.where(
-        names == "", -1 - np.arange(len(rows)), np.unique(names, return_inverse=True)[1]
-    )
-
-
 def _pairing(
     options: ComparisonOptions, study: Study, measure: str, names: list[str], rows: Array
 ) -> Pairing:
@@ -143,7 +133,9 @@ def _pairing(
     else:
         found = comparable(study.data, measure, rows, names, pairs)
         resampled = study.spec.resampled
-        clusters = None if resampled and resampled.role == "instance" else _clusters(study, rows)
+        clusters = (
+            None if resampled and resampled.role == "instance" else cluster_codes(study, rows)
+        )
     scale, values = on_scale(study, measure, found, options.scale)
     return Pairing(names, a, b, found, scale, values, options.alpha, options.test == "t", clusters)
 

@@ -16,7 +16,6 @@ from reportgen.release_names import is_dated
 from reportgen.stats.common import rejects
 
 _FEW_CLUSTERS = 20
-_ABOUT_THE_FEATURED = ("best", "leads", "wins_more_often", "wins_most_often")  # "it" can follow
 
 
 def _wins_more_often(pair: Pair) -> bool:
@@ -64,6 +63,16 @@ def _opening(r: ComparisonResult) -> Statement:
     return Statement("no_best" if r.significant else "not_separated", r)
 
 
+def _subject_after(opening: Statement, r: ComparisonResult) -> str:
+    """How the second sentence calls the featured algorithm."""
+    is_first = r.leader == r.headline.a
+    if opening.macro in ("best", "leads", "wins_more_often", "wins_most_often"):
+        return "it"
+    if opening.macro == "not_separated" and is_first and len(r.compared) > 2:
+        return "best_placed"
+    return "name"
+
+
 def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
     featured = r.headline
     pooled = r.pairs[r.index_of(featured.a, featured.b)]
@@ -74,8 +83,8 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
     if budgets := own_budgets or unequal_budgets(study.data, r.measure, r.compared, rows):
         yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if opening.macro != "all_tie":
-        is_named = opening.macro in _ABOUT_THE_FEATURED and not budgets
-        yield Statement("margin", r, pooled, featured.a, featured, is_named)
+        subject = "name" if budgets else _subject_after(opening, r)
+        yield Statement("margin", r, pooled, featured.a, featured, subject)
     if featured.a_failed or featured.b_failed:
         yield Statement("failures", r, featured, is_vital=True)
     if carried := [pair for pair in (pooled, *r.rivals) if pair.carried_by]:

@@ -8,11 +8,22 @@ import numpy as np
 
 from reportgen.analyses.paired.scales import Scale
 from reportgen.data.comparable import Comparable
+from reportgen.engine.study import Study
 from reportgen.stats.common import Array, holm, rejects
 from reportgen.stats.paired import Differences, PairedTests, ScaledValues, paired_tests
 
 _CELLS_AT_ONCE = 1_000_000
 EVERY_ROW = slice(None)
+
+
+def cluster_codes(study: Study, rows: Array) -> Array | None:
+    """Gives a code for each instance. One that is in no cluster is a cluster of its own."""
+    names = study.data.facts.cluster[rows]
+    if not any(names):
+        return None
+    return np.where(
+        names == "", -1 - np.arange(len(rows)), np.unique(names, return_inverse=True)[1]
+    )
 
 
 @dataclass(frozen=True)

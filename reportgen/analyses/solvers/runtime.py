@@ -221,8 +221,8 @@ def _sentences(r: RuntimeResult) -> Iterator[Statement]:
         most = max(r.algorithms, key=lambda row: row.solved)
         yield Statement("depends", r)
         yield Statement("two_solvers", r, best, rest[0] if most.solved == best.solved else most)
-        yield Statement("no_test")
         yield Statement("by_convention", r)
+        yield Statement("no_test")
 
 
 def _overview_sentences(results: Sequence[RuntimeResult]) -> Iterator[Statement]:
