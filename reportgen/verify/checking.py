@@ -27,6 +27,7 @@ from reportgen.writers.visible_text import (
     document_text,
     is_right_to_left,
     page_differences,
+    unmarked,
 )
 
 _MOST_QUOTED = 5
@@ -86,6 +87,7 @@ def _unlike_its_record(report: OpenedReport, found: Verification) -> Iterator[st
     if not report.is_pdf:
         yield from passages.differences(report.text, manifest.text)
         return
+    found.unchecked.append("which columns a spanning header stands over")
     own_margins = manifest.wording is None
     if own_margins:
         found.unchecked.append(f"up to {MARGIN_CHARACTERS} more characters a page, for its margins")
@@ -156,6 +158,8 @@ def _check_document(
     expected = document_text(
         document, Templates(None), not report.is_pdf, [*names, embedding.MANIFEST]
     )
+    if report.manifest.format < 3:
+        expected = unmarked(expected)
     false = list(_unlike_its_record(report, found))
     if is_ours:
         false += passages.differences(recorded, expected)

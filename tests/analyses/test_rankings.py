@@ -64,7 +64,7 @@ def test_the_winner_follows_the_direction(project, kind, direction, winner):
     report = project.build(
         spec(f"[{kind}]", COST.replace("minimize", direction)), blocks([0, 8, 16], 30)
     )
-    assert re.search(f", {winner} (is|ranks) significantly .* each other", report.findings[0])
+    assert re.search(f", {winner} (is|ranks) significantly .* every other", report.findings[0])
 
 
 def test_no_significant_pair_is_not_called_equality(project):

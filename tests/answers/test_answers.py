@@ -33,8 +33,8 @@ def test_a_learner_that_ran_only_the_easy_folds_is_compared_on_those(project):
     data = long(flaky=easy, steady=[{0: 1, 1: 2, 2: 50}] * 8)
     report = project.build(COMPARE + "resampled: {role: run, test_share: 0.1}", data)
     assert report.findings[0].startswith("steady is significantly better than flaky")
-    assert "flaky has 2 runs with a result and steady 3" in report.caveats[0]
-    assert "leaves out 8 of steady" in report.caveats[0]
+    assert "flaky has 2 runs and steady has 3 on each instance" in report.caveats[0]
+    assert "leaves out 8 runs of steady" in report.caveats[0]
 
 
 def test_runs_of_the_same_name_count_first_and_then_the_earliest(project):

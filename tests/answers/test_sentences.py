@@ -22,7 +22,7 @@ N = r"(−?[\d.,]*\d(?: × 10\S+)?)"
 COUNTS = re.compile(r"\b(It|it|[A-F]) beats ([A-F]) on (\d+|none) of (\d+) \w+ and loses on (\w+)")
 EFFECT = re.compile(rf"[Ii]ts y is {N} (lower|higher) on average(?: \(95% interval {N} to {N}\))?")
 BETTER = re.compile(
-    r"\b([A-F]) is significantly better than (each other algorithm|[A-F, and]*[A-F])"
+    r"\b([A-F]) is significantly better than (every other algorithm|[A-F, and]*[A-F])"
 )
 OFTEN = re.compile(r"\b([A-F]) wins (?:significantly )?more often than (each rival|[A-F])")
 FAILED = re.compile(r"([A-F]) has a failed run on (\d+) instances?, and ([A-F]) on (\w+)\.")
@@ -57,7 +57,7 @@ def interval(gaps):
 
 def rivals(study, name, words):
     every = set(study.frame.algorithm) - {name}
-    return every if words.startswith("each") else re.findall(r"\b[A-F]\b", words)
+    return every if words.startswith(("each", "every")) else re.findall(r"\b[A-F]\b", words)
 
 
 def checked_sentences(study, finding, caveats=""):

@@ -226,6 +226,10 @@ class ComparisonResult(Scoped):
         return pair.better is not None and self.ahead_on_average(pair) == pair.better
 
     @property
+    def has_unclear_verdicts(self) -> bool:
+        return any(pair.better and not self.is_clear(pair) for pair in self.rivals)
+
+    @property
     def is_sparse(self) -> bool:
         """Whether most instances lack some algorithm, so that places would rest on a few."""
         return 2 * self.n_complete < self.n
