@@ -42,7 +42,10 @@ def runs(names, datasets=3, instances=12, repeats=5, seed=1):
                 rows.append((f"set {dataset}", f"i{instance}", name, run, size, cost, time))
     columns = ["dataset", "instance", "algorithm", "run", "size", "cost", "time"]
     frame = pd.DataFrame(rows, columns=columns).round(3)
-    return frame.assign(status=np.where(frame.time > 60, "timeout", "ok"))
+    place = frame.algorithm.map(names.index)
+    return frame.assign(
+        depth=place % 2, width=place // 2, status=np.where(frame.time > 60, "timeout", "ok")
+    )
 
 
 def traced(frame):
@@ -64,6 +67,7 @@ def content(names):
             "cost": {"direction": "minimize", "accept": ["timeout"]},
             "time": {"direction": "minimize", "unit": "s", "limit": 60},
         },
+        "factors": ["depth", "width"],
         "hypotheses": [{"id": "first-wins", "p0": 0.6, "p1": 0.4, **claim}],
         "analyses": [
             "binomial_test",
@@ -85,6 +89,8 @@ def content(names):
             {"kind": "results_table", **cost},
             {"kind": "bayesian", "rope": 0.5, "samples": 1000, **cost},
             {"kind": "anytime", **cost},
+            {"kind": "scores", "resamples": 200, **cost},
+            {"kind": "factors", **cost},
         ],
     }
 
