@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_BANDS = 7
-_MARKS = 6  # on each line
+_MARKS, _MARK_SIZE = 6, 3.5  # on each line, and in points
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,14 @@ class Panel:
     curves: Curves
 
 
+@dataclass(frozen=True)
+class Look:
+    budget: str
+    label: str
+    factor: float  # 100 for percentages
+    is_gap: bool  # gaps are drawn as steps, over a logarithmic budget
+
+
 def _marked(positions: Array, values: Array, phase: float) -> list[int]:
     """Spreads marks evenly along a line, out of step with those of the other lines."""
     drawn = np.flatnonzero(np.isfinite(values))
@@ -53,7 +61,7 @@ def _lines(
     budgets: Array,
     values: Array,
     is_stepped: bool,
-    size: float = 3.5,
+    size: float,
 ) -> list[Any]:
     positions = np.log(np.maximum(budgets, 1e-300)) if is_stepped else budgets
     axes.grid(color=PALE, linewidth=0.5)
@@ -78,43 +86,28 @@ def _bands(axes: Axes, series: list[Series], curves: Curves, ends: Array, step: 
             axes.fill_between(curves.budgets, low, high, np.isfinite(mean), step=step, **look)
 
 
-def _legend(figure: Figure, handles: list[Any], series: list[Series], height: float) -> None:
-    style.resize(figure, height + style.legend(figure, handles, [one.label for one in series]))
-
-
 def _steps(
-    figure: Figure, series: list[Series], budgets: Array, values: Array, unit: str | None
-) -> Axes:
-    axes = figure.subplots()
-    handles = _lines(axes, series, budgets, values, is_stepped=True)
-    style.log_axis(
-        axes, "x", budgets[budgets > 0].min(initial=1e300) / 1.1, (budgets.max() or 1) * 1.1
-    )
-    axes.set_xlabel(style.literal(f"{unit or 'budget'} (log scale)"))
-    _legend(figure, handles, series, 2.4)
-    return axes
+    axes: Axes, series: list[Series], budgets: Array, values: Array, size: float
+) -> list[Any]:
+    handles = _lines(axes, series, budgets, values, True, size)
+    last = budgets[np.isfinite(values).any(axis=0)].max(initial=0) or 1
+    style.log_axis(axes, "x", budgets[budgets > 0].min(initial=last) / 1.1, last * 1.1)
+    return handles
 
 
-def gaps(
-    figure: Figure, series: list[Series], curves: Curves, unit: str | None, is_absolute: bool
-) -> None:
-    scaled = (1 if is_absolute else 100) * np.array([curves.means, curves.low, curves.high])
-    known, label = scaled[0][np.isfinite(scaled[0])], "mean gap" if is_absolute else "mean gap (%)"
-    is_log = (
-        len(known) and known.min() >= 0 and known.max() > 20 * known[known > 0].min(initial=np.inf)
-    )
-    floor = known[known > 0].min() / 2 if is_log else -np.inf
-    axes = _steps(figure, series, curves.budgets, np.maximum(scaled[0], floor), unit)
-    _bands(axes, series, curves, np.maximum(scaled[1:], floor), "post")
+def _gaps(
+    axes: Axes, series: list[Series], curves: Curves, factor: float, size: float
+) -> list[Any]:
+    scaled = factor * np.array([curves.means, curves.low, curves.high])
+    known = scaled[0][np.isfinite(scaled[0])]
+    least = known[known > 0].min(initial=np.inf)
+    is_log = len(known) and known.min() >= 0 and known.max() > 20 * least
+    scaled = np.maximum(scaled, least / 2) if is_log else scaled
+    handles = _steps(axes, series, curves.budgets, scaled[0], size)
+    _bands(axes, series, curves, scaled[1:], "post")
     if is_log:
-        style.log_axis(axes, "y", floor, known.max() * 1.5)
-    axes.set_ylabel(f"{label}, log scale" if is_log else label)
-
-
-def targets(figure: Figure, series: list[Series], curves: Curves, unit: str | None) -> None:
-    assert curves.reached is not None
-    axes = _steps(figure, series, curves.budgets, 100 * curves.reached, unit)
-    axes.set(ylim=(0, 103), ylabel="targets reached (%)")
+        style.log_axis(axes, "y", least / 2, known.max() * 1.5)
+    return handles
 
 
 def _short(value: float, _: object) -> str:
@@ -125,7 +118,7 @@ def _short(value: float, _: object) -> str:
     return f"{value:g}"
 
 
-def _plain(
+def _values(
     axes: Axes, series: list[Series], curves: Curves, factor: float, size: float
 ) -> list[Any]:
     handles = _lines(axes, series, curves.budgets, factor * curves.means, False, size)
@@ -135,43 +128,54 @@ def _plain(
     return handles
 
 
-def values(
-    figure: Figure,
-    series: list[Series],
-    curves: Curves,
-    unit: str | None,
-    label: str,
-    factor: float,
-) -> None:
+def _legend(figure: Figure, handles: list[Any], series: list[Series], height: float) -> None:
+    style.resize(figure, height + style.legend(figure, handles, [one.label for one in series]))
+
+
+def means(figure: Figure, series: list[Series], curves: Curves, look: Look) -> None:
     axes = figure.subplots()
-    handles = _plain(axes, series, curves, factor, 3.5)
-    axes.set(xlabel=style.literal(unit or "budget"), ylabel=style.literal(f"mean {label}", 36))
+    handles = (_gaps if look.is_gap else _values)(axes, series, curves, look.factor, _MARK_SIZE)
+    label = f"mean {look.label}" + (", log scale" if axes.get_yscale() == "log" else "")
+    budget = look.budget + (" (log scale)" if look.is_gap else "")
+    axes.set(xlabel=style.literal(budget), ylabel=style.literal(label, 36))
     _legend(figure, handles, series, 2.4)
 
 
-def panels(
-    figure: Figure,
-    series: list[Series],
-    each: list[Panel],
-    unit: str | None,
-    label: str,
-    factor: float,
-) -> None:
+def targets(figure: Figure, series: list[Series], curves: Curves, look: Look) -> None:
+    assert curves.reached is not None
+    axes = figure.subplots()
+    handles = _steps(axes, series, curves.budgets, 100 * curves.reached, _MARK_SIZE)
+    axes.set_xlabel(style.literal(f"{look.budget} (log scale)"))
+    axes.set(ylim=(0, 103), ylabel="targets reached (%)")
+    _legend(figure, handles, series, 2.4)
+
+
+def _few_ticks(axes: Axes) -> None:
+    from matplotlib.ticker import LogFormatterMathtext, LogLocator, MaxNLocator
+
+    axes.tick_params(labelsize=style.SMALLEST_TYPE)
+    for axis in (axes.xaxis, axes.yaxis):
+        low, high = axis.get_view_interval()
+        if axis.get_scale() == "log" and high > 20 * low:
+            axis.set_major_locator(LogLocator(numticks=4))
+            axis.set_major_formatter(LogFormatterMathtext())
+        else:
+            axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+
+
+def panels(figure: Figure, series: list[Series], each: list[Panel], look: Look) -> None:
     style.needs(figure, style.WIDTH if len(each) > 12 else style.SMALL_PAGE if len(each) > 6 else 0)
     rows = -(-len(each) // int(style.width(figure) / (1.25 if len(each) > 20 else 1.5)))
     columns = -(-len(each) // rows)
     grid = figure.subplots(rows, columns, squeeze=False).ravel()
-    for at, panel in enumerate(each):
-        axes = grid[at]
-        handles = _plain(axes, series, panel.curves, factor, 2)
-        axes.set_title(
-            style.literal(panel.title, style.letters(figure, 100) // columns), fontsize=8
-        )
-        axes.tick_params(labelsize=style.SMALLEST_TYPE)
-        axes.locator_params(nbins=3, steps=[1, 2, 5, 10])
+    for at, (axes, panel) in enumerate(zip(grid, each, strict=False)):
+        handles = (_gaps if look.is_gap else _values)(axes, series, panel.curves, look.factor, 2)
+        title = style.literal(panel.title, style.letters(figure, 100) // columns)
+        axes.set_title(title, fontsize=8)
+        _few_ticks(axes)
         if at + columns >= len(each):
-            axes.set_xlabel(style.literal(unit or "budget", 20))
+            axes.set_xlabel(style.literal(look.budget, 20))
     for axes in grid[len(each) :]:
         axes.remove()
-    figure.supylabel(style.literal(label, 20 * rows), fontsize=8)
-    _legend(figure, handles, series, 0.3 + 1.15 * rows)
+    figure.supylabel(style.literal(look.label, 20 * rows), fontsize=8)
+    _legend(figure, handles, series, 0.4 + 1.15 * rows)

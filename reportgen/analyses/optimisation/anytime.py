@@ -9,7 +9,12 @@ import pandas as pd
 
 from reportgen.analyses import arrangement
 from reportgen.analyses.instance_pool import Pool, for_each_measure
-from reportgen.analyses.optimisation.anytime_exhibits import EXHIBITS, curves_of, present
+from reportgen.analyses.optimisation.anytime_exhibits import (
+    EXHIBITS,
+    at_a_glance,
+    curves_of,
+    present,
+)
 from reportgen.analyses.optimisation.anytime_result import AnytimeOptions, AnytimeResult, Course
 from reportgen.analyses.optimisation.anytime_runs import TracedRuns, lead_between, traced_runs
 from reportgen.data.budgets import unequal_budgets
@@ -19,7 +24,7 @@ from reportgen.engine.study import Study
 from reportgen.stats.common import TIE_TOLERANCE, Array
 
 _DEFAULT_BUDGETS = 4
-_DOMINANT = 5  # times the median range of an instance's values
+_DOMINANT = 5  # times the others' median range of values, or the sum of their gaps
 
 
 def _rounded(budgets: Array) -> Array:
@@ -75,14 +80,18 @@ def _courses(runs: TracedRuns, budgets: Array, target: float) -> list[Course]:
 
 
 def _dominant(runs: TracedRuns) -> str | None:
-    if runs.scale != "value":
+    """An instance whose scale gives it far more weight in the means than the others have."""
+    if runs.scale == "normalised" or len(runs.pool.rows) == 1:
         return None
-    values = pd.Series(runs.shown.value).groupby(runs.instance[runs.shown.function])
-    ranges = values.max() - values.min()
-    others = ranges.drop(ranges.idxmax())
-    return (
-        runs.pool.instance(ranges.idxmax()) if ranges.max() > _DOMINANT * others.median() else None
-    )
+    if runs.scale == "value":
+        values = pd.Series(runs.shown.value).groupby(runs.instance[runs.shown.function])
+        weights = values.max() - values.min()
+        bar = weights.drop(weights.idxmax()).median()
+    else:
+        finals = pd.Series(np.abs(runs.gaps.at(runs.ends.max(keepdims=True))[:, 0]))
+        weights = finals.groupby([runs.instance, runs.algorithm]).mean().groupby(level=0).sum()
+        bar = weights.drop(weights.idxmax()).sum()
+    return runs.pool.instance(weights.idxmax()) if weights.max() > _DOMINANT * bar else None
 
 
 def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeResult:
@@ -164,7 +173,7 @@ def _caveats(r: AnytimeResult) -> Iterator[Statement]:
     if r.scale == "gap" and r.zero_references and not r.is_absolute:
         yield Statement("zero_references", r)
     if r.dominant:
-        yield Statement("dominant", r)
+        yield Statement("dominant_gap" if r.scale == "gap" else "dominant", r)
 
 
 def findings(outcome: Outcome[AnytimeOptions, AnytimeResult], study: Study) -> Iterator[Finding]:
@@ -180,9 +189,7 @@ ANALYSIS = Analysis(
     findings=findings,
     exhibits=EXHIBITS,
     present=present,
-    at_a_glance=lambda section, one, study: section.move_here(
-        one.name, "convergence", *one.results[0].keys
-    ),
+    at_a_glance=at_a_glance,
     default=Default(44, lambda study: [AnytimeOptions()] if study.data.runs.traces else []),
     allows_for_overlap=True,
 )

@@ -20,13 +20,14 @@ from reportgen.figures import convergence
 from reportgen.figures.style import thinned
 from reportgen.stats.common import Array
 
-_POINTS, _MOST_PANELS = 120, 36
+_Outcome = Outcome[AnytimeOptions, AnytimeResult]
+_POINTS, _MOST_PANELS, _MOST_PANELS_IN_FRONT = 120, 36, 12
 _TARGET_FACTORS = np.array([100, 10**1.5, 10, 10**0.5, 1])  # of the target, for the figure
 
 EXHIBITS = Exhibits(
-    main=("convergence",),
-    others=("budgets", "targets", "panels"),
-    needs={"panels": f"`traces: {{value: last}}` and 2 to {_MOST_PANELS} instances"},
+    main=("convergence", "panels"),
+    others=("budgets", "targets"),
+    needs={"panels": f"2 to {_MOST_PANELS} instances"},
 )
 
 
@@ -44,42 +45,43 @@ def _grid(runs: TracedRuns, changes: list[LeadChange]) -> Array:
     return np.union1d(recorded[np.searchsorted(recorded[:-1], even)], np.ravel(around))
 
 
-def _until_the_end(curves: convergence.Curves, ends: Array) -> convergence.Curves:
-    """A learning curve stops where its last run does. `ends` has that for each algorithm."""
-    is_drawn = curves.budgets <= curves.budgets[np.searchsorted(curves.budgets[:-1], ends), None]
-    return replace(curves, means=np.where(is_drawn, curves.means, np.nan))
+def _drawn_until(curves: convergence.Curves, ends: Array) -> convergence.Curves:
+    last = curves.budgets[np.searchsorted(curves.budgets[:-1], ends)]
+    return replace(curves, means=np.where(curves.budgets <= last[:, None], curves.means, np.nan))
 
 
 def curves_of(
     runs: TracedRuns, changes: list[LeadChange], target: float
 ) -> tuple[convergence.Curves, list[convergence.Panel]]:
+    """The mean curves, and those of each instance if there are few."""
     grid, n, k = _grid(runs, changes), len(runs.pool.rows), len(runs.pool.algorithms)
-    values = runs.shown.at(grid)
-    cells = pd.DataFrame(values).groupby([runs.algorithm, runs.instance])
-    cell_means = cells.mean()
-    is_waiting = runs.lacking(grid) > runs.lacking(np.array([grid[-1]]))
-    means = np.where(is_waiting, np.nan, runs.means.at(grid))
-    gaps = values if runs.scale == "gap" else runs.gaps.at(grid)
+    cell = [runs.algorithm, runs.instance]
+    cells = pd.DataFrame(runs.shown.at(grid)).groupby(cell)
+    counts, centres, errors = (
+        one.to_numpy().reshape(k, n, -1) for one in (cells.count(), cells.mean(), cells.sem())
+    )
+    has_all_instances = ((counts > 0) == (counts[:, :, -1:] > 0)).all(axis=1)
+    has_most_runs = counts.sum(axis=1) >= 0.9 * counts[:, :, -1:].sum(axis=1)
+    means = np.where(has_all_instances & has_most_runs, runs.means.at(grid), np.nan)
+    gaps = runs.gaps.at(grid)
     reached = np.mean([gaps <= one for one in np.unique(target * _TARGET_FACTORS)], axis=0)
     shares = pd.DataFrame(reached).groupby(runs.algorithm).mean().to_numpy()
-    low, high = (cell_means.groupby(level=0).quantile(q).to_numpy() for q in (0.25, 0.75))
-    curves = convergence.Curves(grid, means, low, high, "instances" if n > 1 else None, shares)
-    if runs.scale == "gap":
-        return curves, []
-
-    centres, errors = (one.to_numpy().reshape(k, n, -1) for one in (cell_means, cells.sem()))
-    if np.isfinite(errors[:, :, -1]).all():
+    if runs.scale != "gap" and np.isfinite(errors[:, :, -1]).all():
         error = np.sqrt(np.square(errors).sum(axis=1)) / n
-        curves = replace(curves, low=means - error, high=means + error, band="runs")
-    ends = (
-        pd.Series(runs.ends).groupby([runs.algorithm, runs.instance]).max().to_numpy().reshape(k, n)
-    )
+        curves = convergence.Curves(grid, means, means - error, means + error, "runs", shares)
+    else:
+        low, high = (cells.mean().groupby(level=0).quantile(q).to_numpy() for q in (0.25, 0.75))
+        curves = convergence.Curves(grid, means, low, high, "instances" if n > 1 else None, shares)
+
+    ends = pd.Series(runs.ends).groupby(cell).max().to_numpy().reshape(k, n)
+    if runs.scale == "gap":  # a best value holds for good, whereas a learning curve stops
+        ends = np.broadcast_to(ends.max(axis=0), ends.shape)
     panels = []
     for at in range(n if 1 < n <= _MOST_PANELS else 0):
         centre, error = centres[:, at], errors[:, at]
         own = convergence.Curves(grid, centre, centre - error, centre + error, "runs")
-        panels.append(convergence.Panel(runs.pool.instance(at), _until_the_end(own, ends[:, at])))
-    return _until_the_end(curves, ends.max(axis=1)), panels
+        panels.append(convergence.Panel(runs.pool.instance(at), _drawn_until(own, ends[:, at])))
+    return _drawn_until(curves, ends.max(axis=1)), panels
 
 
 def _table(r: AnytimeResult, study: Study) -> list[Column]:
@@ -117,49 +119,54 @@ def _table(r: AnytimeResult, study: Study) -> list[Column]:
     return [arrangement.algorithm_column(r.covered, study), *at_budgets, *totals]
 
 
-def _show_gaps(part: SectionBuilder, r: AnytimeResult, study: Study) -> None:
-    series = study.series(r.covered)
-    draw = partial(
-        convergence.gaps,
-        series=series,
-        curves=r.curves,
-        unit=r.budget_unit,
-        is_absolute=r.is_absolute,
-    )
-    part.say("results", r)
-    part.figure("convergence", draw, r, r.n > 1 and len(series) <= convergence.MOST_BANDS)
-    part.table("budgets", _table(r, study), r)
+def _look(r: AnytimeResult, study: Study) -> convergence.Look:
+    notation = study.notation(r.measure)
+    label, factor = {
+        "gap": ("gap", 1) if r.is_absolute else ("gap (%)", 100),
+        "value": (notation.header(study.with_unit(r.measure)), notation.factor),
+        "normalised": (f"normalised {study.measure_label(r.measure)}", 1),
+    }[r.scale]
+    return convergence.Look(r.budget_unit or "budget", label, factor, r.scale == "gap")
 
 
-def _show_values(part: SectionBuilder, r: AnytimeResult, study: Study) -> None:
-    series, notation = study.series(r.covered), study.notation(r.measure)
-    label, factor = notation.header(study.with_unit(r.measure)), notation.factor
-    if r.scale == "normalised":
-        label, factor = f"normalised {study.measure_label(r.measure)}", 1
-    look: dict[str, Any] = {
-        "series": series,
-        "unit": r.budget_unit,
-        "label": label,
-        "factor": factor,
-    }
+def _main_figure(r: AnytimeResult) -> str:
+    """A mean that one instance decides shows less than a few panels do."""
+    return "panels" if r.dominant and r.n <= _MOST_PANELS_IN_FRONT else "convergence"
+
+
+def _show(part: SectionBuilder, r: AnytimeResult, study: Study) -> None:
+    series, look, main = study.series(r.covered), _look(r, study), _main_figure(r)
     has_bands = len(series) <= convergence.MOST_BANDS
-    part.say("curve_results", r, bool(r.panels))
-    draw = partial(convergence.values, curves=r.curves, **look)
-    part.figure(
-        "convergence", draw, r, r.curves.band if has_bands else None, caption="curves_figure"
+    band = r.curves.band if has_bands else None
+    printed = (
+        {main} if part.is_brief else {main, "convergence", "targets" if look.is_gap else "panels"}
     )
-    part.table("budgets", _table(r, study), r, caption="means_table")
+
+    def figure(name: str, draw: Any, *arguments: object, caption: str | None = None) -> None:
+        place = part if name in printed else part.unprinted()
+        place.figure(name, partial(draw, series=series, look=look), r, *arguments, caption=caption)
+
+    draw = partial(convergence.means, curves=r.curves)
+    if look.is_gap:
+        part.say("results", r)
+        figure("convergence", draw, bool(band))
+    else:
+        part.say("curve_results", r)
+        figure("convergence", draw, band, caption="curves_figure")
+    if r.panels and "panels" in printed:
+        part.say("panel_results")
+    part.table("budgets", _table(r, study), r, caption=None if look.is_gap else "means_table")
+    figure("targets", partial(convergence.targets, curves=r.curves))
     if r.panels:
         has_bands &= any(np.isfinite(panel.curves.low).any() for panel in r.panels)
-        part.figure("panels", partial(convergence.panels, each=r.panels, **look), r, has_bands)
+        figure("panels", partial(convergence.panels, each=r.panels), has_bands)
 
 
-def present(
-    section: SectionBuilder, outcome: Outcome[AnytimeOptions, AnytimeResult], study: Study
-) -> None:
+def present(section: SectionBuilder, outcome: _Outcome, study: Study) -> None:
     for part, r in arrangement.parts(section, outcome.results, study):
-        (_show_gaps if r.scale == "gap" else _show_values)(part, r, study)
-        draw = partial(
-            convergence.targets, series=study.series(r.covered), curves=r.curves, unit=r.budget_unit
-        )
-        (part if r.scale == "gap" else part.unprinted()).figure("targets", draw, r)
+        _show(part, r, study)
+
+
+def at_a_glance(section: SectionBuilder, outcome: _Outcome, study: Study) -> None:
+    first = outcome.results[0]
+    section.move_here(outcome.name, _main_figure(first), *first.keys)

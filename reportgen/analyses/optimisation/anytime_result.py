@@ -73,7 +73,7 @@ class AnytimeResult(PoolResult):
     scale: Scale
     """What is averaged: gaps, or with `value: last` the values, normalised if they can be."""
     dominant: str | None
-    """If `scale` is value, an instance whose values span over five times the median range."""
+    """An instance whose gaps or range of values far outweigh those of the others."""
     budgets: list[float]
     """The budgets, as the options give them."""
     budget_unit: str | None
