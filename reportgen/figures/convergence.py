@@ -63,7 +63,7 @@ def _lines(
     is_stepped: bool,
     size: float,
 ) -> list[Any]:
-    positions = np.log(np.maximum(budgets, 1e-300)) if is_stepped else budgets
+    positions = np.log(budgets) if is_stepped else budgets
     axes.grid(color=PALE, linewidth=0.5)
     return [
         axes.plot(
@@ -89,9 +89,10 @@ def _bands(axes: Axes, series: list[Series], curves: Curves, ends: Array, step: 
 def _steps(
     axes: Axes, series: list[Series], budgets: Array, values: Array, size: float
 ) -> list[Any]:
-    handles = _lines(axes, series, budgets, values, True, size)
     last = budgets[np.isfinite(values).any(axis=0)].max(initial=0) or 1
-    style.log_axis(axes, "x", budgets[budgets > 0].min(initial=last) / 1.1, last * 1.1)
+    edge = budgets[budgets > 0].min(initial=last) / 1.1
+    handles = _lines(axes, series, np.maximum(budgets, edge), values, True, size)
+    style.log_axis(axes, "x", edge, last * 1.1)
     return handles
 
 

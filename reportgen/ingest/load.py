@@ -136,6 +136,7 @@ def load(spec: Experiment, files: Files) -> Loaded:
             rows=len(reader.table) if origin is reader.table.origin else 0,
             guesses=origin.guesses,
             warnings=origin.warnings,
+            plugin=origin.plugin,
         )
         for reader in [*readers, *fact_readers]
         for origin in [reader.table.origin, *reader.table.origin.attachments]

@@ -195,3 +195,15 @@ def test_reference_scores_normalise_the_curves_and_unlike_scales_are_a_caveat(pr
 )
 def test_keys_that_would_do_nothing_are_refused(project, spec, message):
     assert message in project.error(spec, rows("cost", a={1: 1}))
+
+
+def test_where_one_instance_decides_the_mean_gap_each_is_drawn_on_page_one(project):
+    curves = {"wild": {1: 900, 2: 500}, "p": {1: 3, 2: 2}, "q": {1: 4, 2: 2}}
+    table = pd.concat(
+        rows("cost", a={1: 1}, b=curve).assign(instance=name) for name, curve in curves.items()
+    )
+    report = project.build(COST + ANYTIME, table)
+    assert "come mostly from wild" in report.caveats[0]
+    assert next(iter(report.figures)) == "anytime--panels"
+    report = project.build(COST + ANYTIME, table[table.instance != "wild"])
+    assert not report.caveats and next(iter(report.figures)) == "anytime--convergence"
