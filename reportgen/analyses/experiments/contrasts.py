@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.analyses.experiments.design import Change, Design, Levels
 from reportgen.analyses.experiments.factors_result import FactorsOptions, Test, Unit
 from reportgen.analyses.instance_pool import Pool
-from reportgen.analyses.paired.comparison import _clusters as cluster_codes
+from reportgen.analyses.paired.pairing import cluster_codes
 from reportgen.analyses.paired.scales import on_scale
 from reportgen.data.comparable import Comparable, comparable, has_folds_as_units, runs_by_name
 from reportgen.engine.study import Study

@@ -11,6 +11,7 @@ from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.study import Study
 from reportgen.stats.common import rejects, tied
 
+_FEW_DRAWS = 15  # in one resample
 _WIDE = 10  # a factor between the sizes of the instances' values
 
 
@@ -70,6 +71,9 @@ def _caveats(r: ScoresResult) -> Iterator[Statement]:
     if r.resampled == "instances":
         is_single = any(sample.counts.min() == 1 for sample in r.samples)
         yield Statement("single_run_caveat" if is_single else "folds_caveat", r)
+    draws = min(one.runs for one in r.algorithms) - r.n if r.resampled == "runs" else r.n - 1
+    if r.resampled and draws < _FEW_DRAWS:
+        yield Statement("few_caveat", r)
     if failed := [one.algorithm for one in r.best_first if one.failed]:
         yield Statement("failure_caveat", r, failed)
 
