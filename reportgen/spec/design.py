@@ -2,9 +2,12 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from reportgen.spec.fields import LARGEST_NUMBER, Model, Name, Some
+from reportgen.spec.fields import LARGEST_NUMBER, Model, Name, Some, as_list
+
+# A script that keeps such a list may leave it empty.
+_Names = Annotated[list[Name], BeforeValidator(as_list, json_schema_input_type=list[Name] | Name)]
 
 
 class TraceOptions(Model):
@@ -29,13 +32,13 @@ class TraceOptions(Model):
 class Builds(Model):
     """What the team knows about its builds. Gates and histories honour it alike."""
 
-    accepted: Some[Name] = []
+    accepted: _Names = []
     """The builds whose changes are meant."""
     since: Name | None = None
     """Nothing before this build is an open regression, or a standard to be held."""
     renamed: dict[Name, Name] = {}
     """Instances that were renamed, from the old name to the new one."""
-    retired: Some[Name] = []
+    retired: _Names = []
     """Instances that are no longer run; `*` stands for any text."""
 
     @model_validator(mode="after")

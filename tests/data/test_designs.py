@@ -84,7 +84,7 @@ def test_clusters_and_reference_scores(project):
 
 
 def test_renames_are_followed_to_their_end(project):
-    spec = "results: [results.csv]\nbuilds: {renamed: {a: b, b: c}}\n" + COST
+    spec = "results: [results.csv]\nbuilds: {renamed: {a: b, b: c}, accepted: []}\n" + COST
     data = read(project, spec, "algorithm,instance,cost\n1.0,a,1\n1.1,b,2\n1.2,c,3")
     assert data.instances.tolist() == ["c"]
     assert "leads from 'a' back to it" in project.error(spec.replace("b: c", "b: a"))
