@@ -123,8 +123,8 @@ def test_a_tiny_p_value_is_a_bound_and_is_significant(project):
         {"A": 50 + noise, "B": 150 - noise},
     )
     assert report.analyses["mixed_model"].results[0].pairs[0].p_value == 0
-    assert "established (exact binomial test, p < 0.0001)" in report.findings[0]
-    assert all("A is significantly better than B" in finding for finding in report.findings[1:])
+    assert "A is significantly better than B" in report.findings[0]
+    assert "established (p < 0.0001)" in report.findings[1]
     assert not re.search(r"p = 0(\.0+)?\b(?!\.)", prose(report))
     assert formats.p_value(0.0) == "<\xa00.0001"
 
@@ -167,6 +167,8 @@ def awkward_study(seed):
         status=np.where(random.random(n) < pick(0, 0, 0.3, 1), "timeout", "ok"),
         size=frame.instance % pick(1, 2, 7),
         optimum=pick(0, 1),
+        depth=frame.algorithm.map(names.index) % 2,
+        width=frame.algorithm.map(names.index) // 2,
     )
     frame.loc[random.random(n) < pick(0, 0, 0.2), "cost"] = np.nan
     frame = frame[random.random(n) >= pick(0, 0, 0.15)]
@@ -193,12 +195,15 @@ def awkward_study(seed):
         "rank_stability": {"resamples": 10},
         "per_instance": {"paired_runs": pick(True, False)},
         "release_gate": {"objective": pick(None, "cost"), "baseline": pick("previous", "recent")},
-        "comparison": {"scale": pick("auto", "auto", "difference", "gap")},
+        "comparison": {
+            "scale": pick("auto", "auto", "difference", "gap"),
+            "test": pick("signed_rank", "t"),
+        },
+        "scores": {"resamples": 100, "normalise": pick("auto", "range")},
         "bayesian": {"rope": pick(0, 0.5), "samples": 1000},
     }.get(kind, {})
-    before = ["friedman"] * (
-        kind == "consensus" or (kind == "rank_stability" and pick(True, False))
-    )
+    needs_ranking = kind == "consensus" or (kind == "rank_stability" and pick(True, False))
+    before = ["friedman"] if needs_ranking else []
     cost = {"direction": pick("minimize", "maximize"), "missing": pick("drop", "drop", 7)}
     return reportgen.Spec(
         results=[{"data": frame, "columns": columns}],
@@ -207,6 +212,7 @@ def awkward_study(seed):
             "time": {"direction": "minimize", "limit": 10},
         },
         hypotheses=[{"id": "h", **claim}, {"id": "g", **claim, "alpha": 0.2}][: pick(1, 2)],
+        factors=["depth", "width"] if kind == "factors" else [],
         correction=pick("none", "holm"),
         analyses=kind and [*before, {"kind": kind, **options}],
     )

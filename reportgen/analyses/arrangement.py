@@ -24,12 +24,11 @@ def is_overview(outcome: Outcome[Any, Any]) -> bool:
 
 def scope_names(results: Sequence[Any], study: Study) -> list[str]:
     """What tells these results apart."""
-    datasets = len({result.dataset for result in results}) > 1
-    measures = len({result.measure for result in results}) > 1 or not datasets
-    return [
-        ", ".join([r.dataset] * datasets + [study.measure_label(r.measure)] * measures)
-        for r in results
-    ]
+    if len({result.dataset for result in results}) == 1:
+        return [study.measure_label(r.measure) for r in results]
+    if len({result.measure for result in results}) == 1:
+        return [r.dataset for r in results]
+    return [f"{r.dataset}, {study.measure_label(r.measure)}" for r in results]
 
 
 def scope_column(results: Sequence[Any], study: Study) -> Column:

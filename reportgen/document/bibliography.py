@@ -26,7 +26,9 @@ class Work:
         names = series(" ".join(reversed(author.split(", "))) for author in self.authors)
         venue = self.journal or self.booktitle
         details = [self.publisher, self.pages and self.pages.replace("-", "–")]
-        issue = (f" {self.volume}" if self.volume else "") + f"({self.number})" * bool(self.number)
+        issue = f" {self.volume}" if self.volume else ""
+        if self.number:
+            issue += f"({self.number})"
         rest = issue + "".join(f", {detail}" for detail in details if detail)
         opening = f"{names} ({self.year}). " + (f"{self.title}. " if venue else "")
         return [Text(opening), Text(venue or self.title, italic=True), Text(f"{rest}.")]

@@ -120,18 +120,21 @@ def run(options: SummaryOptions, study: Study) -> list[SummaryResult]:
 
 
 def _table(result: SummaryResult, study: Study) -> list[Column]:
-    rows = result.algorithms
+    rows, notation = result.algorithms, study.notation(result.measure)
     step = min((row.sd / row.n**0.5 for row in rows if row.sd), default=None)
     headers = {"mean": "Mean", "sd": "SD", "median": "Median", "min": "Min", "max": "Max"}
     return [
         arrangement.algorithm_column(result.compared, study),
         arrangement.column("n", rows, "n"),
         *(
-            numeric(header, [getattr(row, name) for row in rows], step)
+            numeric(header, [getattr(row, name) for row in rows], step, notation)
             for name, header in headers.items()
         ),
         intervals(
-            f"{arrangement.level(result.alpha)} interval", [row.interval for row in rows], step
+            f"{arrangement.level(result.alpha)} interval",
+            [row.interval for row in rows],
+            step,
+            notation,
         ),
     ]
 
@@ -147,7 +150,11 @@ def _overview(section: SectionBuilder, results: list[SummaryResult], study: Stud
     )
     section.table("leaders", [arrangement.scope_column(results, study), by_mean, *leaders], results)
     panels = list(
-        zip(arrangement.scope_names(results, study), (r.values for r in results), strict=True)
+        zip(
+            arrangement.scope_names(results, study),
+            (study.notation(r.measure).factor * r.values for r in results),
+            strict=True,
+        )
     )
     series = study.series(results[0].compared)
     step = _PANELS_IN_A_FIGURE if len(series) <= 12 else 8
@@ -201,14 +208,19 @@ def present(
     for part, result in arrangement.parts(section, outcome.results, study):
         part.say("results", result)
         part.table("statistics", _table(result, study), [result])
-        series, label = study.series(result.compared), study.with_unit(result.measure)
-        draw = partial(distributions.spreads, series=series, values=result.values, label=label)
+        notation = study.notation(result.measure)
+        series, label = (
+            study.series(result.compared),
+            notation.header(study.with_unit(result.measure)),
+        )
+        values = notation.factor * result.values
+        draw = partial(distributions.spreads, series=series, values=values, label=label)
         part = arrangement.if_legible(part, len(series))
         part.figure("spreads", draw, result)
         if len(result.algorithms) > 1:
             draw = partial(
                 distributions.podium,
-                values=result.placed[0],
+                values=notation.factor * result.placed[0],
                 losses=result.placed[1],
                 counts=np.array([row.places for row in result.algorithms]),
                 lines=outcome.options.lines,

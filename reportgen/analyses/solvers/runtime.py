@@ -178,7 +178,9 @@ def _table(result: RuntimeResult, study: Study) -> list[Column]:
     ]
     scores = [
         replace(
-            numeric(header, [getattr(row, key) for row in rows]),
+            numeric(
+                header, [getattr(row, key) for row in rows], None, study.notation(result.measure)
+            ),
             bold=[row.algorithm in result.leaders[key] for row in rows],
         )
         for key, header in _CONVENTIONS.items()
