@@ -106,17 +106,23 @@ def _qualify(files: list[_File]) -> None:
 
 def _warn_of_edited_benchmarks(files: list[_File]) -> None:
     latest: dict[str, str] = {}
+    edits: dict[str, tuple[Roles, list[str]]] = {}
     versioned = [roles for roles, _ in files if CODE_VERSION in roles.table.headers]
     for roles in sorted(versioned, key=lambda roles: roles.constants.get("algorithm", "")):
         table = roles.table
         columns = (table.text(table.headers.index(h)).tolist() for h in ("instance", CODE_VERSION))
         versions = {name: version for name, version in zip(*columns, strict=True) if version}
         if edited := [name for name, own in versions.items() if latest.get(name, own) != own]:
-            table.origin.warn(
-                f"The code of {listing(edited, 3)} differs from that in the build before, "
-                "so a change in value may come from the benchmark itself."
-            )
+            edits[roles.constants.get("algorithm", "")] = roles, edited
         latest |= versions
+    if edits:
+        *earlier, last = edits
+        roles, edited = edits[last]
+        more = f" Benchmarks were also edited at {listing(earlier[::-1], 3)}." if earlier else ""
+        roles.table.origin.warn(
+            f"The code of {listing(edited, 3)} was edited at this build, so a change in value "
+            f"may come from the benchmark itself.{more}"
+        )
 
 
 def name_algorithms(tables: list[Roles]) -> None:

@@ -2,12 +2,18 @@
 
 import io
 import re
-from itertools import islice, pairwise
+from itertools import islice
 
 from reportgen import limits
 from reportgen.readers.content import Content
 from reportgen.readers.extents import markdown_table, refuse_second_table
-from reportgen.readers.header import SAMPLE_ROWS, find_layout, is_remark, names_instances
+from reportgen.readers.header import (
+    SAMPLE_ROWS,
+    find_layout,
+    is_remark,
+    names_instances,
+    split_numbers,
+)
 from reportgen.readers.large_files import read_regular
 from reportgen.readers.numbers import is_number
 from reportgen.readers.separators import SEPARATORS, SPACES, find_separator, split_rows
@@ -47,8 +53,7 @@ def _check_line_length(origin: Origin, content: bytes) -> None:
 def _remedy(cells: list[str], named: int, comma_separates: bool) -> str:
     if len(cells) < named:
         return "Is the file cut off? Complete the row with empty cells, or start a note with #."
-    splits = sum(a.strip().lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(cells))
-    if comma_separates and splits >= len(cells) - named:
+    if comma_separates and split_numbers(cells) >= len(cells) - named:
         return (
             "Its numbers may have decimal commas or thousands separators, which cannot be told "
             "from the commas between cells. Save it with semicolons, or put quotes around them."

@@ -23,9 +23,11 @@ def markdown_table(content: bytes, expected: Expected) -> bytes | None:
             header, *body = (lines[at].decode().split("|") for at in [start, *rest])
             has_numbers = any(re.match(r"[\s*]*-?\d", cell) for cells in body for cell in cells)
             tables.append((has_numbers, expected.hits(header), -start))
-    if not tables or not max(tables)[0]:
+    if not tables:
         return None
     start = -max(tables)[2]
+    if b"".join(lines[:start]).count(b'"') % 2:
+        return None  # it stands within a quoted cell of a CSV file
     return b"\n".join(
         line if at >= start and b"|" in line else b"" for at, line in enumerate(lines)
     )

@@ -115,15 +115,15 @@ def _is_units(cells: list[str], below: list[Row]) -> bool:
     return all(map(is_missing, filled)) or not all(map(is_missing, filled[1:] or filled))
 
 
-def _has_row_names(body: list[Row], comma_separates: bool) -> bool:
-    """Says whether rows are longer than the header because R wrote them.
+def split_numbers(cells: list[str]) -> int:
+    """Counts the pairs of integers side by side, which is what an unquoted decimal comma leaves."""
+    return sum(a.strip().lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(cells))
 
-    An unquoted decimal comma makes them longer too, and leaves two integers side by side.
-    """
+
+def _has_row_names(body: list[Row], comma_separates: bool) -> bool:
+    """Says whether rows are longer than the header because R wrote them."""
     rows = [cells for _, cells in body]
-    may_be_split = comma_separates and all(
-        any(a.lstrip("-").isdigit() and b.isdigit() for a, b in pairwise(cells)) for cells in rows
-    )
+    may_be_split = comma_separates and all(map(split_numbers, rows))
     names = [cells[0] for cells in rows]
     if names == [str(number + 1) for number in range(len(rows))]:
         return not may_be_split or not any(is_number(cells[1]) for cells in rows)
@@ -161,6 +161,12 @@ def _check_is_header(
             "the first row holds numbers, not names of columns. Name them in `headers`; if this is "
             f"a header, add `header_row: {line}` beside this file's `path`.",
         )
+
+
+def _heads_split_numbers(above: list[str], cells: list[str], expected: Expected) -> bool:
+    """Says whether a header seems too short only because decimal commas have split the numbers."""
+    is_split = split_numbers(cells) >= len(cells) - len(above) > 0
+    return is_split and _holds_only_names(above) and not expected.recognises(cells)
 
 
 def _carried(cells: list[str], width: int) -> list[str]:
@@ -210,6 +216,8 @@ def find_layout(
     if not sample:
         raise origin.fault(None, "the file holds no table. Was its export or its run cut short?")
     at = 0 if header_row else _header_index(sample, expected)
+    if at and comma_separates and _heads_split_numbers(sample[at - 1][1], sample[at][1], expected):
+        at -= 1
     line, headers, body = sample[at][0], list(map(clean, sample[at][1])), sample[at + 1 :]
     if not any(headers):
         raise origin.fault(line, "this row is empty, so it is not the header. Check `header_row`.")

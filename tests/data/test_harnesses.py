@@ -190,3 +190,58 @@ def test_a_mutated_file_gives_a_result_or_our_error(content):
 def test_the_tables_of_papers(project, content, options):
     table = read(project, content, options=options).table()
     assert [[table[name][row] for row in ("p1", "p2")] for name in table] == [[1, 3], [2, 4]]
+
+
+def statuses(project, content, name="a.out"):
+    return read(project, content, TIME, name=name).data.runs.status.tolist()
+
+
+@pytest.mark.parametrize("writer", [google, pytest_benchmark, hyperfine, jmh, lab])
+def test_the_order_of_keys_does_not_matter(project, writer):
+    def backwards(pairs):
+        return dict(reversed(pairs))
+
+    content = writer(BUILDS["old"], "old")
+    turned = json.dumps(json.loads(content, object_pairs_hook=backwards))
+    assert read(project, turned, TIME).table() == read(project, content, TIME).table()
+
+
+def test_the_words_and_the_limit_of_a_res_file(project):
+    words = ["ok (vipr-verified)", "ok (1/1)", "gaplimit", "sollimit", "fail", "fail (abort)"]
+    content = res(list(enumerate([2] * 6)), "s").replace("timelimit: 60", "timelimit: 1e+06")
+    for word in words:
+        content = content.replace("2 ok\n", f"2 {word}\n", 1)
+    assert statuses(project, content) == ["ok"] * 4 + ["wrong", "crash"]
+    assert read(project, content, TIME).data.spec.measures["time"].limit == 1_000_000
+
+
+def test_the_limit_of_lab_is_the_planners(project):
+    runs = json.loads(lab(BUILDS["old"], "old"))
+    for run, left in zip(runs.values(), [2, 59, 58], strict=True):
+        run |= {"planner_time_limit": 60, "limit_search_time": left}
+    assert read(project, json.dumps(runs), TIME).data.spec.measures["time"].limit == 60
+
+
+def test_perprofs_mintime_is_a_floor(project):
+    content = perprof(BUILDS["old"], "old").replace("success", "mintime: 2\nsuccess")
+    assert list(read(project, content, TIME).table()["old"].values()) == [2, 2, 3]
+
+
+@pytest.mark.parametrize("template", ["make -j{n}", "run {n} 2>&1", "seq 1 {n}0"])
+def test_a_scan_of_hyperfine_is_one_instance(project, template):
+    results = [
+        {"command": template.format(n=n), "mean": n, "parameters": {"n": str(n)}} for n in (1, 2, 3)
+    ]
+    table = read(project, json.dumps({"results": results}), TIME).table()
+    assert table == {f"n={n}": {template: n} for n in (1, 2, 3)}
+
+
+def test_another_violation_is_unsolved_and_a_column_may_come_in_two_units(project):
+    content = (
+        "tool\t\tA\tA\tA\nrun set\t\tx\tx\tx\ntasks/\t\tstatus\tcputime (ms)\tcputime (s)\n"
+        "a.yml\tfalse(valid-deref)\tfalse(valid-deref)\t1500\t1.5\n"
+        "b.yml\tfalse(valid-deref)\tfalse(valid-free)\t500\t0.5\n"
+        "c.yml\tfalse(valid-deref)\ttrue\t500\t0.5\n"
+    )
+    assert statuses(project, content) == ["ok", "unsolved", "wrong"]
+    assert read(project, content, TIME).table()["A"]["a.yml"] == 1.5

@@ -20,14 +20,18 @@ _BENCH = re.compile(r"\s*bench: +([\d,.]+) (\S+) \(\+/- +[\d,.]+\)")
 _WARMING_UP = re.compile(r"Benchmarking (.+): Warming up")
 # The middle of the three is the estimate. Changes against a baseline are in per cent.
 _INTERVAL = re.compile(r"time: +\[[\d.]+ [^\s\]]+ +([\d.]+) ([^\s\]]+) +[\d.]+ [^\s\]]+ *\]")
-_MARKS = r"\.\.\. bench: +[\d,.]+ \S+ \(|^running \d+ tests?$|^Benchmarking .+: Warming up"
+_MARKS = re.compile(
+    r"^ *test .* \.\.\. bench: |^running \d+ tests?$|^Benchmarking .+: Warming up"
+    rf"|(^| ){_INTERVAL.pattern} *$",
+    re.MULTILINE,
+)
 
 
 def recognises(content: Content) -> bool:
     head = content.head
     if not any(word in head for word in ("bench: ", "running ", "time: ", "Benchmarking ")):
         return False
-    return bool(_INTERVAL.search(head) or re.search(_MARKS, head, re.MULTILINE))
+    return bool(_MARKS.search(head))
 
 
 def _measurements(lines: list[str]) -> Iterator[Measurement]:

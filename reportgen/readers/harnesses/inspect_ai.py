@@ -53,6 +53,8 @@ def _samples(content: Content, log: Record) -> Iterator[Measurement]:
     scores = list(map(_scores, log["samples"]))
     scorers = dict.fromkeys(name for one in scores for name in one if one[name] is not None)
     main = next(iter(scorers), "")
+    if len(scores) < (total := (log.get("results") or {}).get("completed_samples", 0)):
+        content.origin.warn(f"This log holds only {len(scores):,} of its {total:,} samples.")
     if len(scorers) > 1:
         content.origin.guess(f"Of its {len(scorers)} scores, took {main!r} for `score`.")
     for sample, own in zip(log["samples"], scores, strict=True):
@@ -80,7 +82,7 @@ def read(content: Content) -> Table:
         raise no_results(content, NAME, "Name the logs themselves.")
     with understood(content, NAME):
         log = content.json()
-        if log["version"] > _NEWEST_VERSION:
+        if log.get("version", 1) > _NEWEST_VERSION:
             raise ValueError(f"its format has the version {log['version']}")
         if not (log.get("samples") or log.get("results")):
             message = (

@@ -13,6 +13,11 @@ from reportgen.spec.sources import BUDGET
 
 NAME = "IOHprofiler"
 Trace = dict[int, float]  # values by the number of evaluations
+# The `raw_y` of these, and their fellows up to f24, is the distance from the optimal value.
+_BBOB = re.compile(
+    "Sphere|Ellipsoid|Rastrigin|LinearSlope|AttractiveSector|Rosenbrock|Discus|BentCigar|SharpRidge"
+    "|DifferentPowers|Weierstrass|Schaffers|Schwefel|Gallagher|Katsuura"
+)
 _LAST_DECIMAL = 1e-10  # of a .dat file
 
 
@@ -58,6 +63,13 @@ def _best_so_far(trace: Trace, run: Record, sign: int) -> Trace:
     return progress
 
 
+def _is_bbob(document: Record) -> bool:
+    """The suite is often given as unknown, so the function's number and name must tell."""
+    values = (run["best"]["y"] for one in document["scenarios"] for run in one["runs"])
+    is_named = 1 <= document["function_id"] <= 24 and _BBOB.search(document["function_name"])
+    return bool(is_named) and not document["maximization"] and all(value >= 0 for value in values)
+
+
 def _records(content: Content, document: Record) -> Iterator[Record]:
     sign = -1 if document["maximization"] else 1
     for scenario in document["scenarios"]:
@@ -71,10 +83,11 @@ def _records(content: Content, document: Record) -> Iterator[Record]:
             )
             traces = [{} for _ in runs]
         name = f"f{document['function_id']} {document['function_name']} {dimension}D"
+        facts = {"size": dimension, "optimum": 0} if _is_bbob(document) else {"size": dimension}
         repeats = Counter[int]()
         for run, trace in zip(runs, traces, strict=True):
             repeats[variant := run["instance"]] += 1
-            keys = {"instance": name, "size": dimension, "run": f"{variant}-{repeats[variant]}"}
+            keys = {"instance": name, "run": f"{variant}-{repeats[variant]}", **facts}
             for spent, value in _best_so_far(trace, run, sign).items():
                 yield keys | {"evaluations": float(spent), "objective": value}
 

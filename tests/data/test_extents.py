@@ -1,0 +1,79 @@
+"""Long lines, prose around a table, second tables and stray cells."""
+
+import io
+
+import openpyxl
+import pytest
+
+from reportgen import limits
+from tests.data.reading import MEASURE, read, refusal, workbook
+
+TABLE = {"A": {"p": 1, "q": 3}, "B": {"p": 2, "q": 4}}
+
+
+@pytest.mark.parametrize(
+    "note", ["x" * 200_000, '"' + "x,\n" * 70_000 + '"'], ids=["bare", "quoted"]
+)
+def test_a_long_cell_is_read(project, note):
+    assert read(project, f"instance,A,B,note\np,1,2,{note}\nq,3,4,\n").table() == TABLE
+
+
+def test_the_limit_on_a_line_is_exact(project, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_BYTES", 30)
+    content = "instance,A,B,note\np,1,2,{}\nq,3,4,\n"
+    assert read(project, content.format("x" * 24)).table() == TABLE
+    assert ":2: this line is over" in refusal(read, project, content.format("x" * 25))
+
+
+def test_a_markdown_table_among_code_and_prose(project):
+    content = (
+        "# Results\n\n```\nrun a, b, c | tee log\nCPU 1, 8 cores, 16 threads\n```\n\n"
+        "| name | A | B |\n|:--|--:|--:|\n| p | 1 | 2 |\n| q | 3 | 4 |\n\nB was 2, or 3, worse.\n"
+    )
+    assert read(project, content, name="results.md").table() == TABLE
+
+
+def test_a_markdown_table_within_a_cell_is_only_text(project):
+    content = 'instance,A,B,answer\np,1,2,"See\n| x | y |\n|---|---|\n| 7 | 8 |\n"\nq,3,4,no\n'
+    assert read(project, content).table() == TABLE
+
+
+@pytest.mark.parametrize(
+    "second",
+    ["instance,C,D\np,5,6\n", "Memory\nname,MB\np,5\n", "name,C,D,E\np,5,6,7\n"],
+)
+def test_a_second_table_is_refused_where_it_starts(project, second):
+    content = "instance,A,B\np,1,2\nq,3,4\n\n" + second
+    assert ":5: a second table starts here" in refusal(read, project, content)
+    rows = [line.split(",") if line else [] for line in content.splitlines()]
+    assert ":5: a second table starts here" in refusal(read, project, workbook(a=rows))
+
+
+def test_a_gap_before_failures_or_the_same_header_starts_no_table(project):
+    content = "instance,A,B\np,1,2\n\ninstance,A,B\nq,3,4\n\nr,timeout,-\ns,5,6\n"
+    assert read(project, content).instances == ["p", "q", "r", "s"]
+
+
+def test_unquoted_decimal_commas_are_named(project):
+    assert "decimal commas" in refusal(read, project, "instance,A,B\np,1,5,2,5\nq,3,5,4,5\n")
+    assert "decimal" not in refusal(read, project, "instance,A,B\np,1.5,2.5\nq,r,3.5,4.5\n")
+
+
+def test_a_stray_cell_far_below_a_table_that_starts_in_its_third_column(project):
+    book = openpyxl.Workbook()
+    for row in ([], ["instance", "A", "B"], ["p", 1, 2], ["q", 3, 4]):
+        book.active.append([None, None, *row])
+    book.active["C50000"] = "# a note"
+    book.save(stream := io.BytesIO())
+    assert read(project, stream.getvalue()).table() == TABLE
+    book.active["C50000"], book.active["D50000"] = "r", "many"
+    book.save(stream := io.BytesIO())
+    message = refusal(read, project, stream.getvalue(), "algorithms: [A]\n" + MEASURE)
+    assert ":50000: column 'A'" in message
+
+
+def test_one_json_object_has_a_limit_that_records_have_not(project, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_VALUES", 5)
+    records = '[{"instance": "p", "A": 1, "B": 2}, {"instance": "q", "A": 3, "B": 4}]'
+    assert read(project, records).table() == TABLE
+    assert "values in one document" in refusal(read, project, f'{{"rows": {records}}}')
