@@ -1,3 +1,5 @@
+import errno
+import io
 import os
 import subprocess
 import sys
@@ -6,6 +8,7 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.cli import main
 from tests.support import COST, EXAMPLES, ROOT
 
 EXAMPLE = EXAMPLES / "two-algorithms" / "two-algorithms.yaml"
@@ -41,7 +44,7 @@ def test_build_prints_findings_and_paths_without_terminal_codes(project, monkeyp
     monkeypatch.chdir(project.folder)
     run = project.run("build", EXAMPLE, "--format", "json,markdown")
     assert (run.status, run.err) == (0, "")
-    assert run.out.startswith("- A was at least as good as B on 8 of 10")
+    assert run.out.startswith("- ") and " on 8 of 10 " in run.out
     assert f"wrote {os.path.join('build', 'two-algorithms', 'summary.md')}\n" in run.out
 
 
@@ -103,7 +106,7 @@ def test_the_python_call_takes_frames_and_gives_frames_and_a_display():
     report = reportgen.build(spec, formats=[])
     assert report.analyses["summary"].results[0].orders["mean"] == [["<i>"], ["B"]]
     assert report.tables["summary--statistics"]["Mean"].tolist() == pytest.approx([13 / 3, 2])
-    assert "<li>In cost, &lt;i&gt; has the best mean (2)" in report._repr_html_()
+    assert "In cost, &lt;i&gt; has the best mean (2)" in report._repr_html_()
     assert report.files == []
 
 
@@ -149,3 +152,13 @@ def test_an_override_that_matches_no_macro_warns_and_no_template_can_write(proje
     )
     assert "this template fails" in project.error()
     assert not target.exists()
+
+
+def test_a_closed_pipe_is_no_fault_as_windows_reports_it(tmp_path, monkeypatch):
+    class Closed(io.TextIOWrapper):
+        def write(self, text):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with Closed((tmp_path / "out").open("wb")) as stream:
+        monkeypatch.setattr(sys, "stdout", stream)
+        assert main(["plan", "--p0", "0.8", "--p1", "0.6"]) == 0

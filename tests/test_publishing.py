@@ -103,3 +103,31 @@ def test_a_file_that_we_did_not_write_is_kept_with_a_warning(out):
     assert "summary.md" in warning and "replaced-1" in warning
     assert visible(out / "replaced-1") == {"results.json": b"edited", "summary.md": b"mine"}
     assert not publish(out, NEW | {"summary.md": b"newer"}, b"new", [])
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="needs SIGHUP")
+@pytest.mark.parametrize(
+    ("step", "nohup", "status", "is_new"),
+    [("fsync", False, 130, False), ("replace", False, 130, True), ("fsync", True, 0, True)],
+)
+def test_a_hangup_leaves_one_whole_report(project, monkeypatch, step, nohup, status, is_new):
+    formats, original = "json,markdown", getattr(os, step)
+    project.build(COST + "analyses: [summary]", {"A": [1, 2], "B": [2, 4]}, formats)
+    old = visible(project.out)
+    project.write("results.csv", {"A": [5, 6], "B": [2, 4]})
+    monkeypatch.setattr(os, step, lambda *a: (signal.raise_signal(signal.SIGHUP), original(*a)))
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN if nohup else signal.SIG_DFL)
+    run = project.run("build", project.spec, "--out", project.out, "--format", formats)
+    signal.signal(signal.SIGHUP, before)
+    assert run.status == status
+    assert {content != old[name] for name, content in visible(project.out).items()} == {is_new}
+
+
+def test_files_are_staged_in_a_folder_with_ordinary_permissions(out, monkeypatch):
+    """On Windows a file keeps the permissions of the folder in which it was made."""
+    modes, original = set(), os.replace
+    monkeypatch.setattr(
+        os, "replace", lambda new, old: (modes.add(new.parent.stat().st_mode), original(new, old))
+    )
+    publish(out, NEW, b"new", [])
+    assert modes == {out.stat().st_mode}

@@ -34,7 +34,7 @@ def _without_private_paths(entry: Any) -> Any:
 
 def plugins_used(study: Study) -> list[Plugin]:
     """Returns the plug-ins that read a file or ran an analysis."""
-    readers = {getattr(file, "plugin", None) for file in study.provenance.files}
+    readers = {file.plugin for file in study.provenance.files}
     kinds = {outcome.kind for outcome in study.outcomes.values()}
     return [
         *(plugin for name, plugin in installed("reader").items() if name in readers),
@@ -44,7 +44,9 @@ def plugins_used(study: Study) -> list[Plugin]:
 
 def environment_of(study: Study) -> Environment:
     content, date = as_content(study.spec), source_date()
-    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas")}
+    results = (result for outcome in study.outcomes.values() for result in outcome.results)
+    used = ["numpy", "scipy", "pandas", *(name for one in results for name in one.libraries)]
+    libraries = {name: version(name) for name in dict.fromkeys(used)}
     libraries |= {plugin.package: plugin.version for plugin in plugins_used(study)}
     return Environment(
         date=study.spec.date or date,

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reportgen.figures.legibility import flaws
+from reportgen.figures.notes import draw_with_notes
 from reportgen.figures.style import WIDTH, TooNarrow
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 Drawing = Callable[["Figure"], object]
 
+_PLAIN_POWERS = (-4, 7)  # beyond these powers of ten, an axis gets a common factor
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8.5,
     "axes.titlesize": 8.5,
@@ -26,8 +28,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
-    "axes.formatter.limits": (-4, 7),
-    "axes.formatter.use_mathtext": True,
+    "axes.formatter.limits": _PLAIN_POWERS,
     "axes.formatter.useoffset": False,
     "xtick.major.width": 0.6,
     "ytick.major.width": 0.6,
@@ -47,6 +48,21 @@ _DOTS_PER_INCH = {"svg": 200, "pdf": 200, "png": 300}
 _TALLEST_NARROW = 6.3  # inches, which leave a small page room for the caption
 
 
+def _typeset_common_factors(figure: Figure) -> None:
+    """Writes 1e8 as a power of ten, on the axes that may need it.
+
+    The setting also sends every tick's label through the parser of formulas, which would take a
+    quarter of the time of all figures.
+    """
+    from matplotlib.ticker import ScalarFormatter
+
+    least, most = _PLAIN_POWERS
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        formatter, largest = axis.get_major_formatter(), max(map(abs, axis.get_view_interval()))
+        if isinstance(formatter, ScalarFormatter) and not 10 ** (least + 2) < largest < 10**most:
+            formatter.set_useMathText(True)
+
+
 def draw(
     drawing: Drawing, width: float = WIDTH, figure_class: type[Figure] | None = None
 ) -> Figure:
@@ -55,7 +71,8 @@ def draw(
 
     figure = (figure_class or Figure)(figsize=(width, 2.6), layout="constrained", dpi=72)
     FigureCanvasSVG(figure)  # measures text as it will be set, without hinting
-    drawing(figure)
+    draw_with_notes(drawing, figure)
+    _typeset_common_factors(figure)
     return figure
 
 

@@ -16,7 +16,7 @@ from reportgen.errors import ReportgenError, fault
 from reportgen.readers.files import read_bounded
 from reportgen.verify.hiding import hidden_text
 from reportgen.writers import embedding
-from reportgen.writers.visible_text import PageReader
+from reportgen.writers.visible_text import PageReader, pdf_page_text
 
 _MOST_PAGES = 2_000
 
@@ -78,7 +78,7 @@ def _from_pdf(raw: bytes, path: Path) -> _Contents:
         for page in reader.pages:
             contents = page.get_contents()
             budget.spend(contents.get_data() if contents is not None else b"")
-            pages.append(page.extract_text())
+            pages.append(pdf_page_text(page))
     except ReportgenError:
         raise
     except Exception as error:  # pypdf raises all kinds on a malformed file

@@ -15,7 +15,7 @@ from reportgen.writers.workers import Workers
 
 @dataclass(frozen=True)
 class Pictures:
-    """Empty where only the text of a document is wanted."""
+    """The pictures of a document. There are none where only its text is wanted."""
 
     figures: dict[str, bytes] = field(default_factory=dict)
     formulas: dict[str, tuple[bytes, float]] = field(default_factory=dict)  # with widths in em
@@ -35,6 +35,8 @@ def _drawn(drawing: Drawing, fallbacks: list[Path], for_pdf: bool) -> _Drawn:
 
 @dataclass(frozen=True)
 class Painter:
+    """Has the figures of one document drawn, as early as they are known."""
+
     workers: Workers
     for_pdf: bool
     _begun: dict[str, Callable[[], _Drawn]] = field(default_factory=dict)  # by the label
@@ -43,7 +45,7 @@ class Painter:
         return self.workers.start(partial(_drawn, figure.draw, fallbacks, self.for_pdf))
 
     def begin(self, figure: Figure) -> None:
-        """Before the document's fonts are known, since few need any but the bundled ones."""
+        """Starts a figure before the fonts are known, since few need any but the bundled ones."""
         self._begun[figure.label] = self._start(figure, [])
 
     def finish(self, document: Document, fallbacks: list[Path]) -> Pictures:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from reportgen.errors import ReportgenError, suggestion
@@ -25,10 +26,13 @@ def _html(edition: "Edition") -> Files:
 
 def _pdf(edition: "Edition") -> Files:
     from reportgen.writers.pdf import write_pdf
+    from reportgen.writers.vectors import with_fallback
 
-    page = edition.page(for_screen=False)
+    html, attachments = edition.page(for_screen=False)
     edition.progress("setting the PDF")
-    return {"report.pdf": write_pdf(*page, edition.drawings.vectors)}
+    is_archival = edition.evaluation.spec.pdf == "archival"
+    write = partial(write_pdf, html, attachments, is_archival=is_archival)
+    return {"report.pdf": with_fallback(write, edition.drawings.vectors)}
 
 
 def _json(edition: "Edition") -> Files:

@@ -2,16 +2,20 @@
 
 WeasyPrint's general SVG renderer would take a quarter of a build. Figures and formulas use only
 paths, rectangles and references to them; a picture with anything else is left to that renderer.
+So are all pictures if WeasyPrint changes the private interface through which ours are drawn.
 """
 
+import inspect
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
 from xml.etree import ElementTree
+
+from reportgen.errors import ReportgenError
 
 _Opacity = tuple[float, float]  # of the fill and the stroke
 _OPAQUE = (1.0, 1.0)
@@ -27,12 +31,13 @@ _STYLE = {
     "stroke-dashoffset": "0",
     **dict.fromkeys(("opacity", "fill-opacity", "stroke-opacity"), "1"),
 }
+_DRAWING_ARGUMENTS = ["self", "stream", "concrete_width", "concrete_height"]
 _CAPS, _JOINS = ("butt", "round", "square"), ("miter", "round", "bevel")
 
 
 @dataclass(frozen=True)
 class Vector:
-    """Has the two methods that WeasyPrint calls on an image."""
+    """A picture with the two methods that WeasyPrint calls on an image."""
 
     box: tuple[float, ...]  # left, top, width, height
     pieces: list[tuple[_Opacity, bytes]]
@@ -154,7 +159,7 @@ def _pieces(
 
 
 def vector(svg: bytes) -> Vector | None:
-    """None if the picture needs the general renderer."""
+    """Converts an SVG picture, or returns None if it needs the general renderer."""
     root = ElementTree.fromstring(svg)
     by_id = {name: element for element in root.iter() if (name := element.get("id"))}
     try:
@@ -164,3 +169,27 @@ def vector(svg: bytes) -> Vector | None:
         return Vector(tuple(_numbers(root.attrib["viewBox"])), pieces, pixels)
     except (KeyError, ValueError):
         return None
+
+
+def _draws_as_we_expect() -> bool:
+    """Arguments in another order would raise no error, but would spoil the pictures."""
+    try:
+        from weasyprint.images import SVGImage
+
+        return list(inspect.signature(SVGImage.draw).parameters)[:4] == _DRAWING_ARGUMENTS
+    except (ImportError, AttributeError):
+        return False
+
+
+def with_fallback(
+    write: Callable[[dict[bytes, Vector | None]], bytes], vectors: dict[bytes, Vector | None]
+) -> bytes:
+    """Writes a PDF with our pictures if WeasyPrint takes them, and else with its own renderer."""
+    if _draws_as_we_expect():
+        try:
+            return write(vectors)
+        except ReportgenError:
+            raise
+        except Exception:
+            pass  # a failure that is not our pictures' comes again below
+    return write({})
