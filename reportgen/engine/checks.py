@@ -1,5 +1,6 @@
 """What a CI system shows as passed or failed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +13,7 @@ class Check:
     verdict: Literal["pass", "fail", "inconclusive"]
     fails: bool  # whether it makes the command exit with status 3
     statement: Statement
+    details: Sequence[Statement] = ()  # further sentences
     figures: Statement | None = None  # a few words; with them, it has a row in the summary's table
 
     @property

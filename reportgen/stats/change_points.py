@@ -1,5 +1,6 @@
 """Steps and drifts in a noisy series, by exact penalised segmentation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,8 +9,8 @@ from scipy import special
 
 from reportgen.stats.common import Array
 from reportgen.stats.machine import spread_of_steps
+from reportgen.stats.rank_steps import LEAST_LEVELS
 
-LEAST_LEVELS = 5
 _ODD = 3  # standard deviations from both neighbours
 _SHORTEST_DRIFT = 8
 _PLAUSIBLE = 6  # in squared deviations: a likelihood ratio of 20
@@ -31,6 +32,7 @@ class Shift:
 
 @dataclass(frozen=True)
 class Segmentation:
+    cuts: list[int]
     shifts: list[Shift]
     outliers: list[int]
     fitted: Array
@@ -39,7 +41,7 @@ class Segmentation:
 
 
 def partition(levels: Array, penalty: float) -> list[int]:
-    """The bounds of the stretches, of two or more, with the least squared error plus penalties."""
+    """Find the stretches, of two or more, with the least squared error plus penalties."""
     n, sums = len(levels), np.append(0, np.cumsum(levels - levels.mean()))
     cost, last = np.append(0, np.full(n, np.inf)), np.zeros(n + 1, dtype=int)
     for end in range(2, n + 1):
@@ -56,13 +58,19 @@ def _means(levels: Array, bounds: list[int]) -> Array:
     return np.repeat([levels[a:b].mean() for a, b in pairwise(bounds)], np.diff(bounds))
 
 
+def autocorrelation(residuals: Array) -> float:
+    """Give that of neighbours, held between 0 and 0.6."""
+    lag = float(residuals[1:] @ residuals[:-1] / max(residuals @ residuals, 1e-300))
+    return min(max(lag, 0), 0.6)
+
+
 def _odd(levels: Array, sd: float) -> Array:
     padded = np.pad(levels, 1, mode="reflect")
     return np.abs(levels - np.median([padded[:-2], levels, padded[2:]], axis=0)) > _ODD * sd
 
 
 def _best_ramp(levels: Array) -> tuple[float, int, int, Array]:
-    """Level, then sloping, then level: the squared error, the slope's ends, and the fit."""
+    """Fit a slope between two levels; give the squared error, the slope's ends, and the fit."""
     n, centred = len(levels), levels - levels.mean()
     best = np.inf, 0, 0, levels
     grid = np.unique(np.linspace(0, n - 1, 30).round().astype(int)).tolist()
@@ -129,11 +137,16 @@ def _shifts(
     return shifts, fitted
 
 
-def segment(series: Array, least_sd: float, searches: int = 1) -> Segmentation:
-    """NaN is no level. `searches` counts the series that are examined, to share the error rate."""
+def segment(
+    series: Array, least_sd: float, searches: int = 1, cuts: Sequence[int] | None = None
+) -> Segmentation:
+    """Describe the steps at `cuts`, or else those that least squares find. NaN is no level.
+
+    `searches` counts the series that are examined, which share the error rate.
+    """
     places = np.flatnonzero(~np.isnan(series))
     if len(places) < LEAST_LEVELS:
-        return Segmentation([], [], np.full(len(series), np.nan), 0.0, 1.0)
+        return Segmentation([], [], [], np.full(len(series), np.nan), 0.0, 1.0)
     sd, df = spread_of_steps(np.diff(series[places]))
     sd = max(sd, least_sd, 1e-9)
     is_odd = _odd(series[places], sd)
@@ -145,15 +158,19 @@ def segment(series: Array, least_sd: float, searches: int = 1) -> Segmentation:
     # 3 ln n, raised as a t is raised above a z where few levels tell the noise.
     z = np.sqrt(3 * np.log(max(len(levels), 30)) + 2 * np.log(searches))
     threshold = float(special.stdtrit(max(df, 3) * 1.5, special.ndtr(-z))) ** 2
-    residuals = levels - _means(levels, partition(levels, threshold * sd**2))
-    lag = float(residuals[1:] @ residuals[:-1] / max(residuals @ residuals, 1e-300))
-    lag = min(max(lag, 0), 0.6)
+
+    def bounds(variance: float) -> list[int]:
+        if cuts is None:
+            return partition(levels, threshold * variance)
+        return sorted({0, *np.searchsorted(kept, cuts).tolist(), len(kept)})
+
+    lag = autocorrelation(levels - _means(levels, bounds(sd**2)))
     variance = sd**2 * (1 + lag) / (1 - lag) ** 2
-    shifts, fitted = _shifts(
-        levels, partition(levels, threshold * variance), variance, threshold * variance
-    )
+    found = bounds(variance)
+    shifts, fitted = _shifts(levels, found, variance, threshold * variance)
     at = [*kept.tolist(), len(series)]
     return Segmentation(
+        [at[bound] for bound in found[1:-1]],
         [
             Shift(
                 at[s.start],
@@ -175,13 +192,21 @@ def segment(series: Array, least_sd: float, searches: int = 1) -> Segmentation:
 
 
 def known_means(values: Array, axis: int) -> Array:
-    """NaN, without a warning, where nothing is known."""
+    """Pass over NaN, and give NaN without a warning where nothing is known."""
     with np.errstate(invalid="ignore"):
         return np.nansum(values, axis=axis) / np.sum(~np.isnan(values), axis=axis)
 
 
+def sampling_error(logs: Array) -> float:
+    """Give the error of a build's mean over the instances: the least noise that there can be."""
+    changes = np.diff(logs, axis=1)
+    counts = np.sum(~np.isnan(changes), axis=0)
+    squares = known_means((changes - known_means(changes, 0)) ** 2, 0)[counts > 1]
+    return float(np.sqrt(np.median(squares / (counts[counts > 1] - 1)) / 2)) if len(squares) else 0
+
+
 def without_instance_effects(logs: Array) -> Array:
-    """Of the least-squares fit of instance + build to instances × builds."""
+    """Fit instance + build to instances × builds by least squares, and take the first out."""
     levels = np.zeros(logs.shape[1])
     for _ in range(300):
         rest = logs - known_means(logs - levels, 1)[:, None]

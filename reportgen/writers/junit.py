@@ -15,12 +15,22 @@ def write_junit(edition: Edition) -> bytes:
     counts = {"tests": len(checks), "failures": failures, "errors": 0, "skipped": skipped}
     suite = SubElement(root, "testsuite", {key: str(count) for key, count in counts.items()})
     suite.set("name", edition.evaluation.spec.title)
+    suite.set("time", "0")
+    if not checks:
+        edition.warnings.append(
+            "junit.xml has no test cases, so a CI system will show nothing. Add a `release_gate` "
+            "or a `release_history` under `analyses`."
+        )
     for analysis, check in checks:
-        stated = edition.wording.state(check.statement, Place(analysis))
-        text = " ".join(plain(one.content) for one in stated)
-        case = SubElement(suite, "testcase", classname=analysis, name=check.name)
+        message, *details = (
+            " ".join(plain(one.content) for one in edition.wording.state(each, Place(analysis)))
+            for each in (check.statement, *check.details)
+        )
+        text = " ".join([message, *details])
+        case = SubElement(suite, "testcase", classname=analysis, name=check.name, time="0")
         if check.verdict != "pass":
-            SubElement(case, "failure" if check.fails else "skipped", message=text)
+            # GitLab shows an element's text, and other systems its message.
+            SubElement(case, "failure" if check.fails else "skipped", message=message).text = text
         SubElement(case, "system-out").text = text
     indent(root)
     return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"

@@ -88,10 +88,13 @@ def test_a_pull_request_is_judged_by_flag_and_reported_to_ci(project):
     run = project.run(
         "build", path, "--out", project.out, "--candidate", "pr-12", "--format", "junit,markdown"
     )
-    assert run.status == 3 and "pr-12 fails the gate against 1.1" in run.out
+    assert run.status == 3 and "pr-12 takes 50% more time than 1.1" in run.out
     suite = ElementTree.parse(project.out / "junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
-    assert "pr-12 fails" in suite.find("testcase/failure").get("message")
+    failure = suite.find("testcase/failure")
+    assert "It fails the gate" in failure.get("message")
+    assert failure.text.startswith(failure.get("message")) and "Look first at" in failure.text
+    assert suite.find("testcase").get("time") == "0"
     summary = (project.out / "summary.md").read_text(encoding="utf-8")
     assert "| **fail** |" in summary and "@team" not in summary and "#7" not in summary
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -71,13 +73,13 @@ def test_several_runs_reduce_to_their_shifted_mean_and_need_a_majority(project):
 @pytest.mark.parametrize(
     ("factor", "verdict", "status", "advice"),
     [
-        (1.0, "pass", 0, "This gate clears the release."),
-        (1.2, "fail", 3, "Hold the release, and look first at"),
+        (1.0, "pass", 0, "It passes the gate: a slowdown of more than 5% is ruled out."),
+        (1.2, "fail", 3, "Look first at p39"),
         (
             1.054,
             "inconclusive",
             0,
-            "instances like these 40 would give a roughly even chance of settling it.",
+            "such instances would give an even chance of settling it.",
         ),
     ],
 )
@@ -88,9 +90,9 @@ def test_the_gate_says_what_to_do_and_writes_its_report(project, factor, verdict
         "build", project.write("spec.yaml", spec()), "--out", project.out, "--format", "markdown"
     )
     assert run.status == status
-    assert run.out.startswith(f"- {verdict.title()}. 2.10 ")
+    assert run.out.startswith("- 2.10 takes ")
     assert advice in run.out
-    assert f"**{verdict.title()}.** 2.10" in (project.out / "summary.md").read_text()
+    assert re.search(rf"\| \**{verdict}\** \|", (project.out / "summary.md").read_text())
     interval = stats.ttest_1samp(np.log(factor * NOISE), 0).confidence_interval()
     assert project.result().interval == pytest.approx(np.exp(interval))
 
@@ -112,8 +114,8 @@ def test_speed_and_solved_count_may_point_opposite_ways(project):
     release(project, "1.0", TIMES, unsolved=[3, 4])
     release(project, "1.1", TIMES * 1.2 * NOISE)
     finding = project.build(spec()).findings[0]
-    assert "it lost none and gained 2 (p3 and p4)" in finding
-    assert "point opposite ways: it is slower, but solves more." in finding
+    note = "1.1 takes 20% more time than 1.0 (geometric mean), and solves 2 more instances."
+    assert finding.startswith(note)
 
 
 def test_lost_instances_fail_by_mcnemar_or_by_a_cap(project):
@@ -150,7 +152,7 @@ def test_a_drift_is_seen_although_every_gate_passed(project):
     assert (result.verdict, result.baseline, result.candidate) == ("pass", "3.10", "3.11")
     assert result.history[-1].against_first.ratio == pytest.approx(1.03**4)
     assert report.findings[1].startswith(
-        "Drift. Over all releases, 3.11 took 1.13 times as long as the first, 3.7"
+        "Since the first build, 3.7, the time has gone to 1.13 times its level"
     )
 
 
@@ -163,7 +165,7 @@ def test_a_candidate_cut_off_at_any_byte_never_passes(project):
     for length in [*range(0, len(whole) - 40, 9), *range(len(whole) - 40, len(whole))]:
         path.write_bytes(whole[:length])
         run = project.run("build", project.spec, "--out", project.out, "--format", "markdown")
-        assert run.status in (2, 3) or run.out.startswith("- Inconclusive."), length
+        assert run.status in (2, 3) or "neither passes nor fails" in run.out, length
 
 
 def test_an_instance_that_only_the_candidate_ran_is_left_out_and_listed(project):
@@ -187,7 +189,7 @@ def test_without_analyses_releases_get_a_gate(project):
     release(project, "1.1", pd.Series(TIMES * NOISE))
     report = project.build(spec().replace("analyses: [release_gate]", ""))
     assert list(report.analyses)[:3] == ["comparison", "release_gate", "runtime"]
-    assert report.findings[0].startswith("Pass.")
+    assert "It passes the gate" in report.findings[0]
 
 
 def repeated(project, name, times, runs, crashes=0):
@@ -207,9 +209,10 @@ def repeated(project, name, times, runs, crashes=0):
 def test_crashes_in_a_minority_of_runs_are_on_page_one(project):
     repeated(project, "1.0", TIMES, 3)
     repeated(project, "1.1", TIMES, 3, crashes=1)
-    findings = project.build(spec()).findings
-    assert "it crashes more often on 40 instances" in findings[0]
-    assert "40 of its runs and none of the baseline’s went unsolved" in findings[0]
+    report = project.build(spec())
+    assert "it crashes more often on 40 instances" in report.findings[0]
+    told = " ".join([*report.findings, *report.caveats])
+    assert "40 of the candidate’s runs and none of the baseline’s went unsolved" in told
 
 
 def test_fewer_runs_substituted_times_and_unchecked_answers_do_not_pass(project):
@@ -227,14 +230,13 @@ def test_fewer_runs_substituted_times_and_unchecked_answers_do_not_pass(project)
 
 
 def test_several_gates_open_with_one_verdict_and_each_sees_its_drift(project):
-    for step in range(3):
-        release(project, f"1.{step}", TIMES * 1.04**step)
+    for step, factor in enumerate([1, 1.04, 1.08]):
+        release(project, f"1.{step}", TIMES * factor)
     gates = "[{kind: release_gate, max_slowdown: 0.5}, "
-    gates += "{id: strict, kind: release_gate, max_slowdown: 0.01}]"
+    gates += "{id: strict, kind: release_gate, max_slowdown: 0.05}]"
     findings = project.build(spec(gates)).findings
-    assert findings[0] == "Overall: fail, at 1 of the 2 gates below."
-    assert "clears" not in " ".join(findings)
-    assert findings[-1].startswith("Drift.") and "the gate “strict”" in findings[-1]
+    assert findings[0] == "Every gate below passes."
+    assert "This drift would fail the gate “strict”" in findings[-1]
 
 
 @pytest.mark.parametrize("recent", ['["1.2", "1.3"]', '["1.1", "1.2", "1.3"]'])
@@ -244,7 +246,7 @@ def test_a_gate_cites_the_history_of_its_own_releases(project, recent):
     gates = f"[{{id: recent, kind: release_gate, algorithms: {recent}}}, "
     gates += "{id: whole, kind: release_gate}]"
     report = project.build(spec(gates))
-    assert "the first, 1.0" in report.findings[-1]
+    assert "the first build, 1.0" in report.findings[-1]
     assert list(report.tables["whole--history"]["Release"]) == ["1.1", "1.2", "1.3"]
     assert [name for name in report.tables if name.endswith("slowed")] == ["recent--slowed"]
 

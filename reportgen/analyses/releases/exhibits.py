@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from reportgen.analyses import arrangement
+from reportgen.analyses.releases import history_exhibits
 from reportgen.analyses.releases.gate_findings import comparison_of, lineage_of
-from reportgen.analyses.releases.gate_model import GateOptions, GateResult
+from reportgen.analyses.releases.gate_model import Family, GateOptions, GateResult
 from reportgen.analyses.releases.history_model import HistoryResult
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
@@ -53,6 +54,10 @@ def _effects(result: GateResult, rows: Sequence[SpeedRatio], side: str = "") -> 
     ]
 
 
+def _has_drift_figure(result: GateResult) -> bool:
+    return any(one.against_previous.interval for one in result.history[-_MOST_DRAWN:])
+
+
 def _show_history(section: SectionBuilder, result: GateResult, study: Study) -> None:
     names = study.labels([release.algorithm for release in result.history])
     sides = {
@@ -70,7 +75,7 @@ def _show_history(section: SectionBuilder, result: GateResult, study: Study) -> 
             ),
         ]
     section.table("history", Grid(table, most_rows=2 * EXTREME_ROWS), result)
-    if result.scale == "difference":
+    if not _has_drift_figure(result):
         return
     ends = {
         f"against the {side}": [s.interval for s in steps[-_MOST_DRAWN:]]
@@ -96,7 +101,9 @@ def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) ->
         solved=result.pair.solved,
         label=study.with_unit(result.measure),
     )
-    if result.scale == "difference" or result.measure != study.spec.limited_measure:
+    has_limit = result.measure == study.spec.limited_measure and result.scale == "ratio"
+    has_limit &= not result.on_other_machines
+    if not has_limit:
         pair, rows_timed = result.pair, rows_run[result.pair.timed]
         draw = partial(
             paired.scatter,
@@ -107,7 +114,7 @@ def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) ->
             label=study.with_unit(result.measure),
             is_ratio=pair.is_ratio,
         )
-    if result.n_timed or (result.measure == study.spec.limited_measure and result.scale == "ratio"):
+    if result.n_timed or has_limit:
         section.figure("times", draw, result)
     if rows := result.most_slowed:
         table = [
@@ -119,6 +126,10 @@ def _show_evidence(section: SectionBuilder, result: GateResult, study: Study) ->
         section.table("slowed", table if result.scale == "ratio" else table[:-1], result)
     if result.newly_unsolved or result.newly_solved:
         section.table("changes", Grid(_changes_table(result, study), most_rows=60), result)
+
+
+def _beyond_the_margin(family: Family) -> str:
+    return "yes" if family.is_worse else "no" if family.is_within else "undecided"
 
 
 def present(
@@ -133,7 +144,7 @@ def present(
         is_traced = any(one.keys == result.keys for one in study.results_of(HistoryResult))
         is_long = is_traced and len(result.history) > _MOST_DRAWN
         if has_history and not is_long:
-            part.say("history", result)
+            part.say("history", result, _has_drift_figure(result))
         if rows := result.wrong_answers:
             table = [
                 arrangement.column("Instance", rows, "instance", None),
@@ -150,9 +161,7 @@ def present(
         if result.classes:
             names = arrangement.column("Class", result.classes, "class_", None)
             counts = arrangement.column("Instances", result.classes, "n_timed")
-            marks = Column(
-                "Beyond the margin", ["yes" if one.is_worse else "no" for one in result.classes]
-            )
+            marks = Column("Beyond the margin", [_beyond_the_margin(one) for one in result.classes])
             part.table(
                 "classes",
                 Grid([names, counts, *_effects(result, result.classes), marks], most_rows=60),
@@ -167,6 +176,6 @@ def at_a_glance(
 ) -> None:
     """A history shows more than its last two builds."""
     for history in study.outcomes_of(HistoryResult)[:1]:
-        section.move_here(history.name, "levels", *history.results[0].keys)
+        history_exhibits.at_a_glance(section, history, study)
         return
     section.move_here(outcome.name, "times", *outcome.results[0].keys)

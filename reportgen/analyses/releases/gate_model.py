@@ -6,9 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from reportgen.analyses.releases.answers import WrongAnswer
-from reportgen.analyses.releases.pairs import (
-    ReleasePair,
-)
+from reportgen.analyses.releases.pairs import ReleasePair
 from reportgen.analyses.solvers.running_times import DEFAULT_SHIFT
 from reportgen.engine.results import Scoped, unstored
 from reportgen.spec.fields import Amount, Name, Share, number_or
@@ -27,8 +25,11 @@ from reportgen.stats.quantities import (
     Quantity,
     QuotedName,
     Ratio,
+    Relative,
 )
 
+SpeedCase = Literal["less", "more", "same", "factor", "difference", "unknown"]
+_IMPERCEPTIBLE = 0.0005
 _Build = Annotated[Name, RefersTo("algorithm", keywords=("previous", "latest")), SetByFlag()]
 
 
@@ -41,9 +42,9 @@ class GateOptions(TimeOptions):
     baseline: Annotated[
         Name, RefersTo("algorithm", ("previous", "latest"), ("recent",)), SetByFlag()
     ] = "previous"
-    """A name, `previous` for the build before the candidate, or `recent` for their median."""
+    """A name, `previous` for the build before the candidate, or `recent` for the present level."""
     window: Annotated[int, Field(ge=1)] = 10
-    """How many builds `recent` is the median of."""
+    """`recent` is the median of at most this many builds, since the last step."""
     candidate: _Build = "latest"
     """A name, `latest`, or `previous`: the release before the latest."""
     max_slowdown: Amount = 0.05
@@ -52,6 +53,8 @@ class GateOptions(TimeOptions):
     """`difference` suits values that may be 0 or less."""
     max_total_slowdown: Amount = 0.25
     """A total that is worse by more than this, and than `max_slowdown`, does not pass."""
+    max_instance_slowdown: Amount | None = None
+    """A single instance that is worse by more does not pass, and fails if chance is ruled out."""
     max_new_crashes: Annotated[int, Field(ge=0)] | None = None
     """Fail if more instances than this crash that did not before."""
     per_class: Literal["doubt", "fail"] = "doubt"
@@ -118,6 +121,8 @@ class Family(timing.SpeedRatio):
     """Its name."""
     is_worse: bool
     """Whether the interval lies wholly beyond the allowed slowdown."""
+    is_within: bool
+    """Whether it lies wholly within it. A class that is neither is undecided."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -222,7 +227,38 @@ class GateResult(timing.SpeedRatio, Scoped):
     """That which dated builds show, where the gate assumes none."""
     decidable: float | None
     """With machine noise, the `max_slowdown` that an equal build would pass 4 times in 5."""
+    change: Relative | None
+    """The ratio less 1."""
+    change_interval: tuple[Relative, Relative] | None
+    """Its interval."""
+    solved_change: int
+    """How many more instances the candidate solved than the baseline."""
+    slow_instances: CountedNames
+    """Those beyond `max_instance_slowdown`, or without it twice as bad; the worst come first."""
+    failing_instances: CountedNames
+    """Those of them that fail the gate."""
+    slow_changes: Annotated[list[Change], Quantity.UNQUOTED]
+    """The values of the first few slow instances."""
+    waived: list[str]
+    """The reasons that do not count, because the candidate is an accepted build."""
+    on_other_machines: int
+    """The instances whose values are not compared, because the two ran on different machines."""
+    lost_before: CountedNames
+    """The instances that earlier builds solved, and that the baseline had lost already."""
     pair: ReleasePair = unstored()
+    is_baseline_adjusted: bool = unstored()  # for a step, or a damaged or accepted build
+
+    @property
+    def speed_case(self) -> SpeedCase:
+        """Decide how the release note gives the change in the measure."""
+        if self.difference is not None:
+            return "difference"
+        if self.ratio is None or {"resolution", "all_zero"}.intersection(self.reasons):
+            return "unknown"
+        if abs(self.ratio - 1) < _IMPERCEPTIBLE:
+            return "same"
+        # "99% less" and "900% more" are hard to read.
+        return "factor" if not 0.1 < self.ratio < 2 else "less" if self.ratio < 1 else "more"
 
     @property
     def fails(self) -> bool:

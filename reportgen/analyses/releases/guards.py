@@ -15,7 +15,15 @@ from reportgen.stats.common import Array, rejects
 from reportgen.stats.machine import MachineNoise
 
 _ONE_IN_FIVE = 0.8416  # the normal quantile
-_NOT_CURED_BY_SPEED = {"lost_more", "slower_class", "crashes_more", "total", "resolution"}
+_NOT_CURED_BY_SPEED = {
+    "lost_more",
+    "slower_class",
+    "crashes_more",
+    "total",
+    "resolution",
+    "slower_instance",
+    "all_zero",
+}
 
 
 @dataclass(frozen=True)
@@ -39,22 +47,18 @@ class Judgement:
     @cached_property
     def totals(self) -> tuple[float, float]:
         means = self.pair.means[self.pair.solved.any(axis=1)]
-        old, new = (
-            np.maximum(means[np.isfinite(means).all(axis=1)], self.options.min_time or 0)
-            .sum(axis=0)
-            .tolist()
-        )
+        old, new = means[np.isfinite(means).all(axis=1)].sum(axis=0).tolist()
         return old, new
 
     @property
     def crashes(self) -> tuple[int, int]:
-        """The instances that crash more often, and those that crash less often."""
+        """Count the instances that crash more often, and those that crash less often."""
         old, new = self.pair.crashes.T
         return int(np.sum(new > old)), int(np.sum(new < old))
 
     @property
     def zeros(self) -> tuple[int, int]:
-        """The instances that leave 0, and those that reach it."""
+        """Count the instances that leave 0, and those that reach it."""
         old, new = (self.pair.means[self.pair.timed] == 0).T
         return int(np.sum(old & ~new)), int(np.sum(new & ~old))
 
@@ -73,12 +77,15 @@ class Judgement:
         for name in names if len(names) > 1 or "" in classes else ():
             speed = self._speed(changes[classes == name], self.options.alpha / len(names))
             ends = speed.worsening(scope.sign)
-            is_worse = bool(ends and timing.exceeds(1 + ends[0], 1 + self.options.max_slowdown))
-            families.append(Family(**vars(speed), class_=name, is_worse=is_worse))
+            beyond = [timing.exceeds(1 + end, 1 + self.options.max_slowdown) for end in ends or ()]
+            is_worse, is_within = beyond == [True, True], beyond == [False, False]
+            families.append(
+                Family(**vars(speed), class_=name, is_worse=is_worse, is_within=is_within)
+            )
         return families
 
     def in_speed_and_count(self) -> tuple[list[str], list[str]]:
-        """The reasons to fail, and those not to pass."""
+        """Give the reasons to fail, and those not to pass."""
         pair, options = self.pair, self.options
         lost, gained = len(pair.lost), len(pair.gained)
         worsening = self.speed.worsening(self.builds.scope.sign)
@@ -95,16 +102,17 @@ class Judgement:
         return failing, doubts
 
     def reasons(self) -> tuple[list[str], list[str]]:
-        (failing, doubts), options, sign = (
-            self.in_speed_and_count(),
-            self.options,
-            self.builds.scope.sign,
-        )
+        failing, doubts = self.in_speed_and_count()
+        options, sign, pair = self.options, self.builds.scope.sign, self.pair
+        solves_nothing = pair.ran.any() and len(pair.lost) and not pair.solved[:, 1].any()
+        is_all_zero = self.zeros[1] and not pair.means[pair.timed, 1].any()
         (more, fewer), (old, new), most = self.crashes, self.totals[::sign], options.max_new_crashes
         has_worse_class = any(family.is_worse for family in self.classes)
         allowed = 1 + max(options.max_total_slowdown, options.max_slowdown)
         is_coarse = not options.min_time and self._is_significant(*self.zeros[::sign])
         for found, reason, applies in (
+            (failing, "solves_nothing", solves_nothing and "solves_fewer" not in failing),
+            (doubts, "all_zero", is_all_zero and pair.is_ratio),
             (failing, "crashes", self._is_significant(more, fewer)),
             (failing, "too_many_crashes", most is not None and len(self.pair.new_crashes) > most),
             (failing if options.per_class == "fail" else doubts, "slower_class", has_worse_class),
@@ -129,7 +137,7 @@ class Judgement:
         return float(np.expm1(margin) if self.pair.is_ratio else margin)
 
     def instances_needed(self, doubts: list[str]) -> int | None:
-        """To resolve every doubt, or to reach the first failure. None cures a noisy machine."""
+        """Count those that resolve every doubt, or reach a failure. None cures a noisy machine."""
         pair, options = self.pair, self.options
         n, changes = len(pair.rows), self.builds.scope.sign * pair.changes
         margin = np.log1p(options.max_slowdown) if pair.is_ratio else options.max_slowdown

@@ -10,17 +10,20 @@ from reportgen.spec.fields import Amount, Name, as_list
 from reportgen.spec.markers import MeasureName
 from reportgen.spec.options import TimeOptions
 from reportgen.stats.common import Array
-from reportgen.stats.quantities import CountedNames, Key, Parameter, QuotedName, Ratio
+from reportgen.stats.held_levels import State
+from reportgen.stats.quantities import CountedNames, Key, Parameter, Quantity, QuotedName, Ratio
 
 
 class HistoryOptions(TimeOptions):
-    """Finds the builds at which a measure changed, in the whole suite or in one class."""
+    """Lists the regressions of the suite, of classes and of instances, and when each came."""
 
     kind: Literal["release_history"] = "release_history"
     measure: MeasureName | None = None
     """Default: the measure with a limit, or the only one."""
     max_slowdown: Amount = 0.05
     """A change that is worse by more than this is a regression; 0.05 is 5%."""
+    max_instance_slowdown: Amount | None = None
+    """The same for a single instance. Without it, one beyond 25% is named, and tolerated."""
     min_time: Annotated[float, Field(gt=0)] | None = None
     """Smaller values are raised to this. Default: the smallest positive value."""
     fail_on_regression: bool = False
@@ -28,7 +31,7 @@ class HistoryOptions(TimeOptions):
     accepted: Annotated[
         list[Name], BeforeValidator(as_list, json_schema_input_type=list[Name] | Name)
     ] = []
-    """The builds of regressions that are not to be mended."""
+    """The builds whose changes are meant, besides those of `builds.accepted`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +39,7 @@ class Movement:
     build: Key
     """The first after the step, or the first of the drift."""
     class_: Key | None
-    """Null for the whole suite. A class is judged against the rest."""
+    """Null for the whole suite."""
     until: QuotedName | None
     """The last build of a drift."""
     earliest: QuotedName
@@ -44,21 +47,70 @@ class Movement:
     latest: QuotedName
     """The last."""
     ratio: Ratio
-    """Of the level after it to the level before."""
+    """Of their own level after it to their level before."""
     interval: tuple[Ratio, Ratio]
     """Given its place."""
     state: Literal["open", "accepted", "won_back", "tolerated", "improvement"]
-    """`tolerated` is a worsening within `max_slowdown`, or only against the other classes."""
+    """`tolerated` is a worsening that is no open regression, such as a small one."""
     moved_most: list[str]
     """Instances, by their own ratios."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Regression:
+    build: QuotedName
+    """The first that shows it."""
+    kind: Literal["slower", "unsolved", "absent"]
+    """`slower` stands for worse in any measure, and `absent` for having no row."""
+    instances: CountedNames
+    """Those whose own values moved at that build."""
+    class_: QuotedName | None
+    """Their class, if they are just that class."""
+    is_suite: bool
+    """Whether they are the whole suite."""
+    state: State
+    """`open`, `accepted`, `won_back` or `tolerated`."""
+    earliest: QuotedName
+    """The first build at which it may have come."""
+    latest: QuotedName
+    """The last."""
+    until: QuotedName | None = None
+    """The last build of a drift."""
+    ratio: Ratio | None = None
+    """The geometric mean, over the instances, of the median after it over the median before."""
+    interval: tuple[Ratio, Ratio] | None = None
+    """Its interval, given its place."""
+    against_best: Ratio | None = None
+    """The same for their present level over the best that they held, accepted steps aside."""
+    crashes: int = 0
+    """Of unsolved instances, those that crash. The others time out."""
+    moved_most: list[str]
+    """A few of the instances, the worst first."""
+    before: float | None
+    """The median of the first of those before it; null if no one machine has both values."""
+    now: float | None = None
+    """The median of that instance at its present level."""
+    rows: list[int] = unstored()
+    weight: float = unstored()  # how much of it is left, for the order on page one
+    is_notable: bool = unstored()  # whether page one should name it, although it is not open
+
+
 @dataclass(frozen=True)
-class Track:
-    """The levels of the suite, or of a class against the rest, as logarithms."""
+class Panel:
+    """The levels of the suite or of a class, as logarithms."""
 
     levels: Array
     fitted: Array
+
+
+@dataclass(frozen=True)
+class Heat:
+    """The matrices are instances × builds."""
+
+    instances: list[str]
+    logs: Array  # of each value over the instance's usual one; NaN unless it is solved
+    ran: Array
+    values: Array | None  # as they were measured, if that was on one machine
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,11 +137,28 @@ class HistoryResult(Scoped):
     """The builds of regressions that are neither won back nor accepted."""
     exits_with_failure: bool
     """Whether the command exits with status 3."""
-    tracks: dict[str | None, Track] = unstored()
+    regressions: Annotated[list[Regression], Quantity.UNQUOTED]
+    """An entry for each event, oldest first."""
+    open_count: int
+    """How many of them are open."""
+    machines: int
+    """How many ran these builds. Values are compared only within each."""
+    pull_request: QuotedName | None
+    """A candidate that is no release, and that open regressions do not fail."""
+    unmatched: list[str]
+    """The accepted names that are no builds, and not older than the first."""
+    panels: dict[str | None, Panel] = unstored()
+    heat: Heat = unstored()
 
     @property
     def fails(self) -> bool:
         return self.exits_with_failure
+
+    @property
+    def worst(self) -> list[Regression]:
+        """Give the open regressions: lost instances first, and the weightiest of each kind."""
+        found = (one for one in self.regressions if one.state == "open")
+        return sorted(found, key=lambda one: (one.kind == "slower", -one.weight))
 
     @property
     def movements(self) -> list[Movement]:

@@ -1,5 +1,6 @@
 """Which algorithms are builds of one product, and which two a gate compares."""
 
+import re
 from dataclasses import dataclass
 
 from reportgen.analyses.releases.gate_model import GateOptions
@@ -10,6 +11,7 @@ from reportgen.release_names import release_line
 from reportgen.spec.options import TimeOptions
 
 RECENT = "recent"
+_DAY_AND_HASH = re.compile(r"(\D*\d{4}-?\d\d-?\d\d)[-_.+ ]g?[\da-f]{7,40}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,18 @@ def builds_in_order(options: TimeOptions, scope: Scope) -> list[str]:
     return listed or release_line(scope.algorithms)
 
 
+def refuse_builds_of_one_day(names: list[str]) -> None:
+    days: dict[str, str] = {}
+    for name in names:
+        if (match := _DAY_AND_HASH.fullmatch(name)) and days.setdefault(match[1], name) != name:
+            raise Unsuitable(
+                f"{days[match[1]]!r} and {name!r} are of the same day, and their hashes give no "
+                "order",
+                "Add the time to the names, as in 2026-03-01T0230_ab12cd3, or list `algorithms`, "
+                "oldest first.",
+            )
+
+
 def resolve(options: GateOptions, scope: Scope) -> Lineage:
     names, line = scope.algorithms, builds_in_order(options, scope)
     require(len(names), 2, "releases", "Add the next release's results")
@@ -48,6 +62,7 @@ def resolve(options: GateOptions, scope: Scope) -> Lineage:
     is_recent = options.baseline == RECENT and RECENT not in names
     others = set(names) - set(line) - {options.baseline}
     if (options.candidate in relative and others) or ((relative or is_recent) and not line):
+        refuse_builds_of_one_day(names)
         raise Unsuitable(
             f"cannot tell which of {listing(names)} is the latest: they are not versions or dates "
             "(year first) of one product",

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analyses.releases.builds import Side
+from reportgen.analyses.releases.builds import Sample, Side
 from reportgen.stats.common import Array
 from reportgen.stats.timing import smallest_positive
 
 
 @dataclass(frozen=True)
 class ReleasePair:
-    """Over the baseline's instances; two columns, the baseline's first."""
+    """The rows are the baseline's instances. Of two columns, the baseline's is the first."""
 
     rows: Array  # among the instances of the data set
     times: Array
@@ -26,14 +26,12 @@ class ReleasePair:
     charged: list[int]  # unsolved runs on instances that count as solved by both
     paired: Array  # the values that are compared, where both solved
     is_ratio: bool
-
-    @property
-    def timed(self) -> Array:
-        return self.solved[:, 0] & self.solved[:, 1]
+    timed: Array  # both solved the instance, on one machine
+    elsewhere: Array  # they ran it on different machines
 
     @property
     def changes(self) -> Array:
-        """Candidate less baseline, of the logarithms if the scale is a ratio."""
+        """Give candidate less baseline, of the logarithms if the scale is a ratio."""
         values = np.log(self.paired) if self.is_ratio else self.paired
         return values[:, 1] - values[:, 0]
 
@@ -53,14 +51,18 @@ class ReleasePair:
 def pair_up(
     old: Side, new: Side, min_time: float | None, is_ratio: bool, among: Array | bool = True
 ) -> ReleasePair:
-    rows = np.flatnonzero((old.reported > 0) & among)
-    timed = old.solved & new.solved & (old.reported > 0) & among
-    used = [timed[side.places] & ~np.isnan(side.runs) for side in (old, new)]
-    compared = np.concatenate([old.runs[used[0]], new.runs[used[1]]])
+    is_elsewhere = (new.reported > 0) & ~(old.is_comparable & new.is_comparable)
+    # On another machine, a timeout says as little as a time does.
+    times_out = (old.solved != new.solved) & (old.crashes + new.crashes == 0)
+    counts = (old.reported > 0) & among & ~(is_elsewhere & times_out)
+    rows, timed = np.flatnonzero(counts), counts & old.solved & new.solved & ~is_elsewhere
+    samples = old.compared, new.compared
+    used = [timed[one.places] & ~np.isnan(one.values) for one in samples]
+    compared = np.concatenate([one.values[mask] for one, mask in zip(samples, used, strict=True)])
     floor = min_time or smallest_positive(compared)
 
-    def mean(side: Side, mask: Array) -> Array:
-        runs, places = side.runs[mask], side.places[mask]
+    def mean(sample: Sample, mask: Array) -> Array:
+        runs, places = sample.values[mask], sample.places[mask]
         totals = np.bincount(
             places, np.log(np.maximum(runs, floor)) if is_ratio else runs, len(timed)
         )
@@ -78,11 +80,13 @@ def pair_up(
         solved=both("solved"),
         crashes=both("crashes") * (ran & both("ever_solved").any(axis=1))[:, None],
         ran=ran,
-        unfinished=new.reported[rows] < old.reported[rows],
+        unfinished=(new.reported < old.reported)[rows] & ~is_elsewhere[rows],
         only_candidate=np.flatnonzero((old.reported == 0) & (new.reported > 0)),
         floor=floor,
         raised=int(np.sum(compared < floor)) if is_ratio else 0,
-        charged=[int(np.sum(side.unsolved & timed[side.places])) for side in (old, new)],
-        paired=np.column_stack([mean(old, used[0]), mean(new, used[1])]),
+        charged=[int(side.unsolved_runs[timed].sum()) for side in (old, new)],
+        paired=np.column_stack(list(map(mean, samples, used))),
         is_ratio=is_ratio,
+        timed=timed[rows],
+        elsewhere=is_elsewhere[rows],
     )

@@ -9,7 +9,9 @@ import numpy as np
 
 from reportgen.analyses.releases import exhibits, gate_findings
 from reportgen.analyses.releases.answers import check_answers
+from reportgen.analyses.releases.baseline import MOST_EARLIER, Baseline
 from reportgen.analyses.releases.builds import Builds, Side
+from reportgen.analyses.releases.chance import is_beyond_chance, slow_instances
 from reportgen.analyses.releases.gate_model import (
     Change,
     Fallback,
@@ -19,8 +21,10 @@ from reportgen.analyses.releases.gate_model import (
     Step,
 )
 from reportgen.analyses.releases.guards import Judgement
-from reportgen.analyses.releases.lineage import RECENT, Lineage, gated_measure, resolve
+from reportgen.analyses.releases.lineage import RECENT, builds_in_order, gated_measure, resolve
+from reportgen.analyses.releases.outages import losses
 from reportgen.analyses.releases.pairs import ReleasePair, pair_up
+from reportgen.analyses.releases.timeline import Timeline, knowledge
 from reportgen.document.builder import Exhibits
 from reportgen.engine.analysis import Analysis, Default
 from reportgen.engine.scope import Scope
@@ -29,11 +33,11 @@ from reportgen.errors import Unsuitable, require
 from reportgen.names import naturally
 from reportgen.release_names import are_releases, is_dated, is_plain_version
 from reportgen.stats import timing
-from reportgen.stats.common import Array, rejects, tied
+from reportgen.stats.common import Array, tied
 from reportgen.stats.machine import MachineNoise, estimate_noise
 
 _MOST_SLOWED = 10
-_BUILDS_FOR_NOISE = 60  # older ones may have run on another machine
+_NEVER_ACCEPTED = {"wrong_answer", "incomplete", "cut_off"}
 
 
 def _names(scope: Scope, rows: Array) -> list[str]:
@@ -44,31 +48,15 @@ def _verdict(failing: list[str], doubts: list[str]) -> timing.GateVerdict:
     return "fail" if failing else "inconclusive" if doubts else "pass"
 
 
-def _observed_noise(
-    builds: Builds, earlier: list[str], options: GateOptions
-) -> MachineNoise | None:
-    values = builds.solved_values(earlier[-_BUILDS_FOR_NOISE:])
+def _observed_noise(baseline: Baseline) -> MachineNoise | None:
+    line, options = baseline.lineage.earlier, baseline.options
+    values = baseline.builds.solved_values(line[-MOST_EARLIER:])
     if options.scale == "ratio":
         values = np.log(np.maximum(values, options.min_time or timing.smallest_positive(values)))
     return estimate_noise(values)
 
 
-def _damage(builds: Builds, lineage: Lineage, alpha: float) -> tuple[str, int] | None:
-    """The build before the baseline, if the baseline lost significantly many of its instances."""
-    if lineage.baseline not in lineage.earlier[1:]:
-        return None
-    before = lineage.earlier[lineage.earlier.index(lineage.baseline) - 1]
-    old, new = builds.side(before), builds.side(lineage.baseline)
-    lost, gained = (
-        np.sum(old.solved & ~new.solved),
-        np.sum(new.solved & ~old.solved & (old.reported > 0)),
-    )
-    return (
-        (before, int(lost)) if rejects(timing.mcnemar(int(lost), int(gained)), alpha / 2) else None
-    )
-
-
-def _against(main: Judgement, old: Side, new: Side, among: Array | bool = True) -> Judgement:
+def _against(main: Judgement, old: Side, new: Side, among: Array) -> Judgement:
     pair = pair_up(old, new, main.options.min_time, main.pair.is_ratio, among)
     return replace(main, pair=pair, window=1)
 
@@ -86,9 +74,9 @@ def _fallback(main: Judgement, new: Side, before: str, lost: int) -> Fallback:
     )
 
 
-def _history(main: Judgement, names: list[str]) -> list[Release]:
+def _history(main: Judgement, names: list[str], retired: Array) -> list[Release]:
     def step(old: Side, new: Side) -> Step:
-        judged = _against(main, old, new)
+        judged = _against(main, old, new, ~retired | (new.reported > 0))
         lost, gained = len(judged.pair.lost), len(judged.pair.gained)
         return Step(
             **vars(judged.speed),
@@ -104,13 +92,9 @@ def _history(main: Judgement, names: list[str]) -> list[Release]:
     ]
 
 
-def _most_slowed(pair: ReleasePair, scope: Scope) -> list[Change]:
-    worse = np.where(tied(*pair.paired.T), 0, scope.sign * pair.changes)
-    order = np.argsort(-(np.exp(worse) if pair.is_ratio else worse).round(12), kind="stable")[
-        :_MOST_SLOWED
-    ]
-    order = order[worse[order] > 0]
-    names = _names(scope, pair.rows[pair.timed][order])
+def _changes(pair: ReleasePair, scope: Scope, places: Array) -> list[Change]:
+    """Describe these among the timed instances."""
+    names = _names(scope, pair.rows[pair.timed][places[:_MOST_SLOWED]])
     return [
         Change(
             instance=name,
@@ -118,62 +102,96 @@ def _most_slowed(pair: ReleasePair, scope: Scope) -> list[Change]:
             candidate_time=new,
             ratio=new / old if pair.is_ratio else None,
         )
-        for name, (old, new) in zip(names, pair.paired[order].tolist(), strict=True)
+        for name, (old, new) in zip(names, pair.paired[places].tolist(), strict=False)
     ]
 
 
-def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
-    lineage, builds = resolve(options, scope), Builds(study, scope, options.shift)
-    candidate, is_ratio = lineage.candidate, options.scale == "ratio"
-    if is_ratio and builds.lowest < 0:
+def _worsened(pair: ReleasePair, scope: Scope) -> Array:
+    """Give the places of the timed instances that worsened, the worst first."""
+    worse = np.where(tied(*pair.paired.T), 0, scope.sign * pair.changes)
+    order = np.argsort(-(np.exp(worse) if pair.is_ratio else worse).round(12), kind="stable")
+    return order[worse[order] > 0]
+
+
+def _lost_before(baseline: Baseline, pair: ReleasePair) -> list[int]:
+    lineage, options = baseline.lineage, baseline.options
+    names = [*lineage.earlier[-MOST_EARLIER:], lineage.candidate]
+    everywhere = replace(baseline.builds, machine=None)
+    line = Timeline(everywhere, names, baseline.known, options.min_time, options.max_slowdown)
+    found = losses(line, options.alpha, options.max_instance_slowdown)
+    rows = {row for loss in found if loss.stands for row in loss.rows}
+    return sorted(rows.difference(pair.rows[pair.solved[:, 0]].tolist()))
+
+
+def _check_scale(options: GateOptions, builds: Builds) -> None:
+    if options.scale == "ratio" and builds.lowest < 0:
         raise Unsuitable(
             f"a ratio needs values of 0 or more, but one is {builds.lowest:g}",
             "Use `scale: difference`.",
         )
-    damage, new = _damage(builds, lineage, options.alpha), builds.side(candidate)
-    window = lineage.earlier[-options.window :] if lineage.is_recent else []
-    anchor = damage[0] if damage and window else lineage.baseline
-    pair = pair_up(
-        builds.median(window, anchor) if window else builds.side(anchor),
-        new,
-        options.min_time,
-        is_ratio,
-    )
+    if options.scale == "difference" and options.max_instance_slowdown is not None:
+        raise Unsuitable(
+            "`max_instance_slowdown` is a ratio", "Remove it, or remove `scale: difference`."
+        )
+
+
+def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
+    lineage, is_ratio = resolve(options, scope), options.scale == "ratio"
+    candidate, known = lineage.candidate, knowledge(scope, builds_in_order(options, scope))
+    builds = Builds(study, scope, options.shift).on_the_machine_of(candidate)
+    _check_scale(options, builds)
+    baseline, new = Baseline(builds, lineage, options, known), builds.side(candidate)
+    window, anchor = baseline.window, baseline.anchor
+    among = ~known.retired | (new.reported > 0)
+    pair = pair_up(baseline.side, new, options.min_time, is_ratio, among)
     require(len(pair.rows), 1, f"instance that the baseline {anchor!r} ran")
-    observed, wanted = _observed_noise(builds, lineage.earlier, options), options.machine_noise
+    observed, wanted = _observed_noise(baseline), options.machine_noise
     noise = MachineNoise(wanted if isinstance(wanted, float) else 0.0)
     if observed and (wanted == "history" or (wanted is None and window)):
         noise = observed
     is_overlooked = wanted is None and not window and all(map(is_dated, lineage.earlier))
     judged = Judgement(pair, builds, options, noise, len(window) or 1)
     failing, doubts = judged.reasons()
+    if "slower" in failing and not is_beyond_chance(pair, baseline):
+        failing.remove("slower")
+        doubts.insert(0, "not_clear")
+    if "too_few_timed" in doubts and pair.elsewhere.any():
+        doubts[doubts.index("too_few_timed")] = "new_machine"
+    worsened, (is_slow, is_failing) = _worsened(pair, scope), slow_instances(pair, baseline, new)
+    slow = worsened[is_slow[worsened]]
+    slow = slow[np.argsort(~is_failing[slow], kind="stable")]
     answers = check_answers(scope, [anchor, candidate], options.objective, options.tolerance)
-    # The median of three or more builds outvotes a damaged one.
-    fallback = _fallback(judged, new, *damage) if damage and len(window) < 3 else None
+    fallback = _fallback(judged, new, *baseline.damage) if baseline.damage and not window else None
     is_cut_off = candidate in study.provenance.maybe_cut_off
     for found, reason, applies in (
         (failing, "wrong_answer", answers.wrong),
+        (failing, "slow_instance", is_failing.any()),
         (failing, "damaged_baseline", fallback and fallback.verdict == "fail"),
         (doubts, "damaged_baseline", fallback and fallback.verdict == "inconclusive"),
+        (doubts, "slower_instance", len(slow) and options.max_instance_slowdown is not None),
         (doubts, "unchecked", answers.unchecked and not answers.checked),
         (doubts, "incomplete", pair.unfinished.any()),
         (doubts, "cut_off", is_cut_off),
     ):
         if applies:
             found.append(reason)
+    waived = []
+    if candidate in known.accepted:
+        waived = [one for one in failing or doubts if one not in _NEVER_ACCEPTED]
+        failing, doubts = ([r for r in each if r in _NEVER_ACCEPTED] for each in (failing, doubts))
     verdict, consequence = _verdict(failing, doubts), options.on_inconclusive
     if is_cut_off or pair.unfinished.any():
         consequence = options.on_incomplete or consequence
-    has_limit = scope.measure == study.spec.limited_measure
+    has_limit = scope.measure == study.spec.limited_measure and not pair.elsewhere.any()
     means = timing.shifted_geometric_mean(pair.times, options.shift) if has_limit else np.zeros(2)
-    history = (
-        [*lineage.earlier, candidate] if lineage.is_release and len(lineage.earlier) > 1 else []
-    )
+    line = [name for name in lineage.earlier if name not in known.too_old]
+    history = [*line, candidate] if lineage.is_release and len(line) > 1 else []
+    speed, timed = judged.speed, pair.rows[pair.timed]
     return GateResult(
-        **vars(judged.speed),
+        **vars(speed),
         dataset=scope.dataset,
         measure=scope.measure,
-        baseline=RECENT if window else lineage.baseline,
+        baseline=RECENT if window else baseline.name,
         candidate=candidate,
         alpha=options.alpha,
         max_slowdown=options.max_slowdown,
@@ -194,14 +212,14 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
         unsolved_p_value=timing.mcnemar(len(pair.lost), len(pair.gained)),
         not_run=_names(scope, pair.rows[pair.unfinished]),
         only_candidate=_names(scope, pair.only_candidate),
-        most_slowed=_most_slowed(pair, scope),
+        most_slowed=_changes(pair, scope, worsened),
         wrong=[answer.instance for answer in answers.wrong],
         wrong_answers=answers.wrong,
         answers_checked=answers.checked,
         answers_unchecked=answers.unchecked,
         instances_needed=None if failing else judged.instances_needed(doubts),
         first=history[0] if history else None,
-        history=_history(judged, history) if history else [],
+        history=_history(judged, history, known.retired) if history else [],
         scale=options.scale,
         window=window,
         total_ratio=judged.totals[1] / judged.totals[0] if is_ratio and judged.totals[0] else None,
@@ -216,7 +234,17 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
         machine_noise=noise.sd,
         observed_noise=observed.sd if observed and observed.is_evident and is_overlooked else None,
         decidable=judged.decidable,
+        change=None if speed.ratio is None else speed.ratio - 1,
+        change_interval=speed.interval and (speed.interval[0] - 1, speed.interval[1] - 1),
+        solved_change=len(pair.gained) - len(pair.lost),
+        slow_instances=_names(scope, timed[slow]),
+        failing_instances=_names(scope, timed[slow[is_failing[slow]]]),
+        slow_changes=_changes(pair, scope, slow),
+        waived=waived,
+        on_other_machines=int(pair.elsewhere.sum()),
+        lost_before=[scope.instance(row) for row in _lost_before(baseline, pair)],
         pair=pair,
+        is_baseline_adjusted=baseline.is_adjusted,
     )
 
 

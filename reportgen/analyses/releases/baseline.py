@@ -1,0 +1,170 @@
+"""What a candidate is set against: one build, or the present level of the recent ones."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from reportgen.analyses.releases.builds import Builds, Side
+from reportgen.analyses.releases.gate_model import GateOptions
+from reportgen.analyses.releases.lineage import Lineage
+from reportgen.analyses.releases.timeline import Knowledge, Timeline
+from reportgen.stats.common import Array, rejects, row_medians
+from reportgen.stats.held_levels import HELD_AT_AN_END
+from reportgen.stats.timing import mcnemar
+
+MOST_EARLIER = 60  # older builds may have run on another machine
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How far the earlier builds lay from their own levels, as losses."""
+
+    deviations: Array  # instances × builds
+    present: Array  # each instance's latest level
+    is_new: bool  # whether that level rests on an accepted build or two
+
+    def lies_clear(self, excess: Array, deviations: Array) -> Array:
+        """Tell for each row whether its excess tops all its deviations by half their range."""
+        low, high = (each.reduce(deviations, axis=1, initial=0) for each in (np.fmin, np.fmax))
+        return excess + low * self.is_new > high + (high - low) / 2 + 1e-9
+
+
+@dataclass(frozen=True)
+class Baseline:
+    builds: Builds  # on the candidate's machine
+    lineage: Lineage
+    options: GateOptions
+    known: Knowledge
+
+    def _timeline(self, names: list[str]) -> Timeline:
+        options, is_ratio = self.options, self.options.scale == "ratio"
+        limits = options.min_time, options.max_slowdown
+        return Timeline(self.builds, names, self.known, *limits, is_ratio)
+
+    @cached_property
+    def _here(self) -> list[str]:
+        """Give the earlier builds of this machine."""
+        earlier = self.lineage.earlier
+        ran = self.builds.ran_here(earlier).any(axis=0) | (self.builds.machine is None)
+        return [name for name, is_here in zip(earlier, ran, strict=True) if is_here]
+
+    @cached_property
+    def name(self) -> str:
+        """Give the build that the options name, or else this machine's latest."""
+        is_relative = self.lineage.is_recent or self.options.baseline == "previous"
+        has_one = self._here and self._here[-1] in self._standing
+        return self._here[-1] if is_relative and has_one else self.lineage.baseline
+
+    @cached_property
+    def _standing(self) -> list[str]:
+        """Give the earlier builds from the last accepted one on, and since `since`."""
+        earlier, known = self.lineage.earlier, self.known
+        start = max((at for at, name in enumerate(earlier) if name in known.accepted), default=0)
+        return [name for name in earlier[start:] if name not in known.too_old]
+
+    def _damages(self, names: list[str]) -> dict[str, tuple[str, int]]:
+        """Find the builds that lost significantly many instances, each with the one before it."""
+        line, is_kept = self._timeline(names), ~self.known.retired
+        solved, ran = line.solved[is_kept], line.ran[is_kept]
+        lost = np.sum(solved[:, :-1] & ~solved[:, 1:], axis=0).tolist()
+        gained = np.sum(solved[:, 1:] & ~solved[:, :-1] & ran[:, :-1], axis=0).tolist()
+        return {
+            name: (before, count)
+            for (before, name), count, others in zip(pairwise(names), lost, gained, strict=True)
+            if name not in self.known.accepted
+            and rejects(mcnemar(count, others), self.options.alpha / 2)
+        }
+
+    @cached_property
+    def damage(self) -> tuple[str, int] | None:
+        """Give the build before a damaged baseline, and how many instances were lost since."""
+        line = self._here if self.name in self._here else self.lineage.earlier
+        at = line.index(self.name) if self.name in line else 0
+        return self._damages(line[at - 1 : at + 1]).get(self.name) if at else None
+
+    @cached_property
+    def earlier(self) -> Timeline:
+        """Give this machine's latest sound builds."""
+        names = self._here[-max(MOST_EARLIER, self.options.window) :]
+        damaged = self._damages(names)
+        return self._timeline([name for name in names if name not in damaged])
+
+    @cached_property
+    def _cuts(self) -> list[list[int]]:
+        """Give the builds at which each instance, or a class of it, or the suite changed."""
+        line = self.earlier
+        shared = {*line.tracks.common.cuts, *line.accepted}
+        cuts = [shared.union(track.cuts) for track in line.tracks.instances]
+        for mask, track in zip(line.classes.values(), line.tracks.classes, strict=True):
+            for row in np.flatnonzero(mask):
+                cuts[row].update(track.cuts)
+        return [sorted(own - {0}) for own in cuts]
+
+    @property
+    def anchor(self) -> str:
+        """Give the build whose instances the candidate must run."""
+        return self.damage[0] if self.damage and self.lineage.is_recent else self.name
+
+    @cached_property
+    def window(self) -> list[str]:
+        if not self.lineage.is_recent:
+            return []
+        names, standing = self.earlier.names, set(self._standing)
+        start = max(self.earlier.tracks.common.cuts, default=0) if names else 0
+        found = [name for name in names[start:] if name in standing]
+        return found[-self.options.window :] or [self.anchor]
+
+    def _own_starts(self) -> Array:
+        """Give, for each instance, the earlier build at which its present level begins."""
+        line = self.earlier
+        starts = np.array([max(own, default=0) for own in self._cuts])
+        if len(line.names) < 3:
+            return starts
+        is_solved, is_unsolved = line.solved[:, -2:].all(axis=1), ~line.solved[:, -2:].any(axis=1)
+        places = np.arange(1, len(line.names) + 1)
+        # A mended crash is the present level. So is a standing loss, to a pull request.
+        starts = np.maximum(starts, is_solved * (line.crashed * places).max(axis=1))
+        if not self.lineage.is_release:
+            starts = np.maximum(starts, is_unsolved * (line.solved * places).max(axis=1))
+        return starts
+
+    @cached_property
+    def _counts(self) -> Array:
+        """Mark, for each instance, the builds of the window that are at its present level."""
+        if not self.window or self.window[0] not in self.earlier.names:
+            return np.ones((len(self.known.retired), len(self.window)), dtype=bool)
+        places = np.array([self.earlier.names.index(name) for name in self.window])
+        return places >= self._own_starts()[:, None]
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Tell whether it is anything but the plain median of the latest builds, or one build."""
+        latest = self.lineage.earlier[-self.options.window :] if self.window else []
+        is_accepted = self.name in self.known.accepted
+        return is_accepted or self.window != latest or not self._counts.all()
+
+    @cached_property
+    def side(self) -> Side:
+        if not self.window:
+            return self.builds.side(self.name)
+        return self.builds.median(self.window, self._counts, self.anchor)
+
+    @cached_property
+    def spread(self) -> Spread:
+        """A level of a build or two is no level here, but noise, unless it is accepted."""
+        line, alike = self.earlier, defaultdict(list)
+        count, known = len(line.names), {0, *line.accepted}
+        for row, cuts in enumerate(self._cuts):
+            spans = pairwise([0, *cuts, count])
+            starts = tuple(a for a, b in spans if a in known or b - a >= HELD_AT_AN_END)
+            alike[starts].append(row)
+        deviations, present = line.losses.copy(), np.full(len(line.losses), np.nan)
+        for starts, rows in alike.items():
+            for start, stop in pairwise([*starts, count]):
+                level = row_medians(line.losses[rows, start:stop])
+                deviations[rows, start:stop] -= level[:, None]
+                present[rows] = np.where(np.isnan(level), present[rows], level)
+        return Spread(deviations, present, count - max(known) < HELD_AT_AN_END)

@@ -1,0 +1,106 @@
+"""The steps and drifts of the suite and of its classes, for better or worse."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from reportgen.analyses.releases.history_model import Movement, Regression
+from reportgen.analyses.releases.regressions import MOST_MOVED
+from reportgen.analyses.releases.timeline import Timeline
+from reportgen.stats.change_points import Segmentation, Shift, known_means, sampling_error, segment
+from reportgen.stats.common import Array
+from reportgen.stats.held_levels import State
+
+_GRAVEST_FIRST: tuple[State, ...] = ("open", "accepted", "won_back")
+
+
+@dataclass(frozen=True)
+class Course:
+    """The suite or a class over the builds, in the measure's own direction."""
+
+    name: str | None
+    members: Array
+    levels: Array
+    parts: Segmentation
+
+
+def courses(timeline: Timeline) -> list[Course]:
+    """The suite comes first."""
+    tracks, found = timeline.tracks, []
+    groups = {None: np.ones(len(tracks.centred), dtype=bool), **timeline.classes}
+    for (name, mask), track in zip(groups.items(), [tracks.suite, *tracks.classes], strict=True):
+        logs = timeline.builds.scope.sign * tracks.centred[mask]
+        levels = known_means(logs, 0)
+        found.append(
+            Course(name, mask, levels, segment(levels, sampling_error(logs), cuts=track.cuts))
+        )
+    return found
+
+
+def _own_sizes(timeline: Timeline, shift: Shift) -> Array:
+    """Give how far each instance moved in the direction of the shift."""
+    after, before = (known_means(timeline.losses[:, at], 1) for at in (shift.after, shift.before))
+    return timeline.builds.scope.sign * np.sign(shift.size) * (after - before)
+
+
+def _coincide(first: Shift, second: Shift) -> bool:
+    is_near = first.earliest <= second.latest + 1 and second.earliest <= first.latest + 1
+    return is_near and first.size * second.size > 0
+
+
+def distinct_shifts(timeline: Timeline, every: list[Course]) -> list[tuple[Course, Shift]]:
+    """Tell a change once: as that of some classes if they explain it, and else as the suite's."""
+    suite, *classes = every
+    of_classes = [(course, shift) for course in classes for shift in course.parts.shifts]
+    found = []
+    for shift in suite.parts.shifts:
+        along = [(course, own) for course, own in of_classes if _coincide(shift, own)]
+        rest = _own_sizes(timeline, shift)[~np.any([c.members for c, _ in along], axis=0)].ravel()
+        rest = rest[~np.isnan(rest)]
+        if along and len(rest) and rest.mean() < abs(shift.size) / 2:
+            continue
+        found.append((suite, shift))
+        alike = {id(own) for _, own in along if abs(own.size) < 2 * abs(shift.size)}
+        of_classes = [(course, own) for course, own in of_classes if id(own) not in alike]
+    return sorted([*found, *of_classes], key=lambda one: one[1].start)
+
+
+def _state(
+    timeline: Timeline, course: Course, shift: Shift, regressions: list[Regression]
+) -> State | Literal["improvement"]:
+    if timeline.builds.scope.sign * shift.size < 0:
+        return "improvement"
+    builds = set(timeline.names[shift.earliest : shift.latest + 1])
+    states = {
+        one.state
+        for one in regressions
+        if one.kind == "slower"
+        and not builds.isdisjoint([one.earliest, one.build, one.latest])
+        and course.members[one.rows].any()
+    }
+    return next((state for state in _GRAVEST_FIRST if state in states), "tolerated")
+
+
+def movement(
+    timeline: Timeline, course: Course, shift: Shift, regressions: list[Regression], alpha: float
+) -> Movement:
+    names, t = timeline.names, special.stdtrit(course.parts.df, 1 - alpha / 2)
+    moved = np.nan_to_num(_own_sizes(timeline, shift)) * course.members
+    low, high = np.exp(shift.size + t * shift.error * np.array([-1, 1])).tolist()
+    return Movement(
+        build=names[shift.start],
+        class_=course.name,
+        until=names[shift.end] if shift.end > shift.start else None,
+        earliest=names[shift.earliest],
+        latest=names[shift.latest],
+        ratio=float(np.exp(shift.size)),
+        interval=(low, high),
+        state=_state(timeline, course, shift, regressions),
+        moved_most=[
+            timeline.builds.scope.instance(row)
+            for row in np.argsort(-moved.round(9), kind="stable")[:MOST_MOVED]
+            if moved[row] > 0
+        ],
+    )

@@ -1,0 +1,137 @@
+"""What has become of each step for the worse, against the best level that a series held."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import log
+from typing import Literal
+
+import numpy as np
+
+from reportgen.stats.rank_steps import median
+from reportgen.stats.tracks import Track
+
+State = Literal["open", "accepted", "won_back", "tolerated"]
+
+HELD, HELD_AT_AN_END = 8, 3  # builds
+DOUBLING = log(2) - 1e-9
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Sizes are differences of logarithms, and places are builds."""
+
+    margin: float  # a series that is worse by more has open steps
+    tolerance: float  # what may remain of a step that is won back
+    accepted: list[tuple[int, int]]  # the first and last build of each accepted change
+    since: int
+    are_versions: bool  # whether every level is held, however short
+    is_instance: bool  # whether a level of two builds counts only if it is a doubling
+
+
+@dataclass(frozen=True)
+class Worsening:
+    place: int
+    earliest: int
+    latest: int
+    before: slice  # the builds of the level that it left
+    after: slice
+    now: slice
+    size: float
+    remains: float  # what no later level has won back
+    excess: float  # of the present level over the best that was held
+    state: State
+
+
+def _accepting(track: Track, cuts: set[int], rules: Rules) -> set[int]:
+    """Give the cuts at accepted builds. One that may have come at such a build is moved there."""
+    accepted = set()
+    for first, last in rules.accepted:
+        known = int(np.searchsorted(track.places, first))
+        near = [
+            cut
+            for cut in sorted(cuts - accepted, key=lambda cut: abs(cut - known))
+            if (ends := track.reach(cut))[0] <= last and first <= ends[1]
+        ]
+        if first < last:
+            accepted.update(near)
+        elif 0 < known < len(track.places):
+            cuts.difference_update(near[:1])
+            accepted.add(known)
+    return accepted
+
+
+def _holders(levels: list[float], lengths: list[int]) -> list[int]:
+    """Give, for each level, the one that stands for it: itself, unless it is a short dip."""
+    holders, last = [], len(levels) - 1
+    for index, length in enumerate(lengths):
+        low = high = holder = index
+        while high - low < last and length < (HELD_AT_AN_END if low == 0 or high == last else HELD):
+            if high == last or (low > 0 and levels[low - 1] <= levels[high + 1]):
+                low = added = low - 1
+            else:
+                high = added = high + 1
+            length += lengths[added]
+            holder = added if levels[added] > levels[holder] else holder
+        holders.append(holder)
+    return holders
+
+
+def _with_the_latest_builds(track: Track, bounds: list[int], rules: Rules) -> list[int]:
+    """The last three builds overrule the last level, and a new level needs them all."""
+    *earlier, present = (median(track.quiet[a:b]) for a, b in pairwise(bounds))
+    recent = bounds[-1] - HELD_AT_AN_END
+    if not earlier or rules.are_versions:
+        return bounds
+    if bounds[-2] > recent and rules.is_instance and 0 < present - earlier[-1] < DOUBLING:
+        return [*bounds[:-2], bounds[-1]]
+    if bounds[-2] < recent and track.quiet[recent:].max() < (present + min(earlier)) / 2 < present:
+        return [*bounds[:-1], recent, bounds[-1]]
+    return bounds
+
+
+def worsenings(track: Track, rules: Rules) -> list[Worsening]:
+    if len(track.bounds) < 3:
+        return []
+    start, cuts = int(np.searchsorted(track.places, rules.since)), set(track.bounds[1:-1])
+    accepted = _accepting(track, cuts, rules)
+    later = sorted(cut for cut in cuts | accepted if cut > start)
+    if not later:
+        return []
+    bounds = _with_the_latest_builds(track, [start, *later, len(track.places)], rules)
+    spans = list(pairwise(bounds))
+    own, quiet = (np.array([median(v[a:b]) for a, b in spans]) for v in (track.own, track.quiet))
+    builds = [track.builds(*span) for span in spans]
+    is_accepted = np.array([cut in accepted for cut in bounds[1:-1]], dtype=bool)
+    moves = np.diff(quiet)
+    for levels in (own, quiet):  # an accepted step moves the standard
+        levels[1:] -= np.cumsum(is_accepted * np.maximum(np.diff(levels), 0))
+    holders = list(range(len(spans)))
+    if not rules.are_versions:
+        holders = _holders(quiet.tolist(), np.diff(bounds).tolist())
+    own, held = own[holders], quiet[holders]
+    sizes = np.diff(held)
+    remains = np.maximum(np.minimum.accumulate(held[::-1])[::-1][1:] - held[:-1], 0)
+    excess = own[-1] - own[held.argmin()]
+    add_up = remains[remains <= rules.margin].sum() > rules.margin
+    found = [
+        Worsening(at, at, at, builds[j], builds[j + 1], builds[-1], moves[j], 0, excess, "accepted")
+        for j, at in enumerate(track.places[bounds[1:-1]].tolist())
+        if is_accepted[j] and moves[j] > 0 and _has_moved_at(track, at)
+    ]
+    for j in np.flatnonzero(sizes > 1e-9).tolist():
+        state: State = "tolerated"
+        if remains[j] <= min(rules.tolerance, sizes[j] / 2):
+            state = "won_back"
+        elif excess > rules.margin and (add_up or remains[j] > rules.margin):
+            state = "open"
+        cut = bounds[j + 1]
+        at = int(track.places[cut])
+        ends = track.reach(cut) if cut in track.bounds else (at, at)
+        sides = builds[holders[j]], builds[holders[j + 1]], builds[holders[-1]]
+        found.append(Worsening(at, *ends, *sides, sizes[j], remains[j], excess, state))
+    return found
+
+
+def _has_moved_at(track: Track, build: int) -> bool:
+    reaches = map(track.reach, track.bounds[1:-1])
+    return any(earliest <= build <= latest for earliest, latest in reaches)

@@ -1,0 +1,198 @@
+"""The levels of each instance, of each class and of the suite over a history of builds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import log
+
+import numpy as np
+
+from reportgen.stats.change_points import (
+    autocorrelation,
+    known_means,
+    sampling_error,
+    segment,
+    without_instance_effects,
+)
+from reportgen.stats.common import Array, midranks, row_medians
+from reportgen.stats.rank_steps import level_bounds, median
+
+# The chance of a false step in a history: in the suite, in any class, and in any instance.
+# A false step of an instance seldom matters, since it must be large to be a regression.
+_SUITE_ALPHA, _CLASSES_ALPHA, _INSTANCES_ALPHA = 0.01, 0.01, 0.05
+_LEAST_FOR_COMMON = 5  # instances, for their median to tell of the machine
+_FARTHEST, _NEIGHBOURS = 8, 30  # builds
+
+
+@dataclass(frozen=True)
+class Track:
+    """One series, without its gaps. Its bounds index the values, and `places` the builds."""
+
+    places: Array
+    own: Array
+    quiet: Array  # the same values, less the noise that the whole build shares
+    bounds: list[int]
+
+    @property
+    def cuts(self) -> list[int]:
+        """Give the builds at which a new level begins."""
+        return self.places[self.bounds[1:-1]].tolist()
+
+    def builds(self, start: int, stop: int) -> slice:
+        return slice(int(self.places[start]), int(self.places[stop - 1]) + 1)
+
+    def reach(self, cut: int) -> tuple[int, int]:
+        """Give the first and the last build at which the step at this bound may have come.
+
+        It may have come c values away if these lie no further from the other side's level than
+        the c-th largest deviation nearby does from its own, and a quarter.
+        """
+        index = self.bounds.index(cut)
+        low = max(self.bounds[index - 1], cut - _NEIGHBOURS)
+        high = min(self.bounds[index + 1], cut + _NEIGHBOURS)
+        before, after = self.quiet[low:cut][::-1], self.quiet[cut:high]
+        old, new = median(before), median(after)
+        allowed = 1.25 * np.sort(np.abs(np.concatenate([before - old, after - new])))[::-1]
+
+        def extent(distances: Array) -> int:
+            counts = np.arange(1, min(len(distances), _FARTHEST + 1))
+            means = np.sign(new - old) * distances[: len(counts)].cumsum() / counts
+            return int(np.cumprod(means <= allowed[: len(counts)]).sum())
+
+        earliest, latest = cut - extent(new - before), cut + extent(after - old)
+        return int(self.places[earliest - 1]) + 1, int(self.places[latest])
+
+
+@dataclass(frozen=True)
+class Tracks:
+    common: Track  # the median instance
+    suite: Track
+    classes: list[Track]
+    instances: list[Track]
+    centred: Array  # instances × builds, without each instance's own effect
+
+
+_Finder = Callable[[list[Array], float], list[list[int]]]
+
+
+def _fitted(values: Array, bounds: list[int]) -> Array:
+    levels = [median(values[a:b]) for a, b in pairwise(bounds) if b > a]
+    return np.repeat(levels, np.diff(bounds)) if levels else values
+
+
+def _by_ranks(series: list[Array], alpha: float) -> list[list[int]]:
+    return level_bounds(series, log(alpha / max(len(series), 1)))
+
+
+def _by_ranks_of_neighbours(series: list[Array], alpha: float) -> list[list[int]]:
+    """Ask for more evidence where neighbouring builds resemble each other."""
+    found = _by_ranks(series, alpha)
+    for row, values in enumerate(series):
+        if len(found[row]) > 2:
+            ranks = midranks(values - _fitted(values, found[row]))[0]
+            lag = max(0, autocorrelation(ranks - ranks.mean()) - len(values) ** -0.5)
+            (found[row],) = level_bounds([values], log(alpha / len(series)) * (1 + lag) / (1 - lag))
+    return found
+
+
+def _by_least_squares(least_sd: float) -> _Finder:
+    def find(series: list[Array], alpha: float) -> list[list[int]]:
+        return [[0, *segment(one, least_sd, len(series)).cuts, len(one)] for one in series]
+
+    return find
+
+
+def _confirmed(track: Track, smallest: float) -> Track:
+    """Keep the steps that are not tiny, and of which the own values show at least half."""
+    bounds = list(track.bounds)
+    while len(bounds) > 2:
+        own, quiet = (
+            np.diff([median(values[a:b]) for a, b in pairwise(bounds)])
+            for values in (track.own, track.quiet)
+        )
+        sizes = np.abs(quiet)
+        is_weak = (sizes <= smallest) | (np.sign(quiet) * own < sizes / 2)
+        if not is_weak.any():
+            break
+        del bounds[1 + int(np.where(is_weak, sizes, np.inf).argmin())]
+    return replace(track, bounds=bounds)
+
+
+def _tracks(rows: Array, noise: Array, find: _Finder, alpha: float, smallest: float) -> list[Track]:
+    """A series that does not follow the machine is quieter as it is."""
+    less = rows - noise
+    roughness = [np.nansum(np.abs(np.diff(each, axis=1)), axis=1) for each in (rows, less)]
+    quiet = np.where((roughness[1] < roughness[0])[:, None], less, rows).round(12)
+    places = [np.flatnonzero(known) for known in ~np.isnan(rows)]
+    series = [values[at] for values, at in zip(quiet, places, strict=True)]
+    return [
+        _confirmed(Track(at, own[at], values, bounds), smallest)
+        for at, own, values, bounds in zip(places, rows, series, find(series, alpha), strict=True)
+    ]
+
+
+def _median_instance(centred: Array) -> Array:
+    """Polish with medians, so that an instance with a step of its own stays out of the middle."""
+    common = row_medians(centred.T)
+    return row_medians((centred - row_medians(centred - common)[:, None]).T)
+
+
+def find_tracks(
+    losses: Array, classes: Sequence[Array], smallest: float, are_versions: bool
+) -> Tracks:
+    """Find the levels in instances × builds, with no step up to `smallest`.
+
+    Versions are too few for ranks, and their suite and classes are divided by least squares.
+    """
+    centred = without_instance_effects(losses)
+    find = _by_least_squares(sampling_error(centred)) if are_versions else _by_ranks_of_neighbours
+    middle, noise = _median_instance(centred), np.zeros(losses.shape[1])
+    (common,) = _tracks(middle[None], noise, find, _SUITE_ALPHA, smallest)
+    is_telling = np.sum(~np.isnan(losses), axis=0) >= _LEAST_FOR_COMMON
+    noise[common.places] = common.own - _fitted(common.own, common.bounds)
+    noise *= is_telling
+    means = np.reshape([known_means(centred[mask], 0) for mask in classes], (-1, len(noise)))
+    return Tracks(
+        common,
+        _tracks(known_means(centred, 0)[None], noise, find, _SUITE_ALPHA, smallest)[0],
+        _tracks(means, noise, find, _CLASSES_ALPHA, smallest),
+        _tracks(losses, noise, _by_ranks, _INSTANCES_ALPHA, smallest),
+        centred,
+    )
+
+
+def joined(machines: Sequence[Array]) -> Array:
+    """Join several machines' instances × builds, so that no change of machine is a step.
+
+    Machines that ran side by side are set level by their nearest builds. One that followed the
+    others begins at the level at which they ended.
+    """
+    totals, counts = np.nan_to_num(machines[0]), 1.0 * ~np.isnan(machines[0])
+    for values in machines[1:]:
+        so_far = totals / np.where(counts, counts, np.nan)
+        rows = np.flatnonzero(counts.any(axis=1) & ~np.isnan(values).all(axis=1))
+        offsets = np.zeros(len(values))
+        offsets[rows] = _offsets(so_far[rows], values[rows]) if len(rows) else 0
+        totals += np.nan_to_num(values - offsets[:, None])
+        counts += ~np.isnan(values)
+    return totals / np.where(counts, counts, np.nan)
+
+
+def _offsets(old: Array, new: Array) -> list[float]:
+    def with_cuts(losses: Array) -> list[tuple[Track, list[int]]]:
+        found = find_tracks(losses, [], 0, False)
+        return [(track, sorted({*track.cuts, *found.common.cuts})) for track in found.instances]
+
+    def level(track: Track, cuts: list[int], at: int) -> float:
+        parts = np.searchsorted(cuts, track.places, side="right")
+        return median(track.own[parts == parts[at]])
+
+    offsets = []
+    for (theirs, their_cuts), (ours, our_cuts) in zip(with_cuts(old), with_cuts(new), strict=True):
+        beside = (ours.places >= theirs.places[0]) & (ours.places <= theirs.places[-1])
+        nearest = np.searchsorted(theirs.places, ours.places, side="right") - 1
+        if beside.sum() > 2:
+            offsets.append(median((ours.own - theirs.own[nearest])[beside]))
+        else:
+            offsets.append(level(ours, our_cuts, 0) - level(theirs, their_cuts, max(nearest[0], 0)))
+    return offsets
