@@ -1,5 +1,6 @@
 """The analyses to write out, where the defaults are not what these data call for."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from reportgen import limits
 from reportgen.analyses.paired.result import ComparisonResult
 from reportgen.analyses.registry import KINDS
 from reportgen.cli.init.reading import Reading
+from reportgen.cli.init.vocabulary import words
 from reportgen.data.observations import Observations
 from reportgen.data.statuses import is_timeout
 from reportgen.engine.running import evaluate
@@ -21,6 +23,7 @@ from reportgen.spec.whole import WholeSpec
 
 Entry = dict[str, Any]
 
+_LEARNT = re.compile(r"\b(reward|return|score|success|acc|accuracy)")
 _SLOWEST_INSTANCE = 0.25
 _FEWEST_FOR_A_HISTORY = 8
 _FEW_INSTANCES = range(3, 6)  # too few for a rank test to reach 0.05
@@ -70,15 +73,21 @@ def _recipe(reading: Reading, data: Observations) -> Iterator[Entry]:
 def _for_experiments(reading: Reading, data: Observations) -> Iterator[Entry]:
     if data.spec.factors:
         yield {"kind": "factors"}
-    name, measure = next(iter(data.spec.measures.items()))
-    has_runs = np.median(data.run_counts[data.run_counts > 0]) >= 3
+    name = next(iter(data.spec.measures))
+    values, runs = data.runs.recorded[name], data.run_counts[data.run_counts > 0]
     is_seeded = any(column.hint.role == "run" for column in reading.roles["run"])
-    if measure.sign < 0 and has_runs and is_seeded and len(data.instances) >= 3:
-        # Returns have a scale of their own on each task, and accuracies do not.
-        is_share = np.nanmax(np.abs(data.runs.recorded[name]), initial=0) <= 1
-        entry = {"kind": "scores", "measures": [name]}
-        has_references = not np.isnan(data.facts.score_one).all()
-        yield entry if is_share or has_references else entry | {"normalise": "range"}
+    is_learnt = _LEARNT.search(words(name)) or reading.keys.get("traces")
+    if (
+        is_seeded
+        and is_learnt
+        and runs.min() > 1
+        and len(data.instances) > 2
+        and len(np.unique(values[:1000])) > 2
+    ):
+        # Without reference scores, tasks on scales of their own are put on one by their range.
+        tops = np.fmax.reduce(np.abs(data.scores(name).values), axis=1)
+        is_mixed = np.nanmax(tops) > 10 * np.nanmin(tops) and np.isnan(data.facts.score_one).all()
+        yield {"kind": "scores", "measures": [name]} | ({"normalise": "range"} if is_mixed else {})
 
 
 def _defaults(study: Study) -> tuple[list[Entry], bool]:
@@ -99,8 +108,6 @@ def _defaults(study: Study) -> tuple[list[Entry], bool]:
 
 
 def _suits(entry: Entry, spec: WholeSpec, loaded: Loaded) -> bool:
-    if entry["kind"] not in KINDS:
-        return False
     options = KINDS[entry["kind"]].options.model_validate(entry)
     try:
         evaluate(

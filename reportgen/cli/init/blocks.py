@@ -33,9 +33,8 @@ class Block:
 
 def _readings(header: str) -> list[tuple[str, str]]:
     """The ways to read a header such as z3 or tabu_time as a template and a name."""
-    if match := re.fullmatch(r"(.*[^\d.])(\d+)", header):
-        return [(match[1] + "{}", match[2])]
-    found = []
+    numbered = re.fullmatch(r"(.*[^\d.])(\d+)", header)
+    found = [(numbered[1] + "{}", numbered[2])] if numbered else []
     for gap in re.finditer(r"[ _:./(-]+", header):
         left, right = header[: gap.start()], header[gap.end() :]
         for template, name in ((f"{{}}{gap[0]}{right}", left), (f"{left}{gap[0]}{{}}", right)):
@@ -59,7 +58,9 @@ def _families(numeric: list[Column]) -> Block | None:
     names = list(members[largest])
     families = {t: [one[n] for n in names] for t, one in members.items() if set(one) == set(names)}
     block = Block(families, names)
-    rest = [c for c in numeric if c not in block.columns and not _is_described(c)]
+    # What else was recorded under these names does not count against them.
+    named = re.compile(rf"(?<![^\W\d_])({'|'.join(map(re.escape, names))})(?![^\W_])")
+    rest = [c for c in numeric if not (named.search(c.header) or _is_described(c))]
     if names[0].isdigit():
         return block if block.axis.is_counter and len(names) > max(2, 2 * len(rest)) else None
     return block if len(names) > 1 and len(block.columns) > 2 * len(rest) else None
@@ -129,7 +130,11 @@ def _like_columns(columns: list[Column], numeric: list[Column]) -> Block | None:
     chosen = plain[near[0] : near[-1] + 1] if near else []
     named = [found.word for column in chosen if (found := quantity(column.header))]
     is_one_quantity = len(named) >= 8 and len(set(named)) <= len(named) / 8
-    if len(chosen) < 2 or (2 * len(named) >= len(chosen) and not is_one_quantity):
+    beside = sum(bool(quantity(column.header)) for column in numeric if column not in chosen)
+    # Where the headers speak of what was measured, they are no names.
+    if len(chosen) < 2 or (
+        2 * (len(named) + max(beside - 1, 0)) >= len(chosen) and not is_one_quantity
+    ):
         return None
     doubtful = [column for column in plain if column not in chosen]
     return Block({"{}": chosen}, [column.header for column in chosen], doubtful)

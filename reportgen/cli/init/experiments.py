@@ -1,11 +1,14 @@
 """What machine-learning experiments add: trackers' exports, factors, tuning and curves."""
 
 import re
+from itertools import takewhile
 
 import pandas as pd
 
 from reportgen.cli.init.columns import Column, distinct, follows, groups
+from reportgen.cli.init.keys import rises
 from reportgen.cli.init.reading import Reading
+from reportgen.cli.init.roles import is_setting
 from reportgen.cli.init.statuses import is_success
 from reportgen.cli.init.vocabulary import TEST, VALIDATION, quantity, words
 from reportgen.errors import listing
@@ -44,22 +47,21 @@ def read_export(reading: Reading) -> None:
             reading.doubt("where", f"runs that are {listing(others)} are left out")
     if "algorithm" in reading.answers.roles:
         return
-    free = reading.free()
+    labels = [column for column in reading.columns if fold(column.header) in ("name", "group")]
+    free = [column for column in reading.free() if column not in labels]
     parameters = [column for column in free if _PARAMETER.match(column.header)]
     if not parameters:  # without a prefix, they stand before the metrics
-        is_metric = [
-            bool(c.numbers is not None and quantity(c.header) and not c.hint.role) for c in free
-        ]
+        leading = takewhile(lambda column: column.hint.role or not quantity(column.header), free)
         parameters = [
             column
-            for column in free[: is_metric.index(True) if any(is_metric) else 0]
+            for column in dict.fromkeys([*leading, *filter(is_setting, free)])
             if column.hint.role != "budget"
-            and (column.numbers is not None or column.levels < len(column.codes))
+            and (len(column.known) or column.levels < len(column.codes))
         ]
     design = [c for c in parameters if c.hint.role in _NOT_PARAMETERS and c.hint.is_exact]
     reading.settings = [c for c in parameters if c not in design and not follows(c, design)]
     if reading.settings:
-        reading.columns = [c for c in reading.columns if fold(c.header) not in ("name", "group")]
+        reading.columns = [column for column in reading.columns if column not in labels]
 
 
 def _add_settings(reading: Reading) -> None:
@@ -78,9 +80,12 @@ def _add_settings(reading: Reading) -> None:
 def _add_traces(reading: Reading, budget: Column) -> None:
     """A search keeps the best that it has found. A learner that falls back is worth its last."""
     runs = [c for role in ("dataset", "instance", "algorithm", "run") for c in reading.roles[role]]
-    measure = reading.measures[0]
+    key = [column for column in runs if column.place != "headers"]
+    measure, *others = reading.measures
+    # What only ever grows along a run, such as the hours, is another budget.
+    reading.measures = [measure, *(one for one in others if not rises(one.columns[0], key))]
     frame = pd.DataFrame({"budget": budget.numbers, "value": measure.columns[0].numbers})
-    frame["run"] = groups([column for column in runs if column.place != "headers"], len(frame))
+    frame["run"] = groups(key, len(frame))
     steps = frame.sort_values("budget").groupby("run")["value"].diff()
     is_search = re.search(r"eval|fe", words(budget.header))
     if (steps > 0).any() and (steps < 0).any() and not is_search:

@@ -9,7 +9,7 @@ from reportgen.cli.init.keys import find_key, pruned
 from reportgen.cli.init.measures import find_measures, names_measures
 from reportgen.cli.init.reading import Answers, Measure, Reading, flags
 from reportgen.cli.init.roles import assign_roles, filter_rows
-from reportgen.cli.init.statuses import find_limit, find_status
+from reportgen.cli.init.statuses import ask_of_statuses, find_limit, find_status, find_wide_status
 from reportgen.cli.init.vocabulary import quantity
 from reportgen.errors import ReportgenError, listing, suggestion
 from reportgen.ingest.harness_names import file_stem
@@ -92,7 +92,7 @@ def _add_constants(reading: Reading, key: list[Column]) -> None:
     """A study may have one algorithm, or one instance. In a wide table, each row may be one."""
     roles = reading.roles
     for role in ("algorithm", "instance"):
-        if roles[role] or (role == "algorithm" and "factors" in reading.keys):
+        if roles[role] or "factors" in reading.keys:
             continue
         named = [c for c in reading.free() if c.levels == 1 and c.hint[:2] == (role, True)]
         if named:
@@ -129,10 +129,16 @@ def _read_tables(reading: Reading) -> None:
         block, key = None, _find_key(reading, None)
     del reading.roles["value"]
     reading.block = block
-    reading.has_repeats = bool(key or not block) and distinct(key) < len(reading.columns[0].codes)
+    repeats = len(reading.columns[0].codes) / distinct(key) if key or not block else 1
+    reading.has_repeats = repeats > 1
+    if 1 < repeats < 1.9:
+        reading.doubt("repeats", "only some rows are repeated, perhaps by mistake")
     key = filter_rows(reading, key)
     find_measures(reading, key, measured)
     assign_roles(reading, [*key, block.axis] if block else key)
+    if block and block.axis in reading.roles["algorithm"]:
+        find_wide_status(reading, block)
+    ask_of_statuses(reading)
     find_limit(reading)
     add_experiment_keys(reading)
     _add_facts(reading)

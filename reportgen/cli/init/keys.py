@@ -11,11 +11,15 @@ _COUNTING = ("run", "sample", "budget")
 _NEVER = ("limit", "optimum", "unit")
 
 
+def _is_even(column: Column) -> bool:
+    counts = np.bincount(column.codes)
+    return bool(counts.max() <= 4 * np.median(counts) and counts.max() < 0.7 * counts.sum())
+
+
 def _recurs(column: Column) -> bool:
     """The levels of a design come again and again; what is measured comes as it likes."""
-    counts = np.bincount(column.codes)
-    is_repeated = 10 * np.count_nonzero(counts == 1) <= len(column.codes)
-    return is_repeated and (bool(column.hint.role) or counts.max() <= 4 * np.median(counts))
+    single = np.count_nonzero(np.bincount(column.codes) == 1)
+    return bool(10 * single <= len(column.codes) and (column.hint.role or _is_even(column)))
 
 
 def _may_name(column: Column) -> bool:
@@ -23,7 +27,7 @@ def _may_name(column: Column) -> bool:
         return False
     if column.numbers is None:
         blank = column.where(filter(is_missing, column.names[:2000]))
-        return 2 * np.count_nonzero(blank) < len(blank)
+        return bool(blank.mean() < 0.5)
     name = words(column.header)
     is_measured = quantity(name) or any(one.search(name) for one in (CENTRE, SPREAD, EXTREME))
     return bool(column.hint.role) or not is_measured
@@ -73,23 +77,26 @@ def find_key(columns: list[Column], given: list[Column], is_wide: bool) -> list[
     texts = [column for column in candidates if column.numbers is None]
     row_names = [c for c in candidates if c.levels > 0.9 * rows and c.place == "cells"]
     design = [c for c in candidates if c not in row_names and (c in texts or _recurs(c))]
-    if is_wide:
+    hinted = {column.hint.role for column in design if column.hint.is_exact}
+    if is_wide and not ({"algorithm", "model"} & hinted and {"instance", "dataset"} & hinted):
         design += (c for c in row_names if c in texts or c.hint.role or c is columns[0])
     key = pruned(design, given)
     if distinct(key) == rows:
         return key
 
-    # Outcomes, such as a message, may tell a few repeated rows apart by chance.
-    for column in sorted((c for c in key if c not in given and not c.hint.role), key=_worth):
+    # An outcome, such as a message, may tell a few repeated rows apart by chance.
+    for column in sorted(
+        (c for c in key if c not in given and not c.hint.role and not _is_even(c)), key=_worth
+    ):
         rest = [other for other in key if other is not column]
         if column.place == "cells" and distinct(key) < 1.5 * distinct(rest):
             key = rest
-    others = sorted((c for c in columns if c not in key), key=_worth, reverse=True)
     has_axes = sum(column.hint.role not in _COUNTING for column in key) > 1
-    for column in others:
+    for column in sorted((c for c in columns if c not in key), key=_worth, reverse=True):
         is_name = column in texts and column in row_names and not has_axes
-        is_count = column.hint.role in _COUNTING
+        is_level = column in candidates and column.levels <= rows / 10 and distinct(key) > rows / 2
         is_progress = not column.is_counter and not quantity(column.header) and rises(column, key)
-        if (is_name or is_count or is_progress) and distinct([*key, column]) == rows:
+        is_fit = is_name or is_level or is_progress or column.hint.role in _COUNTING
+        if is_fit and distinct([*key, column]) == rows:
             return pruned(key, [*given, column]) if is_name else [*key, column]
     return key

@@ -1,10 +1,12 @@
 """Guessing what was measured, and which way is better."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.cli.init.columns import Column, distinct, follows
+from reportgen.cli.init.columns import Column, follows, values_of
 from reportgen.cli.init.reading import Measure, Reading
 from reportgen.cli.init.vocabulary import (
     CENTRE,
@@ -27,7 +29,7 @@ from reportgen.readers.numbers import failure_word, undecorated
 from reportgen.readers.units import size_of
 from reportgen.spec.sources import BUDGET, ROLES
 
-_MOST_OF_A_KIND = {"quality": 4, "time": 2, "memory": 1, "centre": 1, "unknown": 3}
+_MOST_OF_A_KIND = {"quality": 4, "vague": 2, "centre": 1, "time": 2, "memory": 1, "unknown": 3}
 _BY_UNIT = {
     "time": Quantity("time", "minimize"),
     "memory": Quantity("memory", "minimize"),
@@ -64,7 +66,7 @@ def _by_values(columns: list[Column]) -> tuple[str, str]:
     if np.isin(values, (0, 1)).all():
         return "maximize", "values of 0 and 1 look like successes"
     for top in (1, 100):
-        if np.median(values) > 0.4 * top and 0.6 * top < values.max() <= top:
+        if np.median(values) > 0.25 * top and 0.6 * top < values.max() <= top:
             return "maximize", "the values look like accuracies"
     return "minimize", "nothing says which way is better"
 
@@ -72,6 +74,8 @@ def _by_values(columns: list[Column]) -> tuple[str, str]:
 def _add(reading: Reading, title: str, columns: list[Column], name: str = "") -> None:
     """`title` is what the files call it, if anything."""
     stem, unit = split_unit(title)
+    if not size_of(unit) and unit != "%":
+        stem, unit = title, ""
     named = quantity(title) or _by_units(reading, columns)
     is_nameless = not words(stem) or CENTRE.fullmatch(words(stem))
     if named:
@@ -85,80 +89,73 @@ def _add(reading: Reading, title: str, columns: list[Column], name: str = "") ->
         name = slug(plain).replace("-", "_")
         while fold(name) in (*ROLES, BUDGET) or name in [one.name for one in reading.measures]:
             name += "_measured"
-    keys = {"direction": way} | ({"unit": unit} if size_of(unit) or unit == "%" else {})
+    keys = {"direction": way} | ({"unit": unit} if unit else {})
     reading.measures.append(Measure(name, keys, columns, doubt))
 
 
-def _kind(column: Column, reading: Reading) -> str | None:
-    """Of measure; None for a spread, a count or the like."""
-    name, named = words(column.header), quantity(split_unit(column.header)[0])
-    is_extreme = EXTREME.search(words(split_unit(column.header)[0])) and not MEMORY.search(name)
-    if SPREAD.search(name) or is_extreme:
-        return None
-    if CENTRE.fullmatch(name):
+def _kind(column: Column, reading: Reading) -> str:
+    name, stem = words(column.header), split_unit(column.header)[0]
+    named = quantity(stem) or quantity(column.header)
+    is_extreme = EXTREME.search(words(stem)) and not MEMORY.search(name)
+    if CENTRE.fullmatch(words(stem)):
         return "centre"
-    if COUNT.search(name) or (is_statistic(column.header) and not named):
-        return None
-    named = named or quantity(column.header) or _by_units(reading, [column])
-    if not named:
+    if (
+        SPREAD.search(name)
+        or is_extreme
+        or COUNT.search(name)
+        or (is_statistic(stem) and not named)
+    ):
+        return "other"
+    if not (named := named or _by_units(reading, [column])):
         return "unknown"
-    return (
-        "time" if TIME.search(named.word) else "memory" if MEMORY.search(named.word) else "quality"
-    )
+    if TIME.search(named.word) or MEMORY.search(named.word):
+        return "time" if TIME.search(named.word) else "memory"
+    return "quality" if named.is_sure else "vague"
 
 
 def _varying(reading: Reading, key: list[Column]) -> Iterator[Column]:
-    """The numbers that are neither constant, nor facts about a column of the key, nor copies."""
-    numeric = [
-        c for c in reading.free() if c not in key and c.numbers is not None and not c.is_unnamed
-    ]
-    repeated = [column for column in key if 2 * distinct([column]) <= len(column.codes)]
+    """The numbers that can be compared: no constants, facts or copies."""
+    numeric = [c for c in reading.free() if c not in key and len(c.known) and not c.is_unnamed]
+    repeated = [column for column in key if 2 * column.levels <= len(column.codes) and len(key) > 1]
     for at, column in enumerate(numeric):
-        is_fact = any(follows(column, [other]) for other in repeated if len(key) > 1)
+        is_known = ~np.isnan(values_of([column])[0].to_numpy())
+        is_narrow = np.ptp(column.known) == 0 or any(
+            np.ptp(c.codes[is_known]) == 0 < c.levels - 1 for c in key
+        )
+        is_fact = any(follows(column, [other]) for other in repeated)
         is_copy = any(np.array_equal(column.known, other.known) for other in numeric[:at])
-        is_role = column.hint.role and not quantity(column.header)
-        if column.levels > 1 and not (is_fact or is_copy or is_role or column.hint.role == "limit"):
+        has_role = column.hint.role == "limit" or (column.hint.role and not quantity(column.header))
+        if not (is_narrow or is_fact or is_copy or has_role):
             yield column
 
 
+def _preference(column: Column) -> tuple[bool, ...]:
+    """The least comes first."""
+    name = words(column.header)
+    is_sparse = 2 * len(column.known) < len(column.codes)
+    is_secondary = re.search(r"precision|recall|sensitivity|specificity", name)
+    later = (is_sparse, TRAINING.search(name), is_secondary, VALIDATION.search(name))
+    return *map(bool, later), not TEST.search(name)
+
+
 def _chosen(reading: Reading, key: list[Column]) -> list[Column]:
-    numeric = [c for c in reading.free() if c not in key and c.numbers is not None]
     varying = list(_varying(reading, key))
-    if not any(_kind(column, reading) for column in varying):
-        varying = varying or numeric
-
-    def preference(column: Column) -> tuple[bool, ...]:
-        name = words(column.header)
-        is_sparse = 2 * len(column.known) < len(column.codes)
-        return (
-            is_sparse,
-            bool(TRAINING.search(name)),
-            bool(VALIDATION.search(name)),
-            not TEST.search(name),
-        )
-
-    kinds: dict[str | None, list[Column]] = {kind: [] for kind in (*_MOST_OF_A_KIND, None)}
-    for column in sorted(varying, key=preference):
+    varying = varying or [c for c in reading.free() if c not in key and c.numbers is not None]
+    kinds: dict[str, list[Column]] = defaultdict(list)
+    for column in sorted(varying, key=_preference):
         kinds[_kind(column, reading)].append(column)
-    if len(varying) > 3 and (kinds["quality"] or kinds["centre"]):
-        kinds["unknown"] = []
-    elif len(varying) > 3 and kinds["time"]:
+    # Among many columns, those that do not say what they hold are more likely diagnostics.
+    if len(varying) > 3 and kinds["quality"]:
+        kinds["centre"] = kinds["unknown"] = []
+        kinds["vague"] = [c for c in kinds["vague"] if re.search("score|obj", words(c.header))][:1]
+    elif len(varying) > 3 and (kinds["vague"] or kinds["centre"] or kinds["time"]):
         kinds["unknown"] = [column for column in kinds["unknown"] if not column.is_whole][:1]
-    if kinds["quality"]:
+    if kinds["quality"] or kinds["vague"]:
         kinds["time"] = kinds["time"][:1]
-        kinds["centre"] = kinds["centre"] if len(varying) <= 3 else []
     chosen = [c for kind, most in _MOST_OF_A_KIND.items() for c in kinds[kind][:most]]
-    # Where runs can fail, the time comes first.
-    if (
-        reading.roles["status"]
-        and kinds["time"]
-        and all(
-            c.hint.role or not (q := quantity(c.header)) or q.direction == "minimize"
-            for c in chosen
-        )
-    ):
-        chosen.sort(key=lambda column: column is not kinds["time"][0])
-    chosen = chosen or kinds[None][:1]
+    if reading.roles["status"] and not kinds["quality"]:  # solvers, which are judged by their time
+        chosen.sort(key=lambda column: column not in kinds["time"])
+    chosen = chosen or kinds["other"][:1]
     reading.other_measures = [column.header for column in varying if column not in chosen]
     return chosen
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from reportgen.cli.init.columns import Column, crossing, groups
+from reportgen.cli.init.columns import Column, crossing, distinct, follows, groups
 from reportgen.cli.init.evidence import CERTAIN, CLEAR, ENOUGH, leaning, margin
 from reportgen.cli.init.keys import rises
 from reportgen.cli.init.reading import Reading, flags
@@ -14,6 +14,7 @@ from reportgen.names import fold, naturally
 
 _CROSSED = 0.75  # of the possible combinations
 _FEWEST_STEPS = 5
+_FEWEST_IN_A_DATA_SET = 5
 _SWITCHES = ({"true", "false"}, {"on", "off"}, {"yes", "no"})
 
 
@@ -54,7 +55,7 @@ def _has_trend(column: Column, rest: list[Column], reading: Reading) -> bool:
 
 
 def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
-    if column.numbers is None or column.levels < 3 or column.known.min(initial=0) < 0:
+    if column.numbers is None or column.levels < 3 or not (column.numbers >= 0).all():
         return False
     rest = [other for other in key if other is not column and other.place != "headers"]
     if column.hint.role == "budget":
@@ -69,7 +70,20 @@ def _role_by_name(column: Column, key: list[Column], reading: Reading) -> str | 
     if not reading.roles["budget"] and _is_budget(column, key, reading):
         return "budget"
     if column.hint[:2] == ("run", True) or (column.hint.role == "budget" and column.is_counter):
-        return "run"
+        # Under the name of a run may stand an instance, with facts of its own.
+        facts = [
+            c
+            for c in reading.free()
+            if c not in key
+            and c.levels > 1
+            and column.place == "cells"
+            and not c.hint.role == "run"
+            and follows(c, [column])
+        ]
+        has_instance = any(
+            leaning(other, reading) <= -CLEAR for other in key if other is not column
+        )
+        return "instance" if len(facts) > 1 and not has_instance and len(key) > 1 else "run"
     points = leaning(column, reading)
     role = "algorithm" if points > 0 else "instance"
     return role if abs(points) >= CERTAIN and role not in reading.answers.roles else None
@@ -156,6 +170,10 @@ def _place_extra(column: Column, reading: Reading) -> None:
     roles = reading.roles
     if role := _role_of_extra(column, reading):
         roles[role].append(column)
+    elif reading.settings and column.place == "cells":
+        reading.settings.append(column)
+        roles["algorithm"].append(column)
+        reading.doubt("roles", f"{column.header!r} was taken for one more setting")
     elif column.place == "cells" and "default" in column.names:
         _keep_only(reading, column, "default")
     else:
@@ -186,8 +204,9 @@ def _settle_places(reading: Reading) -> None:
     for role in ("instance", "algorithm", "run"):
         places = [p for p in ("headers", "cells", "path") if any(c.place == p for c in roles[role])]
         apart = [column for column in roles[role] if column.place != places[0]]
-        if role == "instance" and len(roles[role]) > 1 and not apart:
-            apart = [c for c in roles[role] if c.header.lower() == "dataset"]
+        if role == "instance" and not apart and role not in reading.answers.roles:
+            named = (c for c in roles[role] if fold(c.header) == "dataset")
+            apart = [c for c in named if distinct(roles[role]) >= _FEWEST_IN_A_DATA_SET * c.levels]
         if apart and role != "instance":
             reading.doubt("roles", f"each level of {apart[0].header!r} is compared on its own")
         roles[role] = [column for column in roles[role] if column not in apart]

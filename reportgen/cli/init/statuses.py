@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
+from reportgen.cli.init.blocks import Block
 from reportgen.cli.init.columns import Column
 from reportgen.cli.init.reading import Measure, Reading
 from reportgen.cli.init.vocabulary import TIME, words
+from reportgen.data.labels import Labels
 from reportgen.data.statuses import is_timeout, means_solved
 from reportgen.errors import listing
 from reportgen.names import fold
@@ -64,6 +67,21 @@ def _is_status(column: Column, has_numbers: bool) -> bool:
     return is_known or (is_named and column.hint.is_exact and column.levels > 1)
 
 
+def _take_status(reading: Reading, column: Column) -> None:
+    reading.roles["status"], every = [column], _words_of(column)
+    if any(means_solved(word, None) is None for word in every):
+        reading.keys["solved"] = list(filter(is_success, every)) or ["ok"]
+
+
+def ask_of_statuses(reading: Reading) -> None:
+    every = _words_of(reading.roles["status"][0]) if len(reading.roles["status"]) == 1 else []
+    if unknown := [word for word in every if is_success(word) is None]:
+        reading.doubt("solved", f"the statuses are {listing(every)}")
+        reading.ask(
+            f"Which of the statuses {listing(unknown)} mean success? List them under `solved`."
+        )
+
+
 def find_status(reading: Reading) -> None:
     free = reading.free()
     by_name = {fold(column.header): column for column in free}
@@ -75,16 +93,20 @@ def find_status(reading: Reading) -> None:
     found = [column for column in free if _is_status(column, has_times)]
     if not found:
         return
-    column = min(found, key=lambda c: (c.hint.role != "status", c.hint.rank))
-    reading.roles["status"], every = [column], _words_of(column)
-    if all(means_solved(word, None) is not None for word in every):
-        return
-    reading.keys["solved"] = list(filter(is_success, every)) or ["ok"]
-    if unknown := [word for word in every if is_success(word) is None]:
-        reading.doubt("solved", f"the statuses are {listing(every)}")
-        reading.ask(
-            f"Which of the statuses {listing(unknown)} mean success? List them under `solved`."
-        )
+    _take_status(reading, min(found, key=lambda c: (c.hint.role != "status", c.hint.rank)))
+
+
+def find_wide_status(reading: Reading, block: Block) -> None:
+    """Beside algorithms in columns, a status counts only if each has its own."""
+    by_header = {column.header: column for column in reading.columns}
+    headers = [column.header for column in reading.roles.pop("status", [])]
+    reading.keys.pop("solved", None)
+    for header, name in product(headers, block.names):
+        own = [by_header.get(header.replace(name, other, 1)) for other in block.names]
+        if name in header and all(own):
+            cells = Labels.of([word for column in own if column for word in column.names])
+            _take_status(reading, Column.of(header.replace(name, "{algorithm}", 1), cells))
+            return
 
 
 def _limit_in_cells(measure: Measure) -> float | None:

@@ -25,7 +25,7 @@ _HEADERS = {
     "size": "size|n|nodes|vertices|dimension|dimensions|dim|input size|array size|problem size",
     "setting": "setting|settings|lr|learning rate|batch size|dropout|weight decay|momentum|depth|"
     "max depth|layers|num layers|hidden size|n estimators|temperature|warmup|activation|"
-    "rate|alpha|beta|gamma|lambda|epsilon|population|population size|pop size",
+    "level|rate|alpha|beta|gamma|lambda|epsilon|population|population size|pop size",
     "measure": "measure|metric|indicator|eval metric",
     "status": "status|runstatus|run status|state|found|solved|success|outcome|termination",
     "limit": "limit|timeout|time limit|timelimit|cutoff",
@@ -77,29 +77,34 @@ SPREAD = _any_of(
 EXTREME = _any_of(r"min|max|minimum|maximum|worst|lower|upper|mad|q[13]|p\d\d")
 CENTRE = _any_of("mean|median|avg|average|value|result|y|ys")
 COUNT = _any_of(
-    r"^(num|number|nb|no|n) \w+|^(n|m|k|d|id|index|year|rank)$|len|count|size|samples|features"
+    r"^(num|number|nb|no|n) \w+|^(n|m|k|d|id|index|year|rank)$|len|count|samples|features"
+    r"|(?<!compressed )size"
     r"|attributes|classes|dimensions?|instances|edges|nodes|vertices|variables|vars|constraints"
     r"|rows|cols|columns|nnz|density|outliers?|perc|param(eter)?s|[gm]?flops|iter(ation)?s|epochs"
     r"|(time)?steps|episodes|limit|budget|threads|estimate|threshold|bound|[lu]b|t[pn]|f[pn]"
-    r"|residual|duality|violation"
+    r"|residual|duality|violation|tolerance"
 )
 TIME = _any_of(
-    r"(run|cpu|wall|real|solve|user)?times?|wall ?clock|^(cpu|wall)$|duration|elapsed|latency"
-    r"|seconds|secs?|[mnuµμ]s|millis(econds)?|par\d+"
+    r"(run|cpu|wall|real|solve|user)?times?|wall( ?clock)?|cpu$|duration|elapsed|latency"
+    r"|hours?|minutes|seconds|secs?|[mnuµμ]s|millis(econds)?|par\d+"
 )
 MEMORY = _any_of("memory|mem|rss|ram|allocs?|allocated|allocations")
 _RATE = re.compile(r"\bper (s|sec|second|ms|min|minute)\b|\b(throughput|[fqrt]ps|ops|speed ?up)\b")
 _MORE_IS_BETTER = _any_of(
-    r"(b|bal)?acc\d*|accuracy|accuracies|au(c|roc|pr|prc)|roc|vus|f ?1|f ?(score|measure)|precision"
-    r"|recall|sensitivity|specificity|profit|rewards?|returns?|hv|hypervolume|r2|utility|bleu"
-    r"|rouge\w*|meteor|chrf|ndcg|mrr|map|ap\d*|m?iou|dice|psnr|ssim|mcc|kappa|nmi|ari|correct"
+    r"(b|bal)?acc\d*|accuracy|accuracies|au(c|roc|prc?)|roc|prc|vus|f ?1|f ?(score|measure)|r2"
+    r"|precision|recall|sensitivity|specificity|profit|rewards?|returns?|hv|hypervolume|utility"
+    r"|bleu|rouge\w*|meteor|chrf|ndcg|mrr|map|ap\d*|m?iou|dice|psnr|ssim|mcc|kappa|nmi|ari|correct"
     r"|exact match|em|pass ?\d*|success|win ?rate|hits?|top ?[15]|elo|likelihood|spearman|pearson"
 )
 _LESS_IS_BETTER = _any_of(
     r"costs?|err(ors?)?|\w*loss(es)?|makespan|tardiness|misclass\w*|[nr]*mse|rmsle|mae|[sw]?mape"
     r"|mase|crps|wql|gap|i?gd|regret|perplexity|ppl|nll|[wc]er|fid|ece|brier|entropy"
+    r"|compressed (size|bytes)"
 )
-_OFTEN_MORE = _any_of("scores?|fitness|performance|perf|quality|coverage|speed")
+_CHANGE = _any_of("reduction|improvement|gain|saving|drop|diff|delta|inv|inverse")
+_OFTEN_MORE = _any_of(
+    "scores?|fitness|performance|perf|quality|coverage|speed|compression (ratio|factor)"
+)
 _OFTEN_LESS = _any_of("objective|obj|length|distance|energy|rank")
 
 
@@ -118,7 +123,9 @@ class Hint(NamedTuple):
 
 
 def hint(header: str) -> Hint:
-    name = words(header)
+    if header.endswith(":"):  # a corner such as `Estimators:` labels the other headers
+        return Hint()
+    name = words(header.partition("\\")[0])
     bare = re.sub(r"(?<=...)(name|id)$", "", _FILLER.sub("", name))
     if found := _ROLES.get(name) or _ROLES.get(_FILLER.sub("", name)) or _ROLES.get(bare):
         return Hint(found[0], True, found[1])
@@ -148,7 +155,6 @@ def quantity(text: str) -> Quantity | None:
     is_more = match.re in (_MORE_IS_BETTER, _OFTEN_MORE)
     is_negated = bool(re.search(r"\b(neg|negative|negated|minus)\b|^1 ", name))
     # `error reduction` and `precision at 10 ms` are not what one of their words says.
-    is_turned = re.search(r"\b(reduction|improvement|gain|saving|drop|inv|inverse)\b", name)
-    is_sure = bool(less) != bool(more) and not is_turned
+    is_sure = bool(less) != bool(more) and not _CHANGE.search(name)
     word = f"neg_{match[0]}" if is_negated else match[0]
     return Quantity(word, "maximize" if is_more != is_negated else "minimize", is_sure)

@@ -125,7 +125,7 @@ def _options(reading: Reading, file: File) -> list[tuple[str, Any, str | None]]:
             None if _lists_algorithms(reading) else reading.doubts.get("block"),
         ),
         ("where", reading.where, reading.doubts.get("where")),
-        ("repeats", "runs" if reading.has_repeats else None, None),
+        ("repeats", "runs" if reading.has_repeats else None, reading.doubts.get("repeats")),
     ]
     return [option for option in options if option[1]]
 
