@@ -78,7 +78,7 @@ def test_roles_are_guessed_from_the_content(project):
     assert reading.table()["B"] == {"p1": 1, "p2": 2, "p3": 3}
 
 
-@pytest.mark.parametrize(("metric", "measures"), [("HV", ["HV"]), ("", ["metricvalue"])])
+@pytest.mark.parametrize(("metric", "measures"), [("HV", ["HV"]), ("", ["metric_value"])])
 def test_stacked_measures(project, metric, measures):
     path = project.write("a.csv", f"instance,algorithm,MetricName,MetricValue\np1,A,{metric},2\n")
     write_first_spec([path], project.spec)

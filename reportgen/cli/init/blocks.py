@@ -60,7 +60,8 @@ def _families(numeric: list[Column]) -> Block | None:
     block = Block(families, names)
     # What else was recorded under these names does not count against them.
     named = re.compile(rf"(?<![^\W\d_])({'|'.join(map(re.escape, names))})(?![^\W_])")
-    rest = [c for c in numeric if not (named.search(c.header) or _is_described(c))]
+    others = (column for column in numeric if column not in block.columns)
+    rest = [c for c in others if not (named.search(c.header) or _is_described(c))]
     if names[0].isdigit():
         return block if block.axis.is_counter and len(names) > max(2, 2 * len(rest)) else None
     return block if len(names) > 1 and len(block.columns) > 2 * len(rest) else None
@@ -71,8 +72,10 @@ def _is_statistical(column: Column) -> bool:
 
 
 def _is_described(column: Column) -> bool:
-    """Whether its header says that it holds a fact or a statistic."""
+    """Whether it plainly holds a fact, a counter or a statistic."""
     name = words(column.header)
+    if column.is_numbered and column.levels > 2 and np.ptp(np.bincount(column.codes)) == 0:
+        return True  # it counts runs or rows
     if len(name) == 1:  # A to D are algorithms, and n and d are not
         return column.header in "nmkdN" and column.is_whole
     is_count = name.count(" ") < 3 and (COUNT.search if column.is_whole else COUNT.match)(name)

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from reportgen.cli.init.vocabulary import RUN_NAME, TIME, Hint, hint, words
+from reportgen.cli.init.vocabulary import RUN_NAME, TIME, Hint, hint, quantity, words
 from reportgen.data.labels import Labels
 from reportgen.errors import ReportgenError
 from reportgen.names import fold
@@ -59,9 +59,8 @@ class Column:
             return found
         is_design = self.is_whole or 2 * self.levels <= len(self.codes)
         fits = is_design or found.role in ("budget", "optimum") or "version" in words(self.header)
-        return (
-            found if fits and found.is_exact and not TIME.fullmatch(words(self.header)) else Hint()
-        )
+        is_plain = found.is_exact or (found.role == "setting" and not quantity(self.header))
+        return found if fits and is_plain and not TIME.fullmatch(words(self.header)) else Hint()
 
     @cached_property
     def is_counter(self) -> bool:

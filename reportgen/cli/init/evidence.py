@@ -21,6 +21,7 @@ _BY_HINT = {
     "algorithm": 8,
     "model": 6,
     "setting": 6,
+    "version": 6,
     "build": 6,
     "date": 2,
     "size": -6,

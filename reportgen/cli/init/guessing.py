@@ -129,6 +129,9 @@ def _read_tables(reading: Reading) -> None:
         block, key = None, _find_key(reading, None)
     del reading.roles["value"]
     reading.block = block
+    for name in [] if block else reading.answers.measures:
+        if not any(name in column.names for column in filter(names_measures, reading.columns)):
+            _column(reading.columns, name, "measure")
     repeats = len(reading.columns[0].codes) / distinct(key) if key or not block else 1
     reading.has_repeats = repeats > 1
     if 1 < repeats < 1.9:

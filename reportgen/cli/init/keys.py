@@ -36,24 +36,32 @@ def _may_name(column: Column) -> bool:
 def _worth(column: Column) -> tuple[float, ...]:
     """Of columns that say the same, the one that makes the best names is kept."""
     role, is_exact, rank = column.hint
-    if role == "machine":
-        standing = 0.0
+    if role in ("machine", "version"):
+        standing = 0 if role == "machine" else 1
     elif role and role != "date":
         standing = 5 if is_exact else 3
     elif column.place == "path":
         standing = 4
     else:
         standing = 2 if column.numbers is None else 1
-    text = "".join(column.names[:200])
-    has_words = 2 * sum(map(str.isalpha, text)) > len(text) or column.are_builds
-    return standing, -column.levels, role != "model", -rank, has_words, -len(text)
+    names = column.names[:200]
+    has_words = all(name[:1].isalpha() for name in names)
+    is_telling = has_words or (column.place == "path" and column.are_builds)
+    return standing, -column.levels, role != "model", -rank, is_telling, -sum(map(len, names))
 
 
 def pruned(columns: list[Column], kept: list[Column]) -> list[Column]:
-    """Without those that follow from the rest. A seed may settle a name, but never replaces it."""
+    """Without those that follow from the rest. A seed or version never replaces a name."""
     key = list(dict.fromkeys([*kept, *columns]))
     for column in sorted([c for c in key[::-1] if c not in kept], key=_worth):
         rest = [other for other in key if other is not column]
+        if (
+            column.numbers is None
+            and column.hint.role not in ("version", "machine")
+            and column.place == "cells"
+            and not column.are_builds
+        ):
+            rest = [other for other in rest if other.hint.role != "version"]
         if column.hint.role in _NAMING or column.place == "path":
             rest = [other for other in rest if other.hint.role not in _COUNTING]
         if follows(column, rest):

@@ -86,7 +86,9 @@ def _add(reading: Reading, title: str, columns: list[Column], name: str = "") ->
         way, doubt = _by_values(columns)
     if not name:
         plain = (named.word if named else "result") if is_nameless else stem
-        name = slug(plain).replace("-", "_")
+        name = slug(plain if fold(plain).isalnum() and len(plain) < 8 else words(plain)).replace(
+            "-", "_"
+        )
         while fold(name) in (*ROLES, BUDGET) or name in [one.name for one in reading.measures]:
             name += "_measured"
     keys = {"direction": way} | ({"unit": unit} if unit else {})
@@ -129,12 +131,15 @@ def _varying(reading: Reading, key: list[Column]) -> Iterator[Column]:
             yield column
 
 
+def _is_sparse(column: Column) -> bool:
+    return 2 * len(column.known) < len(column.codes)
+
+
 def _preference(column: Column) -> tuple[bool, ...]:
     """The least comes first."""
     name = words(column.header)
-    is_sparse = 2 * len(column.known) < len(column.codes)
     is_secondary = re.search(r"precision|recall|sensitivity|specificity", name)
-    later = (is_sparse, TRAINING.search(name), is_secondary, VALIDATION.search(name))
+    later = (_is_sparse(column), TRAINING.search(name), is_secondary, VALIDATION.search(name))
     return *map(bool, later), not TEST.search(name)
 
 
@@ -155,7 +160,7 @@ def _chosen(reading: Reading, key: list[Column]) -> list[Column]:
     chosen = [c for kind, most in _MOST_OF_A_KIND.items() for c in kinds[kind][:most]]
     if reading.roles["status"] and not kinds["quality"]:  # solvers, which are judged by their time
         chosen.sort(key=lambda column: column not in kinds["time"])
-    chosen = chosen or kinds["other"][:1]
+    chosen = sorted(chosen, key=_is_sparse) or kinds["other"][:1]
     reading.other_measures = [column.header for column in varying if column not in chosen]
     return chosen
 

@@ -45,7 +45,7 @@ def is_setting(column: Column) -> bool:
 
 def _has_trend(column: Column, rest: list[Column], reading: Reading) -> bool:
     """Whether the values move along with the column's numbers, as they do not with a seed."""
-    if reading.block and reading.block.axis is column:
+    if column.numbers is None:
         return False
     values = pd.Series(reading.measures[0].columns[0].numbers)
     ranks = values.groupby(groups(rest, len(values))).rank(pct=True)
@@ -66,24 +66,20 @@ def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
     return is_plain and has_axes and rises(column, rest) and _has_trend(column, rest, reading)
 
 
+def _has_facts(column: Column, key: list[Column], reading: Reading) -> bool:
+    """Whether it is the instance after all: a run has no size or other facts of its own."""
+    rest = [other for other in key if other is not column]
+    if column.place != "cells" or not rest or any(leaning(c, reading) <= -CLEAR for c in rest):
+        return False
+    others = (c for c in reading.free() if c not in key and c.levels > 1 and c.hint.role != "run")
+    return column.levels < len(column.codes) and sum(follows(c, [column]) for c in others) > 1
+
+
 def _role_by_name(column: Column, key: list[Column], reading: Reading) -> str | None:
     if not reading.roles["budget"] and _is_budget(column, key, reading):
         return "budget"
     if column.hint[:2] == ("run", True) or (column.hint.role == "budget" and column.is_counter):
-        # Under the name of a run may stand an instance, with facts of its own.
-        facts = [
-            c
-            for c in reading.free()
-            if c not in key
-            and c.levels > 1
-            and column.place == "cells"
-            and not c.hint.role == "run"
-            and follows(c, [column])
-        ]
-        has_instance = any(
-            leaning(other, reading) <= -CLEAR for other in key if other is not column
-        )
-        return "instance" if len(facts) > 1 and not has_instance and len(key) > 1 else "run"
+        return "instance" if _has_facts(column, key, reading) else "run"
     points = leaning(column, reading)
     role = "algorithm" if points > 0 else "instance"
     return role if abs(points) >= CERTAIN and role not in reading.answers.roles else None
@@ -114,39 +110,42 @@ def _choose_both(reading: Reading, left: list[Column]) -> None:
     reading.roles["instance"].append(instance)
 
 
-def _choose_axes(reading: Reading, left: list[Column]) -> None:
-    """Fills the roles of algorithm and instance, if no header has."""
-    roles = reading.roles
-    if not roles["algorithm"] and not roles["instance"] and len(left) > 1:
-        return _choose_both(reading, left)
-    stated = [c for c in reading.free() if c.levels == 1 and fold(c.header) == "algorithm"]
-    if (
-        not roles["algorithm"]
-        and left
-        and not (stated and all(leaning(c, reading) < 0 for c in left))
-    ):
-        best = max(left, key=lambda c: (leaning(c, reading), -c.levels))
-        if leaning(best, reading) > -CLEAR or (roles["instance"] and not best.is_numbered):
-            roles["algorithm"].append(best)
-            left = [column for column in left if column is not best]
-            if leaning(best, reading) <= -CLEAR:
-                reading.doubt("roles", f"nothing else than {best.header!r} could be the algorithm")
-    crossed = [c for c in left if crossing(c, roles["algorithm"]) > 0.5 or leaning(c, reading) < 0]
-    crossed = [c for c in crossed if not reading.settings or leaning(c, reading) < CLEAR]
-    if not roles["instance"] and crossed:
-        best = min(
-            crossed,
-            key=lambda c: (c.is_numbered, leaning(c, reading), -c.levels),
-        )
-        roles["instance"].append(best)
+def _choose_algorithm(reading: Reading, left: list[Column]) -> None:
+    best = max(left, key=lambda c: (leaning(c, reading), -c.levels))
+    points = leaning(best, reading)
+    is_stated = any(c.levels == 1 and fold(c.header) == "algorithm" for c in reading.free())
+    if points < 0 and is_stated:
+        return
+    if points > -CLEAR or (reading.roles["instance"] and not best.is_numbered):
+        reading.roles["algorithm"].append(best)
+        if points <= -CLEAR:
+            reading.doubt("roles", f"only {best.header!r} is left to be the algorithm")
+
+
+def _choose_instance(reading: Reading, left: list[Column]) -> None:
+    algorithm = reading.roles["algorithm"]
+
+    def fits(column: Column) -> bool:
+        if leaning(column, reading) < 0:
+            return distinct([*algorithm, column]) > 1.5 * distinct(algorithm)
+        is_configured = reading.settings and leaning(column, reading) >= CLEAR
+        return crossing(column, algorithm) > 0.5 and not is_configured
+
+    if fitting := list(filter(fits, left)):
+        best = min(fitting, key=lambda c: (c.is_numbered, leaning(c, reading), -c.levels))
+        reading.roles["instance"].append(best)
         if leaning(best, reading) > 0:
-            reading.doubt("roles", f"nothing else than {best.header!r} could be the instance")
+            reading.doubt("roles", f"only {best.header!r} is left to be the instance")
 
 
 def _role_of_extra(column: Column, reading: Reading) -> str | None:
     """Of a column of the key beyond the algorithm and the instance; None if it is open."""
     roles, points = reading.roles, leaning(column, reading)
-    if column.hint.role in ("sample", "run") or (column.is_numbered and not column.hint.role):
+    placed = [c for some in roles.values() for c in some if c.place != "headers"]
+    is_counter = (
+        column.is_numbered and not column.hint.role and not _has_trend(column, placed, reading)
+    )
+    if column.hint.role in ("sample", "run") or is_counter:
         return "run"
     answered = {"algorithm", "instance"} & set(reading.answers.roles)
     if len(answered) == 1:
@@ -198,6 +197,18 @@ def _follow_one_algorithm(reading: Reading, builds: Column) -> None:
         reading.roles["algorithm"] = [builds]
 
 
+def _prefer_files(reading: Reading, key: list[Column]) -> None:
+    """A file that calls its algorithm by two names, on different instances, holds just one."""
+    names = reading.roles["algorithm"]
+    rest = [column for column in key if column not in names]
+    for path in (column for column in reading.free() if column.place == "path"):
+        is_coarser = path.levels < distinct(names) and follows(path, names)
+        if is_coarser and distinct([*rest, path]) == distinct(key):
+            reading.doubt("roles", f"a file has several names under {names[0].header!r}")
+            reading.roles["algorithm"] = [path]
+            return
+
+
 def _settle_places(reading: Reading) -> None:
     """A role is read from cells, paths or headers, and never from two. The rest is the data set."""
     roles = reading.roles
@@ -233,7 +244,13 @@ def assign_roles(reading: Reading, key: list[Column]) -> None:
         ]
         if builds and [column.place for column in roles["algorithm"]] == ["cells"]:
             _follow_one_algorithm(reading, builds[0])
-    _choose_axes(reading, left())
+    if not roles["algorithm"] and not roles["instance"] and len(left()) > 1:
+        _choose_both(reading, left())
+    if not roles["algorithm"] and left():
+        _choose_algorithm(reading, left())
+    if not roles["instance"]:
+        _choose_instance(reading, left())
     for column in sorted(left(), key=lambda c: -abs(leaning(c, reading))):
         _place_extra(column, reading)
+    _prefer_files(reading, key)
     _settle_places(reading)

@@ -12,7 +12,8 @@ _HEADERS = {
     "learner|heuristic|detector|agent|tool|planner|pipeline|approach|technique|implementation|impl|"
     "library|lib|package|codec|compressor|allocator|strategy|policy|submission|team|system|variant",
     "model": "model|llm|architecture|arch|backbone|network|checkpoint|configuration|config|"
-    "optimizer|optimiser|compiler|backend|program|language|lang|version|release",
+    "optimizer|optimiser|compiler|backend|program|language|lang",
+    "version": "version|release",
     "instance": "instance|problem|benchmark|bench|task|inputfilename|environment|env|game|graph|"
     "matrix|query|workload|scenario|testcase|test case|example|item|question|series|function|"
     "filename|file|case",
@@ -130,7 +131,9 @@ def hint(header: str) -> Hint:
     if found := _ROLES.get(name) or _ROLES.get(_FILLER.sub("", name)) or _ROLES.get(bare):
         return Hint(found[0], True, found[1])
     for word in reversed(name.split()):
-        if found := _ROLES.get(word) or _ROLES.get(word.removesuffix("s")):
+        if word not in ("rate", "level") and (
+            found := _ROLES.get(word) or _ROLES.get(word.removesuffix("s"))
+        ):
             return Hint(found[0], False, found[1])
     return Hint()
 

@@ -86,7 +86,7 @@ def _ignored(reading: Reading, file: File, columns: dict[str, list[str]]) -> lis
         for c in reading.columns
         if c.levels == 1 and fold(c.header) in KEY_ROLES and fold(c.header) not in columns
     ]
-    used += [*reading.where, *(header for some in columns.values() for header in some)]
+    used += (header for some in columns.values() for header in some)
     used += (
         c.header for c in [*reading.settings, *(reading.block.columns if reading.block else [])]
     )
