@@ -12,7 +12,7 @@ test: .venv/.installed-test
 # Keeps the lower bounds in pyproject.toml true. Old libraries have wheels for Python 3.11 and 3.12.
 test-oldest:
 	$(PYTHON) -m venv --clear build/oldest
-	sed -n 's/^.*"\([a-z][a-z0-9.-]*\)>=\([0-9.]*\)"[],]*$$/\1==\2/p' pyproject.toml > build/oldest/pins.txt
+	sed -n 's/^.*"\([a-z][a-z0-9.-]*\)>=\([0-9.]*\)".*$$/\1==\2/p' pyproject.toml > build/oldest/pins.txt
 	build/oldest/bin/python -m pip install --quiet --constraint build/oldest/pins.txt --editable '.[test]'
 	build/oldest/bin/python -m pytest -q -n auto --dist loadfile
 
@@ -29,7 +29,9 @@ generated: .venv/.installed-test
 	$(BIN)/python -m tests.test_reference_prose
 
 benchmarks: .venv/.installed-peers
-	$(BIN)/python -m benchmarks.speed
+	status=0; for script in benchmarks/speed*.py; do \
+	  $(BIN)/python -m benchmarks.$$(basename $$script .py) || status=1; \
+	done; exit $$status
 
 error-rates: .venv/.installed
 	$(BIN)/python -m benchmarks.error_rates

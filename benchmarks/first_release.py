@@ -11,7 +11,7 @@ _START = "import sys; sys.path[0] = sys.argv.pop(1); from reportgen.cli import r
 
 
 def unpacked(folder: Path) -> list[str | Path]:
-    """The command of that release, unpacked into the folder. It runs with today's libraries."""
+    """Unpacks that release into the folder, and returns its command, with today's libraries."""
     folder.mkdir(parents=True)
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, capture_output=True)
     subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)

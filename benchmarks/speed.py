@@ -2,7 +2,9 @@
 
 import argparse
 import compileall
+import itertools
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,6 +22,7 @@ from benchmarks import workloads
 from benchmarks.first_release import ROOT, unpacked
 
 REPORTGEN = str(Path(sys.executable).with_name("reportgen"))
+_KNAPSACK = Path("examples", "knapsack", "knapsack.yaml")
 # A child's peak memory starts from its parent's, so a small process stands between.
 _MEASURE = """
 import resource, subprocess, sys, time
@@ -45,7 +48,9 @@ class Row:
 
     def __str__(self) -> str:
         ratio = self.ours / self.theirs
-        target = "none" if self.most is None else f"{self.most:g}" + " MISSED" * self.is_missed
+        target = "none" if self.most is None else f"{self.most:g}"
+        if self.is_missed:
+            target += ", missed"
         amounts = (f"{amount:.3g} {self.unit}" for amount in (self.ours, self.theirs))
         cells = [self.work, self.against, *amounts, f"{ratio:.2g}", target]
         return f"| {' | '.join(cells)} |"
@@ -81,7 +86,7 @@ def build(
 def race(
     ours: Callable[[], float], theirs: Callable[[], float], repeats: int
 ) -> tuple[float, float]:
-    """Medians of alternating runs, after one of each that fills the caches."""
+    """Returns the medians of alternating runs, after one of each that fills the caches."""
     times = [(ours(), theirs()) for _ in range(repeats + 1)][1:]
     return statistics.median(t[0] for t in times), statistics.median(t[1] for t in times)
 
@@ -95,7 +100,7 @@ def timed(work: Callable[[], object]) -> float:
 def report(folder: Path, repeats: int) -> Iterator[Row]:
     spec, data = workloads.lay_out(folder, workloads.swarm(), workloads.SWARM_SPEC)
     times = race(build(spec, "html"), script(workloads.AUTORANK, data, folder), repeats)
-    yield Row("14,700 rows to a full HTML report", "autorank's `latex_report`", *times, "s", 0.6)
+    yield Row("14,700 rows to a full HTML report", "autorank's `latex_report`", *times, "s", 0.5)
 
 
 def model(folder: Path, repeats: int) -> Iterator[Row]:
@@ -192,37 +197,83 @@ def start(folder: Path, repeats: int) -> Iterator[Row]:
     )
 
 
-def units(folder: Path, repeats: int) -> Iterator[Row]:
+def _first_knapsack(folder: Path) -> Process:
+    """Returns release 1.0.0's default build of the knapsack example."""
+    old = folder / "1.0.0"
+    return Process(*unpacked(old), "build", old / _KNAPSACK, "--out", old / "out")
+
+
+def knapsack(folder: Path, repeats: int) -> Iterator[Row]:
+    ours = Process(REPORTGEN, "build", ROOT / _KNAPSACK, "--out", folder / "out")
+    times = race(ours, _first_knapsack(folder), repeats)
+    yield Row("the knapsack example, default formats", "1.0.0's knapsack build", *times, "s", 0.47)
+
+
+def watch(folder: Path, repeats: int) -> Iterator[Row]:
+    """Times a rebuild from the saving of the spec to the last line that the build prints."""
+    spec = shutil.copytree(ROOT / _KNAPSACK.parent, folder) / _KNAPSACK.name
+    copy = shutil.copytree(folder, folder.with_name("cold")) / _KNAPSACK.name
+    command = [*build(spec, "html").command, "--watch"]
+    content, edits = spec.read_text(encoding="utf-8"), itertools.count()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as watcher:
+
+        def wait() -> None:
+            assert watcher.stdout
+            printed = list(
+                itertools.takewhile(lambda line: b"Watching" not in line, watcher.stdout)
+            )
+            if not any(line.startswith(b"wrote") for line in printed):
+                sys.exit(f"the rebuild failed:\n{b''.join(printed).decode()}")
+
+        def edit() -> None:
+            spec.write_text(f"{content}abstract: This is draft {next(edits)}.\n", encoding="utf-8")
+            wait()
+
+        try:
+            wait()
+            times = race(partial(timed, edit), build(copy, "html"), repeats)
+        finally:
+            watcher.terminate()
+    yield Row(
+        "the knapsack example to HTML again, under `--watch`", "a new process", *times, "s", 0.5
+    )
+
+
+def _large_study(
+    work: str, frame: pd.DataFrame, content: str, folder: Path, repeats: int
+) -> Iterator[Row]:
     import pypdf
 
-    example, old = Path("examples", "knapsack", "knapsack.yaml"), folder / "1.0.0"
-    unit = Process(*unpacked(old), "build", old / example, "--out", old / "out")
-    ours = Process(REPORTGEN, "build", ROOT / example, "--out", folder / "out")
-    against = "1.0.0's knapsack build"
-    yield Row(
-        "the knapsack example, default formats", against, *race(ours, unit, repeats), "s", 0.6
-    )
-    for number, (work, frame, content) in enumerate(
-        [
-            ("100 algorithms", workloads.blocks(50, 100), workloads.DEFAULTS),
-            ("100 data sets", workloads.data_sets(100, 20, 5, 0.3), workloads.DEFAULTS),
-            ("30 hypotheses", workloads.blocks(100, 6), workloads.hypotheses(30)),
-            (
-                "180 nights × 250 instances × 3 seeds",
-                workloads.nights(180, 250, 3),
-                workloads.NIGHTLY,
-            ),
-            (
-                "60 algorithms in conflict on 4 data sets",
-                workloads.data_sets(4, 30, 60, 3),
-                workloads.DEFAULTS,
-            ),
-        ]
-    ):
-        spec, _ = workloads.lay_out(folder / str(number), frame, content)
-        yield Row(work, against, *race(build(spec, "html,pdf,json"), unit, repeats), "s", 2)
-        pages = len(pypdf.PdfReader(spec.parent / "out" / "report.pdf").pages)
-        yield Row("its length", "the budget", pages, 20, "pages", 1)
+    spec, _ = workloads.lay_out(folder, frame, content)
+    times = race(build(spec, "html,pdf,json"), _first_knapsack(folder), repeats)
+    yield Row(work, "1.0.0's knapsack build", *times, "s", 2)
+    pages = len(pypdf.PdfReader(folder / "out" / "report.pdf").pages)
+    yield Row("its length", "the budget", pages, 20, "pages", 1)
+
+
+def algorithms(folder: Path, repeats: int) -> Iterator[Row]:
+    frame = workloads.blocks(50, 100)
+    return _large_study("100 algorithms", frame, workloads.DEFAULTS, folder, repeats)
+
+
+def datasets(folder: Path, repeats: int) -> Iterator[Row]:
+    frame = workloads.data_sets(100, 20, 5, 0.3)
+    return _large_study("100 data sets", frame, workloads.DEFAULTS, folder, repeats)
+
+
+def hypotheses(folder: Path, repeats: int) -> Iterator[Row]:
+    frame = workloads.blocks(100, 6)
+    return _large_study("30 hypotheses", frame, workloads.hypotheses(30), folder, repeats)
+
+
+def nights(folder: Path, repeats: int) -> Iterator[Row]:
+    work, frame = "180 nights × 250 instances × 3 seeds", workloads.nights(180, 250, 3)
+    return _large_study(work, frame, workloads.NIGHTLY, folder, repeats)
+
+
+def conflict(folder: Path, repeats: int) -> Iterator[Row]:
+    work, frame = "60 algorithms in conflict on 4 data sets", workloads.data_sets(4, 30, 60, 3)
+    return _large_study(work, frame, workloads.DEFAULTS, folder, repeats)
 
 
 def history(folder: Path, repeats: int) -> Iterator[Row]:
@@ -260,33 +311,29 @@ def traces(folder: Path, repeats: int) -> Iterator[Row]:
     yield Row("a million rows of traces to JSON", "a million plain rows", *times, "s", 2)
 
 
+_GROUPS = {
+    "everyday": (knapsack, report, watch),
+    "documents": (algorithms, datasets, hypotheses, nights, conflict, growth),
+    "others": (history, traces, gaps, rows, names, stability, start, model, bayesian),
+}
+
+
 def main() -> int:
-    benchmarks = {
-        one.__name__: one
-        for one in (
-            units,
-            report,
-            history,
-            bayesian,
-            traces,
-            model,
-            gaps,
-            rows,
-            names,
-            growth,
-            stability,
-            start,
-        )
-    }
+    benchmarks = {one.__name__: one for group in _GROUPS.values() for one in group}
+    groups = {name: [one.__name__ for one in group] for name, group in _GROUPS.items()}
+    listed = "; ".join(f"{name} ({', '.join(members)})" for name, members in groups.items())
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(benchmarks)}")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"groups or members: {listed}")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
+    chosen = [one for name in options.names or groups for one in groups.get(name, [name])]
+    if unknown := set(chosen) - set(benchmarks):
+        parser.error(f"there is no benchmark {min(unknown)!r}. Choose from {listed}")
     # As pip leaves the peers; an editable checkout may have no bytecode.
     compileall.compile_dir(ROOT / "reportgen", quiet=1)
     print("| Work | Against | reportgen | Other | Ratio | Target |\n" + "| --- " * 6 + "|")
     missed = False
-    for name in options.names or benchmarks:
+    for name in chosen:
         with tempfile.TemporaryDirectory() as folder:
             for row in benchmarks[name](Path(folder, name), options.repeats):
                 print(row, flush=True)

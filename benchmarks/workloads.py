@@ -26,7 +26,7 @@ IMPORTS = "import pandas, scipy.stats, matplotlib"
 
 
 def blocks(instances: int, algorithms: int, runs: int = 1) -> pd.DataFrame:
-    """Close means, so that many neighbours do not differ and the consensus has work to do."""
+    """The means are close, so that many neighbours do not differ and the consensus has work."""
     random = np.random.default_rng(0)
     shape = (instances, algorithms, runs)
     cost = random.normal(100, 10, (instances, 1, 1)) + random.normal(0, 1, shape)
@@ -44,7 +44,7 @@ def blocks(instances: int, algorithms: int, runs: int = 1) -> pd.DataFrame:
 
 
 def swarm() -> pd.DataFrame:
-    """Seven algorithms, twelve instances, seven stacked measures and 25 runs."""
+    """Makes seven algorithms, twelve instances, seven stacked measures and 25 runs."""
     random = np.random.default_rng(0)
     levels = {
         "MetricName": ["EP", "SP", "GD", "HV", "NHV", "IGD", "IGD+"],
@@ -111,7 +111,7 @@ def hypotheses(count: int) -> str:
 
 
 def nights(builds: int, instances: int, seeds: int) -> pd.DataFrame:
-    """Five families, a machine that varies by 2%, and one step of 10% in the middle."""
+    """Makes five families, a machine that varies by 2%, and one step of 10% in the middle."""
     random = np.random.default_rng(0)
     build, instance, run = np.indices((builds, instances, seeds)).reshape(3, -1)
     level = random.normal(0, 0.02, builds) + 0.1 * (np.arange(builds) >= builds / 2)
@@ -131,7 +131,7 @@ def nights(builds: int, instances: int, seeds: int) -> pd.DataFrame:
 
 
 def traces() -> pd.DataFrame:
-    """A million rows: 100 instances × 10 algorithms × 10 runs × 100 budgets."""
+    """Makes a million rows: 100 instances × 10 algorithms × 10 runs × 100 budgets."""
     frame = blocks(100, 10, runs=1000)
     step = frame.run % 100 + 1
     return frame.assign(run=frame.run // 100, step=step, cost=(frame.cost + 50 / step).round(4))

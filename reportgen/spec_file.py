@@ -46,7 +46,7 @@ def _one_of(*models: type[Options]) -> Any:
 
 
 @cache
-def _validator(*models: type[Options]) -> TypeAdapter[Options]:
+def _validator(models: tuple[type[Options], ...]) -> TypeAdapter[Options]:
     return TypeAdapter(_one_of(*models))
 
 
@@ -56,7 +56,7 @@ def _as_its_kind(entry: Any, info: ValidationInfo) -> Options:
     entry = stands_for("kind")(entry)
     kind = entry.get("kind") if isinstance(entry, dict) else getattr(entry, "kind", None)
     candidates = [kinds[kind]] if isinstance(kind, str) and kind in kinds else kinds.values()
-    return _validator(*(one.options for one in candidates)).validate_python(entry)
+    return _validator(tuple(one.options for one in candidates)).validate_python(entry)
 
 
 class Spec(WholeSpec):

@@ -12,7 +12,8 @@ from reportgen.analyses.from_plugins import adapted
 from reportgen.document import bibliography, dialect
 from reportgen.plugins import installed
 from reportgen.verify.opening import open_report
-from tests.support import COST, EXAMPLES
+from tests.support import COST, EXAMPLES, ROOT
+from tests.test_docs import blocks
 
 EXAMPLE = EXAMPLES / "plugin"
 FINDING = "In makespan, tabu has the smallest worst-case regret. On 8 instances, it was never more"
@@ -212,3 +213,9 @@ def test_a_reader_that_fails_to_look_at_a_file_is_passed_over(site, project):
     site.edit(site.package / "runlog.py", 'head.startswith(b"runlog 1")', "1 / 0")
     report = project.build(COST + "analyses: summary", VALUES)
     assert any("ZeroDivisionError" in warning for warning in report.warnings)
+
+
+def test_the_manual_shows_the_example_as_it_is():
+    shown = {name: text for _, name, text in blocks(ROOT / "docs" / "plug-ins.md") if name}
+    assert len(shown) == 5
+    assert shown == {name: (EXAMPLE / name).read_text(encoding="utf-8") for name in shown}

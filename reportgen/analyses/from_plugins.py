@@ -29,11 +29,11 @@ from reportgen.spec.options import MeasuresOptions
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 
 
-def _options_model(kind: str, own: plugins.Analysis[Any]) -> type[MeasuresOptions]:
-    bases: Any = (own.options, MeasuresOptions) if own.options else MeasuresOptions
+def options_of_kind(kind: str, *bases: Any) -> Any:
+    """Returns a model with the keys of these models, and the description of the first."""
     name = f"{kind.title().replace('_', '')}Options"
-    description = own.options.__doc__ if own.options else None
-    return create_model(name, __base__=bases, __doc__=description, kind=(Literal[kind], kind))
+    constant: Any = (Literal[kind], kind)
+    return create_model(name, __base__=bases, __doc__=bases[0].__doc__, kind=constant)
 
 
 def _result_class(own: type) -> Any:
@@ -45,7 +45,7 @@ def _result_class(own: type) -> Any:
 
 
 def _columns(frame: pd.DataFrame) -> list[Column]:
-    """An index that does more than count the rows becomes the first column."""
+    """Returns the columns, after the index if that does more than count the rows."""
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(names=[name or "" for name in frame.index.names])
     return [
@@ -145,7 +145,8 @@ def adapted(plugin: Plugin) -> Analysis[Any, Any]:
         if flaw := next(_flaws(plugin, own), None):
             raise plugin.broken(flaw)
         works_of(own, Work)
-        adapter, options = _Adapter(plugin, own), _options_model(plugin.name, own)
+        adapter = _Adapter(plugin, own)
+        options = options_of_kind(plugin.name, *filter(None, [own.options, MeasuresOptions]))
     except (OSError, ValueError, TypeError, NameError) as error:
         raise plugin.broken(error) from error
     names = (*own.tables, *own.figures)

@@ -4,10 +4,11 @@ from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from pydantic import ConfigDict, create_model
+from pydantic import ConfigDict
 
+from reportgen.analyses.from_plugins import options_of_kind
 from reportgen.analyses.registry import KINDS
 from reportgen.document.builder import Exhibits
 from reportgen.engine.analysis import Analysis, Kinds
@@ -27,7 +28,7 @@ class _AnyOptions(Options):
 def _stand_in(kind: str) -> Analysis[Any, Any]:
     """Returns an analysis that takes any options and computes nothing."""
     return Analysis(
-        options=create_model("Absent", __base__=_AnyOptions, kind=(Literal[kind], kind)),
+        options=options_of_kind(kind, _AnyOptions),
         result=Result,
         run=lambda *_: [Result()],
         findings=lambda *_: (),
