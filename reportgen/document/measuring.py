@@ -48,8 +48,8 @@ def pieces_of(word: str, width: float) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """No line starts with a lone slash."""
-    return re.split(" (?!/ )", text)
+    """No line starts with a lone slash, or is only the p of "Holm p"."""
+    return re.split(" (?!/ |p$)", text)
 
 
 def wrap(text: str, width: float) -> list[str]:
@@ -210,7 +210,8 @@ class Density:
 
 
 ROOMY = Density("roomy", COLUMN_GAP, PAGE_WIDTH)
-_DENSITIES = (ROOMY, Density("tight", TIGHT_GAP, 114), Density("dense", TIGHT_GAP, DENSE_WIDTH))
+TIGHT = Density("tight", TIGHT_GAP, 114)
+_DENSITIES = (ROOMY, TIGHT, Density("dense", TIGHT_GAP, DENSE_WIDTH))
 
 
 def density(columns: Sequence[Printed]) -> Density:

@@ -65,7 +65,7 @@ def _span(clouds: list[Cloud], is_ratio: bool) -> tuple[tuple[float, float], boo
     """Choose the limits of both axes, and whether they are logarithmic."""
     values = np.concatenate([cloud.values for cloud in clouds])
     low, high = values.min(), values.max()
-    if is_ratio or style.is_wide(values):
+    if is_ratio or (style.is_wide(values) and np.median(values) < high / 10):
         return (low / 1.3, high * 1.3), True
     margin = 0.05 * (high - low) or 0.05 * abs(high) or 1
     return (low - margin, high + margin), False

@@ -95,13 +95,17 @@ def _redirected(block: Block, targets: dict[str, str]) -> Block:
     return replace(block, content=content)
 
 
-def _methods(section: SectionBuilder, wording: Wording, environment: Environment) -> Paragraph:
+def _methods(
+    section: SectionBuilder, wording: Wording, environment: Environment, unnamed: list[str]
+) -> Paragraph:
     said = replace(wording.root, blocks=[])
     show_overview(said, wording.evaluation)
     blocks = [*section.render("opening"), *said.blocks, *section.render("conventions")]
     for kind, outcomes in by_kind(wording.evaluation).items():
         own = replace(section, template=template_of(kind))
         blocks += own.render("brief_methods", *options_and_results(outcomes))
+    if unnamed:
+        blocks += section.render("other_exhibits", unnamed)
     blocks += section.render("closing", environment.versions)
     content: list[Inline] = []
     for block in blocks:
@@ -141,7 +145,7 @@ def brief_document(wording: Wording, environment: Environment, is_embedded: bool
     # A journal wants every table and figure named in the text.
     named = set(inlines(text))
     exhibits = _exhibits([*text, *evidence])
-    if others := [one.label for one in exhibits if Ref(one.label) not in named]:
-        text += section.render("other_exhibits", others)
-    section.blocks[:] = [*text, _methods(section, wording, environment), *_exhibits(evidence)]
+    others = [one.label for one in exhibits if Ref(one.label) not in named]
+    methods = _methods(section, wording, environment, others)
+    section.blocks[:] = [*text, methods, *_exhibits(evidence)]
     return finish(wording, environment, root.blocks[:1], [])

@@ -66,7 +66,7 @@ class _Writer:
     def _citation(self, paragraph: Paragraph, keys: Sequence[str]) -> None:
         cited = self.document.cited
         for index, key in enumerate(sorted(keys, key=cited.index)):
-            paragraph.add_run(", " * bool(index))
+            paragraph.add_run(", " if index else "")
             target = self._bookmark_name(f"@{key}")
             add_field(paragraph, f"REF {target} \\r \\h", f"[{cited.index(key) + 1}]")
 
@@ -111,7 +111,10 @@ class _Writer:
         self.edition.progress(f"drawing figure {number} of {len(self.document.figures)} for Word")
         png = render(figure.draw, "png", self.edition.typefaces.fallback_files)
         run = self.word.add_paragraph(style="Figure").add_run()
-        run.add_picture(io.BytesIO(png), TEXT_WIDTH)._inline.docPr.set("descr", _legal(figure.alt))
+        picture = run.add_picture(io.BytesIO(png), TEXT_WIDTH)._inline
+        picture.docPr.set("descr", _legal(figure.alt))
+        for side in "TBLR":  # LibreOffice would push the picture into the margin
+            picture.set(f"dist{side}", "0")
         self._caption(figure)
 
     def _list(self, bullets: tree.Bullets, indent: int) -> None:

@@ -7,7 +7,16 @@ from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from reportgen.document.measuring import ROOMY, Density, Printed, density, spans, widths_within
+from reportgen.document.measuring import (
+    ROOMY,
+    TIGHT,
+    Density,
+    Printed,
+    density,
+    least_width,
+    spans,
+    widths_within,
+)
 from reportgen.writers.docx_styles import TABLE_STYLES, TEXT_WIDTH
 from reportgen.writers.docx_xml import element
 
@@ -25,6 +34,8 @@ def _rule(side: str, weight: int) -> Any:
 def _fill(cell: Any, text: str, alignment: WD_ALIGN_PARAGRAPH, is_bold: bool = False) -> None:
     paragraph = cell.paragraphs[0]
     paragraph.alignment = alignment
+    if alignment == WD_ALIGN_PARAGRAPH.LEFT and cell._tc.getprevious().tag == cell._tc.tag:
+        paragraph.paragraph_format.left_indent = Pt(2)  # clear of a number on its left
     paragraph.add_run(text).bold = is_bold or None
 
 
@@ -66,6 +77,8 @@ def _finish_header(cell: Any, is_ruled: bool) -> None:
 
 def add_table(document: Any, columns: Sequence[Printed], ruled: set[int]) -> None:
     setting = density(columns)
+    if setting is ROOMY and _MOST_STRETCH * least_width(columns) > ROOMY.room:
+        setting = TIGHT  # Word breaks a number that does not fit
     table = _empty_table(document, columns, setting)
     style_id = document.styles[TABLE_STYLES[setting.name]].style_id
     if groups := spans(columns):

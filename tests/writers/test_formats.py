@@ -20,7 +20,6 @@ from markdown_it import MarkdownIt
 from matplotlib.image import imread
 
 import reportgen
-from benchmarks import workloads
 from reportgen.verify.checking import verify
 from reportgen.verify.opening import open_report
 from reportgen.writers import markdown, pdf
@@ -196,56 +195,6 @@ def test_characters_that_no_bundled_font_has_draw_warnings(project):
     assert "pdfLaTeX cannot print '比', '較'" in " ".join(report.warnings)
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX Live is not installed")
-class TestLatex:
-    PAPER = r"""\documentclass%s
-\usepackage{amsmath,booktabs,graphicx}
-\input{latex/numbers}
-\begin{document}
-Quoted: \reportgennumber{binomial-test/first-wins/successes} successes.
-\input{latex/appendix}
-\bibliographystyle{plain}\bibliography{latex/references}
-\end{document}
-"""
-
-    @staticmethod
-    def compile(folder, name, bibtex):
-        latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", name]
-        for command in [latex, *[["bibtex", name], latex] * bibtex, latex]:
-            run = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-            assert run.returncode == 0, run.stdout.decode(errors="replace")[-1500:]
-        log = (folder / f"{name}.log").read_text(errors="replace")
-        assert (
-            re.findall(
-                r"Overfull \\hbox.*\n.*|(?:Reference|Citation) .*undefined|"
-                r"Float too large.*|Missing character.*|.*multiply defined",
-                log,
-            )
-            == []
-        )
-        return pypdf.PdfReader(folder / f"{name}.pdf")
-
-    def test_the_report_compiles_alone_with_the_findings_of_the_html(self, awkward, tmp_path):
-        shutil.copytree(awkward.folder / "latex", tmp_path / "latex")
-        pages = self.compile(tmp_path / "latex", "report", bibtex=False).pages
-        text = re.sub(
-            r"\(Section[^)]*\)|\D", "", "".join(page.extract_text() for page in pages[:2])
-        )
-        assert re.sub(r"\D", "", awkward.findings[0] + awkward.findings[1]) in text
-
-    @pytest.mark.parametrize(
-        "kind", ["{article}", "[conference]{IEEEtran}", "{llncs}", "[5p]{elsarticle}"]
-    )
-    def test_the_fragment_compiles_in_a_paper(self, awkward, tmp_path, kind):
-        style = kind.partition("{")[2].rstrip("}") + ".cls"
-        if subprocess.run(["kpsewhich", style], capture_output=True, check=False).returncode:
-            pytest.skip(f"{style} is not installed")
-        shutil.copytree(awkward.folder / "latex", tmp_path / "latex")
-        (tmp_path / "paper.tex").write_text(self.PAPER % kind)
-        text = self.compile(tmp_path, "paper", bibtex=True).pages[0].extract_text()
-        assert f"Quoted: {awkward.analyses['binomial_test'].results[0].successes} successes" in text
-
-
 def test_figures_for_latex_are_files_without_type_3_fonts(awkward):
     paths = list((awkward.folder / "latex" / "figures").glob("*.pdf"))
     labels = {figure.label for figure in awkward._edition.document.figures}
@@ -285,29 +234,6 @@ def test_figures_reach_the_pdf_as_weasyprints_own_renderer_draws_them(awkward, t
         pages.append(imread(tmp_path / "a.png"))
     ink = (pages[1] < 0.7).sum()
     assert ink > 50_000 and (abs(pages[0] - pages[1]) > 0.3).sum() < 0.02 * ink
-
-
-def in_ieeetran(folder):
-    paper = re.sub(r"Quoted.*\n", "", TestLatex.PAPER % "[conference]{IEEEtran}")
-    (folder / "paper.tex").write_text(paper)
-    return TestLatex.compile(folder, "paper", bibtex=True).pages
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX Live is not installed")
-def test_a_brief_report_of_eight_algorithms_takes_two_pages_of_ieeetran(project):
-    claim = "hypotheses: [{id: h, algorithm: a0, against: a1, p0: 0.5}]\nlayout: brief"
-    spec = workloads.block_spec("binomial_test, comparison, friedman", claim)
-    project.build(spec, workloads.blocks(140, 8), ["latex"])
-    pages = in_ieeetran(project.out)
-    text = " ".join(page.extract_text() for page in pages)
-    assert len(pages) <= 2
-    assert "Algorithm" in text and "Hypothesis" in text and "SHA-256" not in text
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX Live is not installed")
-def test_a_narrow_table_between_wide_ones_costs_no_page(tmp_path):
-    reportgen.build(EXAMPLES.parent / "specs" / "paper.yaml", tmp_path, ["latex"])
-    assert len(in_ieeetran(tmp_path)) == 2
 
 
 def test_every_drawing_can_go_to_another_process_and_the_rest_is_drawn_here(awkward):

@@ -1,7 +1,12 @@
 """The HTML in a real browser."""
 
+import base64
+import io
+import re
 import shutil
 
+import pandas as pd
+import pypdf
 import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
@@ -17,6 +22,7 @@ pytestmark = pytest.mark.skipif(
 FRAME = workloads.blocks(300, 2)
 VALUES = FRAME.pivot(index="instance", columns="algorithm", values="cost")
 TABLE = "#values-cost--values"
+SOME = [f"solver{j}" for j in range(4)]
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +34,27 @@ def folder(tmp_path_factory):
         analyses=["comparison", "binomial_test"],
     )
     return reportgen.build(spec, tmp_path_factory.mktemp("screen"), ["html"]).folder
+
+
+@pytest.fixture(scope="module")
+def wide(tmp_path_factory):
+    """On the instance with the optimum 1000 n, algorithm j finds 1000 n + 7 + j."""
+    rows = [
+        ("a" if n < 4 else "b", f"p{n}", f"solver{j}", 1000 * n, 1000 * n + 7 + j, "ok")
+        for n in range(1, 17)
+        for j in range(33)
+    ]
+    frame = pd.DataFrame(
+        rows, columns=["dataset", "instance", "algorithm", "optimum", "cost", "status"]
+    )
+    frame.loc[(frame.instance == "p7") & (frame.algorithm == "solver0"), "status"] = "timeout"
+    spec = reportgen.Spec(
+        results=[frame],
+        solved=["ok"],
+        measures={"cost": {"direction": "minimize", "accept": ["timeout"]}},
+        analyses=[{"kind": "comparison", "show": ["against"], "algorithms": SOME}],
+    )
+    return reportgen.build(spec, tmp_path_factory.mktemp("wide"), ["html"]).folder
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +112,11 @@ def test_the_page_is_whole_and_legible(browser, folder, width, scripts):
     assert len(page.each(f"{TABLE} tbody tr")) == 300
     assert bool(page.each("button")) == scripts
     assert page.each("html", "e.scrollWidth")[0] <= width
-    assert min(page.each("figure img", "e.width")) * 7 / (6.3 * 72) >= 10
+    assert max(page.each("figure img", "e.getBoundingClientRect().right")) <= width
+    if scripts and width < 600:
+        page.each(".enlarge button", "e.click()")
+    if scripts or width > 600:
+        assert min(page.each("figure img", "e.width")) * 7 / (6.3 * 72) >= 10
     assert all(
         page.each(".scroll", "e.tabIndex == 0 && getComputedStyle(e).backgroundImage != 'none'")
     )
@@ -96,6 +127,67 @@ def test_the_page_is_whole_and_legible(browser, folder, width, scripts):
     assert page.box(f"{TABLE} tbody td")["left"] >= frame["left"] - 1
     contents = page.box(".jump a" if width < 1000 else "nav")
     assert contents["height"] and 0 <= contents["top"] < 800
+
+
+def test_the_contents_are_three_keys_away_and_back_returns_to_the_link(browser, folder):
+    page = Page(browser, folder)
+    page.press(Keys.TAB, Keys.TAB, Keys.ENTER, Keys.TAB)
+    assert browser.switch_to.active_element.get_dom_attribute("href") == "#findings"
+    link = page.one("#findings a")
+    link.send_keys(Keys.ENTER)
+    browser.back()
+    WebDriverWait(browser, 5).until(lambda _: browser.switch_to.active_element == link)
+
+
+def test_gaps_are_shown_sorted_and_filtered_and_the_order_comes_back(browser, wide):
+    page, table = Page(browser, wide), f"{TABLE} tbody tr:not([hidden])"
+    names, header = f"{table} td:nth-child(2)", f"{TABLE} th:nth-child(3) button"
+    at_first = page.each(names)
+    page.one(f"{TABLE} [type=search]").send_keys("7007 B")
+    assert page.each(f"{table} td:nth-child(3)") == ["7,007‡"]
+    page.one(f"{TABLE} [type=search]").send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE)
+    page.one(f"{TABLE} [type=checkbox]").send_keys(Keys.SPACE)
+    page.one(header).send_keys(Keys.ENTER, Keys.ENTER)
+    assert page.each(f"{table} td:nth-child(3)")[0] == "0.70%" and page.each(names)[0] == "p1"
+    page.one(header).send_keys(Keys.ENTER)
+    assert page.each(names) == at_first
+    page.one("#comparison--against th:nth-last-child(4) button").send_keys(Keys.ENTER)
+    assert page.each("#comparison--against tbody td:last-child")[0] == "reference"
+    assert "fractions" in page.one("#comparison--against a[download]").text
+    assert page.one(f"{TABLE} a[download]").text == "CSV"
+    assert len(page.each("#downloads .about")) == len(page.each("#downloads li"))
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_wide_table_keeps_its_names_when_swiped_and_its_columns_when_printed(
+    browser, wide, scripts
+):
+    page = Page(browser, wide, 360, scripts)
+    page.each(f"{TABLE} .scroll", "(e.scrollIntoView({block: 'center'}), e.scrollTo(999, 0))")
+    name = page.box(f"{TABLE} tbody td:nth-child(2)")
+    at = "return document.elementFromPoint(arguments[0], arguments[1]).textContent"
+    assert browser.execute_script(at, name["x"] + 4, name["y"] + 4) == "p1"
+    printed = base64.b64decode(browser.execute_cdp_cmd("Page.printToPDF", {})["data"])
+    text = "".join(one.extract_text() for one in pypdf.PdfReader(io.BytesIO(printed)).pages)
+    assert "16,039" in re.sub(r"\s", "", text)
+    assert not page.each(".part, .is-split")
+
+
+def test_a_dark_scheme_is_followed(browser, folder):
+    page = Page(browser, folder)
+    for scheme, is_dark in (("dark", True), ("light", False)):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        ink, paper, key = (
+            int(re.search(r"\d+", page.each(selector, f"getComputedStyle(e).{colour}")[0])[0])
+            for selector, colour in (
+                ("p", "color"),
+                ("html", "backgroundColor"),
+                (".key", "backgroundColor"),
+            )
+        )
+        assert (ink > 200 and paper < 50) if is_dark else (ink < 50 and paper > 200)
+        assert key == paper
 
 
 def test_the_first_key_skips_to_the_report_and_the_current_section_is_marked(browser, folder):
