@@ -86,7 +86,7 @@ def test_four_algorithms_with_best_mean_and_gap_are_one_table_in_ieeetran(projec
     runs["optimum"] = 123_400
     runs["cost"] = 123_456 + np.arange(len(runs))
     table = "{kind: results_table, statistics: [best, mean, gap]}"
-    project.build(f"{COST}layout: brief\nanalyses: [{table}]", runs, ["latex"])
+    project.build(f"{COST}layout: brief\nanalyses: [comparison, {table}]", runs, ["latex"])
     text = " ".join(by_recipe("ieee", project.out / "latex", project.folder))
     assert text.count("X-n101-k43") == 1 and "continued" not in text
     small = project.out / "latex" / "tables" / "small" / "results-table--instances.tex"
