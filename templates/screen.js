@@ -3,7 +3,7 @@
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 const headersOf = (table) => all("thead tr:last-child th", table);
-const PRINTED_WIDTH = 50; // of the page, in em of the tables' type
+const PRINTED_WIDTH = 51.5; // of the page, in em of the tables' type
 
 function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -117,6 +117,8 @@ function withColumns(table, kept) {
       start = end;
     }
   }
+  // A header that is repeated on later pages would lose its buttons.
+  all("button", copy).forEach((button) => button.replaceWith(button.textContent));
   copy.className = "part";
   return copy;
 }
@@ -136,7 +138,6 @@ function partsOf(table) {
 
 addEventListener("beforeprint", () => {
   for (const [table, parts] of all(".table table").map((one) => [one, partsOf(one)])) {
-    if (parts.length < 2) continue;
     table.after(...parts.map((part) => withColumns(table, part)));
     table.classList.add("is-split");
   }

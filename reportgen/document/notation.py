@@ -23,8 +23,15 @@ def fixed(value: Any, decimals: int) -> str:
     return f"{round(float(value), decimals) + 0.0:,.{decimals}f}".replace("-", "−")
 
 
+def fixed_gap(value: Any, decimals: int) -> str:
+    """Print a gap, which must not pass for a hit if it is none."""
+    if value and value > 0 and round(float(value), decimals) == 0:
+        return f"<\xa0{fixed(10**-decimals, decimals)}"
+    return fixed_unless_lost(value, decimals)
+
+
 def fixed_unless_lost(value: Any, decimals: int) -> str:
-    """Print a gap or a difference, which must not pass for 0 if it is not."""
+    """Print a value or a difference, which must not pass for 0 if it is not."""
     is_lost = value and round(float(value), decimals) == 0
     return formats.number(value, 1) if is_lost else fixed(value, decimals)
 

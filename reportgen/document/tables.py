@@ -14,7 +14,7 @@ from reportgen.document.notation import PLAIN, Format, Notation
 MOST_ROWS, MOST_COLUMNS = 60, 24
 EXTREME_ROWS, EXTREME_COLUMNS = 15, 4
 _ROWS_TRIED = 200
-_FIRST_NUMBER = re.compile(r"(?<![<\d.]\xa0)(?<![\d.])\d+\.?\d*(?![\d.]*\xa0×)")
+_PLAIN_NUMBER = re.compile(r"\[?−?(\d+\.?\d*)(?![\d.]*\xa0×)")  # not a bound, nor a mantissa
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ class Column:
         for row in range(min(len(self.values), _ROWS_TRIED)) if self.format else ():
             value = self.values[row]
             value = value[0] if isinstance(value, tuple) else value
-            found = _FIRST_NUMBER.search(self.cell(row).replace(",", ""))
-            if isinstance(value, float) and found and 10 * abs(value) < float(found[0]):
-                return value != 0
+            found = _PLAIN_NUMBER.match(self.cell(row).replace(",", ""))
+            if isinstance(value, float) and found and (shown := float(found[1])):
+                return shown > 10 * abs(value)
         return False
 
 

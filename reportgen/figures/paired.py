@@ -120,7 +120,7 @@ def panels(figure: Figure, clouds: list[Cloud], label: str, is_ratio: bool) -> N
         has_decades = is_log and span[1] > 30 * span[0]
         for axis in (axes.xaxis, axes.yaxis) if has_decades or not is_log else ():
             axis.set_major_locator(
-                LogLocator(numticks=4) if is_log else MaxNLocator(3, steps=_STEPS)
+                LogLocator(numticks=4) if is_log else MaxNLocator(4, steps=_STEPS)
             )
     key = _failure_key(figure, clouds)
     across = literal(f"{label} of {clouds[0].series[0].label}", style.letters(figure, 80))

@@ -13,7 +13,7 @@ from reportgen.data.observations import Observations
 from reportgen.data.summary import Provenance
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
-from reportgen.document.notation import Format, Notation, typical
+from reportgen.document.notation import Format, Notation, fixed_gap, typical
 from reportgen.document.tables import Column, Grid
 from reportgen.engine.running import Evaluation
 from reportgen.engine.study import Study
@@ -150,7 +150,7 @@ def _gap_columns(values: Array, marks: Array, measure: str, study: Study) -> lis
     if not (study.spec.has_optimum(measure) and is_relative.any()):
         return []
     gaps = gaps_to(sign * values, sign * np.where(is_relative, optimum, np.nan), ~is_relative)
-    each = partial(_percent, Notation(digits=2, percent=True).bare_difference)
+    each = partial(_percent, lambda gap: fixed_gap(100 * gap, 2))
     return _value_columns(np.where(np.isinf(values), np.inf, gaps), each, marks, study)
 
 

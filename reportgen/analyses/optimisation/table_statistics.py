@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.analyses.optimisation.cells import OF_GAPS, Cells
 from reportgen.analyses.optimisation.table_result import TableResult
 from reportgen.document import formats
-from reportgen.document.notation import PLAIN, Format, Notation, fixed_unless_lost
+from reportgen.document.notation import PLAIN, Format, Notation, fixed_gap, fixed_unless_lost
 from reportgen.engine.study import Study
 from reportgen.stats.common import Array
 
@@ -78,7 +78,7 @@ def value_formats(cells: Cells, notation: Notation) -> tuple[Format, Format]:
 def gap_format(gaps: Array) -> Format:
     """Choose the decimals of gaps that are percentages."""
     sizes = np.abs(gaps[np.isfinite(gaps) & (gaps != 0)])
-    return _decimals(3 if len(sizes) and np.median(sizes) < 0.1 else 2)
+    return partial(fixed_gap, decimals=3 if len(sizes) and np.median(sizes) < 0.1 else 2)
 
 
 def measure_header(measure: str, study: Study) -> str:
