@@ -1,11 +1,17 @@
 """The table with a row for each algorithm, recomputed with pandas, and `comparison`'s figures."""
 
+import contextlib
+import random
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import reportgen
 from reportgen.document.plain import plain
+from tests.support import passages
+from tests.test_invariants import NONSENSE, awkward_study
 
 SCORE = {"score": {"direction": "maximize", "percent": True, "digits": 1}}
 MAIN = {"kind": "results_table", "rows": "algorithms"}
@@ -126,3 +132,49 @@ def test_nouns_reach_headers_and_figures_but_not_names():
     labels = " ".join(axes.get_ylabel() for axes in report.figures["summary--podium"].axes)
     assert "tasks" in labels and "instance" not in labels
     assert report._edition.document.title == "Comparison of models"
+
+
+def untidy(seed):
+    """Ask for every new exhibit of a tiny, tied, gappy or failing study."""
+    spec, pick = awkward_study(seed), random.Random(seed).choice
+    table = {
+        "kind": "results_table",
+        "rows": pick(["algorithms", "algorithms", "classes", "instances"]),
+        "statistics": pick([None, ["mean_sd"], ["best", "mean_sd", "time"], ["gap", "sd"]]),
+        "measures": pick([None, ["cost", "time"]]),
+    }
+    notation = {"percent": pick([True, False]), "digits": pick([None, 0, 2])}
+    cost = spec.measures["cost"].model_dump(exclude_unset=True) | notation
+    return reportgen.Spec(
+        results=spec.results,
+        measures={"cost": cost, "time": spec.measures["time"]},
+        layout=pick(["full", "brief"]),
+        nouns={"instance": "task", "run": "episode"},
+        analyses=[{"kind": "comparison", "show": ["against", "scatter", "diagram"]}, table],
+    )
+
+
+def test_untidy_studies_give_sense_or_a_refusal():
+    built = 0
+    for seed in range(30):
+        with contextlib.suppress(reportgen.ReportgenError):
+            report = reportgen.build(untidy(seed), formats=[])
+            text = "\n".join(passages(report, for_screen=True)).partition("Reproducing this")[0]
+            assert not NONSENSE.search(text.replace("**", "")), seed
+            assert not re.search(r"\b(instances?|runs)\b", text), seed
+            built += bool(report.tables)
+    assert built > 10
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_finding_of_gaps_is_true_of_the_rows(seed):
+    frame = study(seed=seed).drop(index=range(3)).assign(optimum=0.79)
+    means = frame.pivot_table("score", "instance", "algorithm").dropna()
+    gaps = (100 * (0.79 - means.mean()) / 0.79).sort_values()
+    hits = (frame.pivot_table("score", "instance", "algorithm", "max") >= 0.79).sum()
+    (finding,) = build(frame, ["results_table"]).findings
+    assert finding.startswith(f"{gaps.index[0]} has the smallest mean gap")
+    assert f"{gaps.iloc[0]:.2f}% over 11 instances" in finding
+    assert f"that of {gaps.index[1]}, {gaps.iloc[1]:.2f}%" in finding
+    assert f"optimum on {hits[gaps.index[0]] or 'none'} of 12" in finding
+    assert (", but" in finding) == (hits.max() > hits[gaps.index[0]])

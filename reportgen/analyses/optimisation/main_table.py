@@ -20,7 +20,8 @@ from reportgen.stats.gaps import smallest
 _MOST_INSTANCES = 10  # with a column each
 _AVERAGE = "Average"
 _MARK = "†"
-_TESTED = ("mean", "mean_sd", "gap")  # the statistics that `comparison` speaks of
+_MEANS = ("mean", "mean_sd")
+_TESTED = (*_MEANS, "gap")  # the statistics that `comparison` speaks of
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Key:
     statistics: list[str]
     sd_over_runs: bool  # in an average; else over instances
     runs: tuple[int, int]
-    tested: list[str]  # the headers of the columns that can have marks
+    tested: list[str]  # the columns that can have marks
     is_all_tested: bool
     has_marks: bool
 
@@ -67,7 +68,10 @@ def _places(r: TableResult, groups: grouping.Grouping, study: Study) -> list[_Pl
     tested = {"class": test.by_class, "data set": test.by_dataset} if test else {}
     pairs = {group.name: group.pairs for group in tested.get(groups.by or "", [])}
     places = [
-        _Place(name, rows, is_instance, pairs.get(name, [])) for name, rows in groups.rows.items()
+        _Place(
+            f"Size {name}" if groups.by == "size" else name, rows, is_instance, pairs.get(name, [])
+        )
+        for name, rows in groups.rows.items()
     ]
     if not (is_instance and len(places) == 1):
         places.append(_Place(_AVERAGE, np.arange(r.instances), False, test.pairs if test else []))
@@ -90,12 +94,13 @@ def _not_worse(names: list[str], is_best: Array, pairs: Sequence[Pair]) -> list[
 @dataclass(frozen=True)
 class _Filled:
     place: _Place
+    statistic: Statistic
     printed: Column
     raw: list[Column]
     marks: list[bool] | None
 
 
-def _filled(one: Statistic, place: _Place, over_runs: bool, header: str, group: str) -> _Filled:
+def _filled(one: Statistic, place: _Place, over_runs: bool, headers: list[str]) -> _Filled:
     names, rows = one.cells.pool.algorithms, place.rows
     instances = rows if place.is_instance else rows[:0]
     groups = [] if place.is_instance else [rows[one.cells.is_averaged[rows]]]
@@ -107,36 +112,46 @@ def _filled(one: Statistic, place: _Place, over_runs: bool, header: str, group: 
     each = Notation(one.notation.digits).supported(values, spread)
     signs = [_MARK if mark else "" for mark in marks or ()]
     cells = mean_sd_cells(values.tolist(), sds.tolist(), [each] * len(names), signs)
-    raw = [Column(header, values, each, group=group or None)]
+    *above, header = filter(None, headers)
+    raw = [Column(header, values, each, group=", ".join(above) or None)]
     if one.has_sd:
         raw.append(replace(raw[0], header=f"{header} (SD)", values=sds))
-    return _Filled(
-        place, replace(raw[0], values=cells, format=str, bold=is_best.tolist()), raw, marks
-    )
+    printed = replace(raw[0], values=cells, format=str, bold=is_best.tolist())
+    return _Filled(place, one, printed, raw, marks)
+
+
+def _headers(measure: str, place: str, one: Statistic, is_single: bool) -> list[str]:
+    """Order what tells a column from the others: the last heads it, and the rest span it."""
+    if not is_single:
+        return [measure, place, one.header]
+    return [measure, "" if one.name in _MEANS else one.header, place]
 
 
 def _columns(
     results: Sequence[TableResult], names: Sequence[str], over_runs: bool, study: Study
 ) -> Iterator[_Filled]:
-    """The last of measure, place and statistic that varies heads a column; the others span it."""
     groups = _grouping(results[0].cells.pool)
     for r in results:
         statistics = [statistic(name, r, study) for name in names]
+        is_named = len(results) > 1 or not groups.by
+        measure = measure_header(r.measure, study) if is_named else ""
         for place in _places(r, groups, study):
             for one in statistics:
-                is_plain = len(statistics) == 1 and one.name in ("mean", "mean_sd")
-                is_named = len(results) > 1 or (is_plain and not groups.by)
-                levels = [
-                    measure_header(r.measure, study) if is_named else "",
-                    f"size {place.name}" if groups.by == "size" and place.name != _AVERAGE else "",
-                    "" if is_plain else one.header,
-                ]
-                if groups.by and not levels[1]:
-                    levels[1] = place.name
-                if len(statistics) == 1:
-                    levels[1:] = reversed(levels[1:])
-                *above, header = filter(None, levels)
-                yield _filled(one, place, over_runs, header, ", ".join(above))
+                headers = _headers(measure, place.name if groups.by else "", one, len(names) == 1)
+                yield _filled(one, place, over_runs, headers)
+
+
+def _tested(filled: Sequence[_Filled], study: Study) -> list[str]:
+    """Name the columns that can have marks, with their measures where those differ in this."""
+    untested = {one.place.name for one in filled if one.marks is None}
+    names = (
+        f"{one.place.name} ({study.measure_label(one.statistic.cells.pool.measure)})"
+        if one.place.name in untested
+        else one.place.name
+        for one in filled
+        if one.marks is not None
+    )
+    return list(dict.fromkeys(names))
 
 
 def main_table(
@@ -152,7 +167,7 @@ def main_table(
         most_rows=200,
         keeps_columns=True,
     )
-    tested = [one for one in filled if one.marks is not None]
+    testable = [one for one in filled if one.statistic.name in _TESTED]
     key = Key(
         by=_grouping(pool).by,
         has_average=not filled[-1].place.is_instance,
@@ -160,8 +175,8 @@ def main_table(
         statistics=list(names),
         sd_over_runs=over_runs,
         runs=(min(r.runs[0] for r in results), max(r.runs[1] for r in results)),
-        tested=[one.printed.full_header for one in tested],
-        is_all_tested=len(tested) == len(filled),
-        has_marks=any(any(one.marks or ()) for one in tested),
+        tested=_tested(testable, study),
+        is_all_tested=all(one.marks is not None for one in testable),
+        has_marks=any(any(one.marks or ()) for one in testable),
     )
     return grid, key
