@@ -73,7 +73,7 @@ def _places(r: TableResult, groups: grouping.Grouping, study: Study) -> list[_Pl
         )
         for name, rows in groups.rows.items()
     ]
-    if not (is_instance and len(places) == 1):
+    if not (is_instance and (len(places) == 1 or not r.n)):
         places.append(_Place(_AVERAGE, np.arange(r.instances), False, test.pairs if test else []))
     return places
 
@@ -170,7 +170,7 @@ def main_table(
     testable = [one for one in filled if one.statistic.name in _TESTED]
     key = Key(
         by=_grouping(pool).by,
-        has_average=not filled[-1].place.is_instance,
+        has_average=not all(one.place.is_instance for one in filled),
         is_one_direction=len({r.cells.pool.sign for r in results}) == 1,
         statistics=list(names),
         sd_over_runs=over_runs,
