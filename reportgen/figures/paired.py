@@ -117,11 +117,11 @@ def panels(figure: Figure, clouds: list[Cloud], label: str, is_ratio: bool) -> N
         name = shortened(name, lambda text: style.inches(text) < side - 0.15)
         axes.set_title(literal(name), fontsize=8, pad=3)
         axes.tick_params(labelsize=7, labelleft=at % columns == 0)
-        has_decades = is_log and span[1] > 30 * span[0]
-        for axis in (axes.xaxis, axes.yaxis) if has_decades or not is_log else ():
-            axis.set_major_locator(
-                LogLocator(numticks=4) if is_log else MaxNLocator(4, steps=_STEPS)
-            )
+        for axis in (axes.xaxis, axes.yaxis):  # a panel has room for few ticks
+            if not is_log or span[1] < 5 * span[0]:
+                axis.set_major_locator(MaxNLocator(4, steps=_STEPS))
+            elif span[1] > 30 * span[0]:
+                axis.set_major_locator(LogLocator(numticks=4))
     key = _failure_key(figure, clouds)
     across = literal(f"{label} of {clouds[0].series[0].label}", style.letters(figure, 80))
     if key:  # a figure has room for one thing below its axes
