@@ -212,7 +212,7 @@ def awkward_study(seed):
             "time": {"direction": "minimize", "limit": 10},
         },
         hypotheses=[{"id": "h", **claim}, {"id": "g", **claim, "alpha": 0.2}][: pick(1, 2)],
-        factors=["depth", "width"] if kind == "factors" else [],
+        **({"factors": ["depth", "width"]} if kind == "factors" else {}),
         correction=pick("none", "holm"),
         analyses=kind and [*before, {"kind": kind, **options}],
     )

@@ -7,13 +7,11 @@ from reportgen.engine.findings import Statement
 from reportgen.engine.study import Study
 
 
-def fairness_caveats(
-    study: Study, measure: str, found: Comparable, featured: int
-) -> Iterator[Statement]:
-    """They give the featured pair's figures or, if it lost no run, the pair's that lost most."""
-    if found.matchings:
-        by_loss = sorted(found.matchings, key=lambda pair: -found.matchings[pair].instances)
-        matching = found.matchings[featured if featured in found.matchings else by_loss[0]]
-        yield Statement("matched_runs", measure, matching, len(found.matchings) - 1)
+def fairness_caveats(study: Study, measure: str, found: Comparable) -> Iterator[Statement]:
+    """They give the figures of the pair that leaves out the most runs."""
+    if matchings := list(found.matchings.values()):
+        worst = max(matchings, key=lambda one: sum(side.left_out for side in one.sides))
+        yield Statement("matched_runs", measure, worst, len(matchings) - 1)
     if found.single_runs:
-        yield Statement("single_runs", list(dict.fromkeys(found.single_runs.values())))
+        aggregate = study.spec.measures[measure].aggregate
+        yield Statement("single_runs", list(dict.fromkeys(found.single_runs.values())), aggregate)

@@ -65,6 +65,12 @@ def unequal_runs(data: Observations, measure: str) -> UnequalRuns | None:
     return UnequalRuns(int(np.count_nonzero(spread)), data.instances[row], most, fewest)
 
 
+def most_incomplete(data: Observations, measure: str) -> tuple[str, int] | None:
+    """Gives the algorithm that lacks a result on the most instances, and their number."""
+    lacking = (data.count(data.events(measure).missing) == data.run_counts).sum(axis=0)
+    return (data.algorithms[lacking.argmax()], int(lacking.max())) if lacking.any() else None
+
+
 def _is_telling(row: Array, is_own: Array) -> bool:
     """Whether another instance would hardly have these values by chance."""
     own = np.unique(row[is_own & np.isfinite(row)])

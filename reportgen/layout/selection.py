@@ -85,7 +85,12 @@ def fairness_caveats(finding: Finding, study: Study) -> Iterator[Statement]:
 
 def general_caveats(evaluation: Evaluation) -> list[Statement]:
     data = evaluation.study.data
-    caveats = [Statement("caveats", evaluation.study.provenance), *design_caveats(evaluation)]
+    incomplete = (one.measure for one in evaluation.summary.measures if one.incomplete_instances)
+    lacking = {measure: pitfalls.most_incomplete(data, measure) for measure in incomplete}
+    caveats = [
+        Statement("caveats", evaluation.study.provenance, lacking),
+        *design_caveats(evaluation),
+    ]
     for measure in evaluation.spec.compared_measures:
         for macro, find in (
             ("copies", pitfalls.copies),

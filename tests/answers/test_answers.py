@@ -196,3 +196,34 @@ def test_what_a_finding_has_no_room_for_is_not_lost(project):
     assert len(report.findings[0].split()) <= 60
     assert "has a failed run on 1 instance" in " ".join([*report.findings, *report.caveats])
     assert "on 9 of 9 instances" in prose(report)
+
+
+def test_a_reversal_is_put_down_to_the_runs_that_have_no_match(project):
+    easy = [{0: 2 + NOISE[0, i] / 9, 1: 3} for i in range(9)]
+    data = long(A=easy, B=[{0: 1, 1: 2, 2: 50 + NOISE[1, i]} for i in range(9)])
+    report = project.build(f"{COST}analyses: [comparison, mixed_model, friedman]", data)
+    lead, reversal = report.findings
+    assert lead.startswith("B is significantly better")
+    assert "takes all runs" in reversal and "ranks raw" not in reversal
+
+
+def test_a_rival_that_never_finished_is_not_called_close(project):
+    costs = [{0: 1 + i / 9} for i in range(9)]
+    data = long(A=costs, B=[{0: 5}] * 9, C=costs).assign(status=["ok"] * 18 + ["crash"] * 9)
+    report = project.build(COMPARE, data)
+    assert report.findings[0].startswith("A wins more often than each rival in cost. It beats B")
+    assert report.caveats[0] == "C has a failed run on 9 instances."
+
+
+def test_no_lead_is_claimed_over_an_algorithm_that_was_never_met(project):
+    half = [None] * 12
+    data = wide(24, A=[*range(12), *half], B=[*half, *range(12)], C=np.arange(24) + 20)
+    assert "A shares no instance with B" in project.build(COMPARE, data).findings[0]
+
+
+def test_a_lead_in_ratios_tells_of_a_worse_plain_mean(project):
+    base = np.r_[np.full(20, 1.0), np.full(2, 1000.0)] * (1 + abs(NOISE[0, :22]))
+    report = project.build(COMPARE, wide(22, A=base * np.where(base > 100, 1.5, 0.5), B=base))
+    assert "plain mean cost of A is nevertheless worse" in " ".join(
+        report.findings + report.caveats
+    )

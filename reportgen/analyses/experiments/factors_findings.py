@@ -104,7 +104,7 @@ def _caveats(r: FactorsResult, study: Study) -> Iterator[Statement]:
         if lacking := [one for one in every if one not in tested]:
             yield Statement("untested_caveat", r, lacking)
     if r.found:
-        yield from fairness_caveats(study, r.measure, r.found, -1)
+        yield from fairness_caveats(study, r.measure, r.found)
 
 
 def findings(outcome: Outcome[FactorsOptions, FactorsResult], study: Study) -> Iterator[Finding]:

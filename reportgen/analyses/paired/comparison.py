@@ -212,6 +212,7 @@ def _result(options: ComparisonOptions, study: Study, measure: str) -> Compariso
         compared=pairing.names,
         found=pairing.found,
         values=pairing.values,
+        sign=scopes[0].sign,
     )
 
 

@@ -13,7 +13,6 @@ from reportgen.engine.findings import Finding, Mention, Place, Priority, Stateme
 from reportgen.engine.results import Ordering
 from reportgen.engine.study import Study
 from reportgen.release_names import is_dated
-from reportgen.stats.common import rejects
 
 _FEW_CLUSTERS = 20
 
@@ -22,17 +21,22 @@ def _wins_more_often(pair: Pair) -> bool:
     return pair.wins > pair.losses if pair.better == pair.a else pair.losses > pair.wins
 
 
-def _is_withheld(r: ComparisonResult) -> bool:
-    """Whether a test of means would have given a verdict but for failures."""
-    return not r.headline.better and bool(rejects(r.headline.p_value, r.alpha))
+def _is_worse_in_raw_mean(r: ComparisonResult) -> bool:
+    """Whether the values' plain means go against a verdict that ratios or gaps bear out."""
+    p = r.headline
+    if not r.is_clear(p) or p.a_mean is None or p.b_mean is None or r.unit == "data set":
+        return False
+    return r.sign * (p.a_mean - p.b_mean) > 0
 
 
 def _unclear_lead(r: ComparisonResult, pairs: list[Pair]) -> Statement:
-    """The test favours the headline's first algorithm in these pairs, and the mean does not."""
-    is_worse = r.ahead_on_average(r.headline) == r.headline.b
+    """Opens where the test favours the featured algorithm, but some mean does not clearly."""
+    featured, doubt = r.headline, None
+    if featured.interval and not r.is_clear(featured):
+        doubt = "worse" if r.ahead_on_average(featured) == featured.b else "unclear"
     if not all(map(_wins_more_often, pairs)):
-        return Statement("ahead_by_ranks", r, is_worse)
-    return Statement("wins_more_often" if len(pairs) == 1 else "wins_most_often", r, is_worse)
+        return Statement("ahead_by_ranks", r, doubt)
+    return Statement("wins_more_often" if len(pairs) == 1 else "wins_most_often", r, doubt)
 
 
 def _opening(r: ComparisonResult) -> Statement:
@@ -43,7 +47,7 @@ def _opening(r: ComparisonResult) -> Statement:
         return Statement("all_tie", r)
     if not r.can_reject:
         return Statement("too_few", r, max(pair.n for pair in r.pairs))
-    if _is_withheld(r):
+    if r.is_withheld:
         estimate = r.headline.estimate or 0
         names = r.headline.a, r.headline.b
         is_first = r.values.sign * (estimate - (r.scale == "ratio")) < 0
@@ -54,19 +58,23 @@ def _opening(r: ComparisonResult) -> Statement:
         better = [pair.better for pair in ahead if r.is_clear(pair)]
         return Statement("beat_control", r, better) if better else _unclear_lead(r, [r.headline])
     if not undecided:
-        return Statement("best", r) if r.is_clear(r.headline) else _unclear_lead(r, [*beaten])
+        return Statement("best", r) if all(map(r.is_clear, beaten)) else _unclear_lead(r, [*beaten])
     if r.control:
         return Statement("control_holds" if beaten else "like_control", r)
+    if unmet := [pair.other_than(r.reference) for pair in r.rivals if not pair.n]:
+        return Statement("never_met", r, unmet)
+    if beaten and (r.leader == r.reference or r.is_sparse):
+        is_ahead = r.headline.wins > r.headline.losses
+        return Statement("leads" if is_ahead else "best_placed", r, undecided)
     if beaten:
-        is_first = r.leader == r.reference or r.is_sparse
-        return Statement("leads" if is_first else "shared_lead", r, undecided)
+        return Statement("shared_lead", r, undecided)
     return Statement("no_best" if r.significant else "not_separated", r)
 
 
 def _subject_after(opening: Statement, r: ComparisonResult) -> str:
     """How the second sentence calls the featured algorithm."""
     is_first = r.leader == r.headline.a
-    if opening.macro in ("best", "leads", "wins_more_often", "wins_most_often"):
+    if opening.macro in ("best", "leads", "best_placed", "wins_more_often", "wins_most_often"):
         return "it"
     if opening.macro == "not_separated" and is_first and len(r.compared) > 2:
         return "best_placed"
@@ -87,6 +95,8 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         yield Statement("margin", r, pooled, featured.a, featured, subject)
     if featured.a_failed or featured.b_failed:
         yield Statement("failures", r, featured, is_vital=True)
+    if _is_worse_in_raw_mean(r):
+        yield Statement("worse_raw_mean", r, featured, is_vital=True)
     if carried := [pair for pair in (pooled, *r.rivals) if pair.carried_by]:
         is_dataset = carried[0].carried_by in [group.dataset for group in r.by_dataset]
         in_full = Statement("carried", r, carried[0], is_dataset, is_vital=True)
@@ -98,14 +108,13 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         beaten = [p for p in r.rivals if p.better == r.reference and p is not pooled]
         if clear := [pair.worse for pair in beaten if r.is_clear(pair)]:
             yield Statement("also_better", r, clear)
-        if often := [p.worse for p in beaten if not r.is_clear(p) and _wins_more_often(p)]:
+        often = [p.worse for p in beaten if not r.is_clear(p) and _wins_more_often(p)]
+        if often and opening.macro != "wins_most_often":
             yield Statement("also_more_often", r, often)
-    if (
-        r.can_reject
-        and not featured.better
-        and not _is_withheld(r)
-        and r.ahead_on_average(featured)
-    ):
+        ahead = [p for p in r.rivals if p.worse == r.reference and p is not pooled]
+        if often := [p.better for p in ahead if not r.is_clear(p) and _wins_more_often(p)]:
+            yield Statement("also_ahead", r, often)
+    if r.can_reject and not featured.better and not r.is_withheld and r.ahead_on_average(featured):
         yield Statement("test_decides", r)
     if r.scale == "gap" and r.n_valued == r.n and r.leader == r.reference:
         leader = next(one for one in r.algorithms if one.algorithm == r.leader)
@@ -113,14 +122,15 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
 
 
 def _caveats(r: ComparisonResult, study: Study) -> Iterator[Statement]:
-    featured = r.index_of(r.headline.a, r.headline.b)
-    yield from fairness_caveats(study, r.measure, r.found, featured)
+    yield from fairness_caveats(study, r.measure, r.found)
     if r.clusters and r.clusters < _FEW_CLUSTERS:
         yield Statement("few_clusters", r)
     failures = zip(r.compared, r.found.has_failure.sum(axis=0).tolist(), strict=False)
     untold = [one for one in failures if one[1] and one[0] not in (r.headline.a, r.headline.b)]
     if untold:
-        yield Statement("other_failures", r, sorted(untold, key=lambda one: -one[1]))
+        yield Statement(
+            "other_failures", r, sorted(untold, key=lambda one: -one[1]), bool(r.found.matchings)
+        )
 
 
 def _other_views(result: ComparisonResult, study: Study) -> Iterator[tuple[str, Ordering]]:
@@ -135,27 +145,48 @@ def _other_views(result: ComparisonResult, study: Study) -> Iterator[tuple[str, 
                 yield name, view
 
 
+def _cause(r: ComparisonResult, names: tuple[str, str], view: Ordering, other: AnyOutcome) -> str:
+    """What sets another analysis apart on this pair. The data that it uses come before its test."""
+    pair = r.pairs[r.index_of(*names)]
+    if pair.shared_runs_only and other.analysis.takes_all_runs:
+        return "all_runs"
+    if (
+        pair.decided_by_failure
+        and r.test == "signed_rank"
+        and (view.basis or "").startswith("mean")
+    ):
+        return "failures"
+    if view.basis in ("places", "ranked_difference") and r.n_complete < pair.n:
+        return "complete_only"
+    return "basis"
+
+
 def _other_verdicts(r: ComparisonResult, own: str, study: Study) -> Iterator[Finding]:
-    """Only a test that reverses a verdict reaches page one. The rest is told in its section."""
+    """Only tests that reverse a verdict reach page one. The rest is told in their sections."""
     verdicts = [(pair.better, pair.worse) for pair in r.rivals if pair.better and pair.worse]
     undecided = {frozenset((pair.a, pair.b)) for pair in r.pairs if not pair.better}
-    beyond = []
+    against, reasons, beyond = [], [], []
     for name, view in _other_views(r, study):
-        turned = [pair[::-1] for pair in verdicts if pair[::-1] in view.pairs]
+        turned = [(b, a) for a, b in verdicts if (b, a) in view.pairs]
         shared = (pair for pair in verdicts if set(pair) <= set(view.algorithms))
         missed = [pair for pair in shared if not {pair, pair[::-1]} & view.pairs]
-        there = Place(name, (*r.datasets[:1], r.measure))
-        if turned and view.is_tested:
-            views = [(Mention(name), turned, True)]
-            statement = Statement("contradiction", r, views, view.basis)
-            yield Finding(statement, Priority.CONTRADICTION, (*r.keys, name), (r.measure,))
-        elif turned or (missed and view.is_tested):
-            arguments = Mention(own), r.basis, Mention(name), view.basis, r.measure
-            macro = "reverses_the_lead" if turned else "does_not_confirm"
-            statement = Statement(macro, *arguments, turned or missed, place=there)
-            yield Finding(statement, Priority.ASIDE, (*r.keys, name), (r.measure,))
+        if differing := turned or (missed if view.is_tested else []):
+            cause = _cause(r, differing[0], view, study.outcomes[name])
+            why = {"cause": cause, "lead": r.basis, "other": view.basis}
+            if turned and view.is_tested:
+                against.append((Mention(name), turned, True))
+                reasons.append(why)
+            else:
+                there = Place(name, (*r.datasets[:1], r.measure))
+                macro = "reverses_the_lead" if turned else "does_not_confirm"
+                arguments = Mention(own), Mention(name), why, r.measure, differing
+                statement = Statement(macro, *arguments, place=there)
+                yield Finding(statement, Priority.ASIDE, (*r.keys, name), (r.measure,))
         if view.is_tested and (found := sorted(p for p in view.pairs if frozenset(p) in undecided)):
             beyond.append((Mention(name), found))
+    if against:
+        statement = Statement("contradiction", r, against, reasons[0])
+        yield Finding(statement, Priority.CONTRADICTION, r.keys, (r.measure,))
     if beyond:
         yield Finding(Statement("beyond", r, beyond), Priority.ASIDE, r.keys, (r.measure,))
 

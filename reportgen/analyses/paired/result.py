@@ -10,7 +10,7 @@ from reportgen.data.comparable import Comparable
 from reportgen.engine.results import Basis, Scoped, unstored
 from reportgen.spec.markers import AlgorithmName
 from reportgen.spec.options import MeasuresOptions
-from reportgen.stats.common import Array, Interval
+from reportgen.stats.common import Array, Interval, rejects
 from reportgen.stats.paired import ScaledValues
 from reportgen.stats.quantities import Key, Parameter, PValue, Quantity, QuotedName, TwoDecimals
 
@@ -199,6 +199,7 @@ class ComparisonResult(Scoped):
     compared: list[str] = unstored()  # in the order of the first columns of `values`
     found: Comparable = unstored()  # its pairs are in the order of `pairs`
     values: ScaledValues = unstored()
+    sign: int = unstored()  # turns the measure's own values into losses
 
     @property
     def rows(self) -> Array:
@@ -224,6 +225,15 @@ class ComparisonResult(Scoped):
     def is_clear(self, pair: Pair) -> bool:
         """Whether the pair has a verdict that the interval of its mean bears out."""
         return pair.better is not None and self.ahead_on_average(pair) == pair.better
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether a test of means would have decided the featured pair but for failures."""
+        return not self.headline.better and bool(rejects(self.headline.p_value, self.alpha))
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self.found.has_failure.any())
 
     @property
     def has_unclear_verdicts(self) -> bool:

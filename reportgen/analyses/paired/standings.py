@@ -73,7 +73,7 @@ def _featured(rivals: list[PooledPair], reference: str, pairing: Pairing) -> Poo
             return 0 if is_clear else 1
         if not pair.better:
             return 2 if pair.n else 5
-        return 4 if is_clear else 3
+        return 4 if is_clear or not pair.interval else 3
 
     return min(rivals, key=reserve)
 

@@ -76,8 +76,7 @@ def _caveats(r: BayesianResult, study: Study) -> Iterator[Statement]:
         yield Statement("left_out_caveat", r, partial_pairs)
     if constant := [one.b for one in rivals if (t := one.posterior.student) and not t[1]]:
         yield Statement("constant_caveat", r, constant)
-    featured = next(at for at, pair in enumerate(r.pairs) if r.focus in (pair.a, pair.b))
-    yield from fairness_caveats(study, r.measure, r.found, featured)
+    yield from fairness_caveats(study, r.measure, r.found)
 
 
 def findings(outcome: Outcome[Any, BayesianResult], study: Study) -> Iterator[Finding]:

@@ -248,7 +248,7 @@ def _sentences(r: MixedResult) -> Iterator[Statement]:
     else:
         yield Statement("by_contrasts", r, bool(equivalent))
         yield Statement("contrast", r, r.margin.a, r.margin.b)
-        yield Statement("how_often", r.margin)
+        yield Statement("how_often", r.margin, bool(r.valueless_cells))
         sparsest = min(pairs, key=lambda pair: pair.n or 0)
         if (sparsest.n or 0) < r.margin.n:
             yield Statement("sparse_pair", sparsest, is_vital=True)

@@ -54,7 +54,7 @@ def _caveats(r: BinomialResult, study: Study) -> Iterator[Statement]:
         yield Statement("optimum_caveat", r)
     if r.dropped:
         yield Statement("dropped_caveat", r)
-    yield from fairness_caveats(study, r.measure, r.gains.found, 0)
+    yield from fairness_caveats(study, r.measure, r.gains.found)
 
 
 def findings(outcome: Outcome[BinomialOptions, BinomialResult], study: Study) -> Iterator[Finding]:
