@@ -87,8 +87,10 @@ def general_caveats(evaluation: Evaluation) -> list[Statement]:
     data = evaluation.study.data
     incomplete = (one.measure for one in evaluation.summary.measures if one.incomplete_instances)
     lacking = {measure: pitfalls.most_incomplete(data, measure) for measure in incomplete}
+    # A gate or a history says itself what an absent result means.
+    tells_of_gaps = not all(one.analysis.spans_builds for one in evaluation.study.outcomes.values())
     caveats = [
-        Statement("caveats", evaluation.study.provenance, lacking),
+        Statement("caveats", evaluation.study.provenance, lacking, tells_of_gaps),
         *design_caveats(evaluation),
     ]
     for measure in evaluation.spec.compared_measures:

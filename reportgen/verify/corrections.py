@@ -19,6 +19,7 @@ from reportgen.engine.results import Scoped
 from reportgen.engine.study import Study
 from reportgen.names import DIRECTION_MARK, naturally
 from reportgen.stats.posteriors import MOST_SINGLY_WEIGHED
+from reportgen.verify.release_corrections import RELEASE_CORRECTIONS
 from reportgen.verify.values import Mismatch
 
 _RELATION = r"pairs/\d+/(p_value|better)|(order|ranks|letters|unbeaten|within_tiers)\b.*"
@@ -107,6 +108,7 @@ _BUT_THE_CLAIM = r"(?!p0|p1|gamma0|alpha|beta|case|hypothesis|algorithm|against)
 _LIKE_RUNS = "two algorithms are now compared on equal numbers of runs"
 
 CORRECTIONS = (
+    *(Correction("1.2.0", *one) for one in RELEASE_CORRECTIONS),
     Correction("1.2.0", ("comparison", "bayesian"), _BUT_OPTIONS, _matched_runs, _LIKE_RUNS),
     Correction(
         "1.2.0",
