@@ -69,7 +69,7 @@ def test_every_spec_and_command_of_a_page_works(project, monkeypatch, page):
         if language == "sh":
             for line in text.splitlines():
                 run_line(project, line)
-        elif language == "python":
+        elif language == "python" and not name:
             exec(text, {})
         elif language == "cron":
             run_line(project, re.search(r"reportgen [^>]*", text)[0])

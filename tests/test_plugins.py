@@ -101,6 +101,7 @@ def test_it_verifies_with_the_plugin_and_partly_without(site, project, page):
     site.uninstall()
     run = project.run("verify", page)
     assert (run.status, run.out[:15]) == (0, "Partly verified")
+    assert "without reportgen-regret 1.0" in run.out.splitlines()[0]
     assert "analysis 'regret' of the plug-in reportgen-regret 1.0" in run.out
     assert not [name for name in sys.modules if name.startswith("reportgen_regret")]
     assert project.run("verify", page, "--strict").status == 3
@@ -128,6 +129,13 @@ def test_a_study_of_nothing_but_an_absent_plugin_is_partly_verified(site, projec
 def test_a_report_that_used_no_plugin_names_none(site, project):
     stored = project.json(COST + "analyses: summary", VALUES)
     assert "regret" not in json.dumps(stored)
+
+
+def test_tables_and_figures_show_labels_as_text(site, project):
+    labels = "algorithms: [{name: A, label: '$x^$'}, B]\n"
+    report = project.build(COST + labels + "analyses: regret", VALUES, "html")
+    assert report.tables["regret--regrets"]["Algorithm"].tolist() == ["$x^$", "B"]
+    assert report.figures["regret--largest"].axes[0].get_yticklabels()[0].get_text() == "$x^$"
 
 
 def test_a_failed_run_is_infinitely_bad_in_either_direction(site, project):
@@ -177,7 +185,7 @@ def test_a_broken_plugin_costs_a_warning_unless_the_spec_needs_it(
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("regret.py", "largest.min(),", "1 / 0,", "regret.py:47: ZeroDivisionError"),
+        ("regret.py", "largest.min(),", "1 / 0,", "regret.py:48: ZeroDivisionError"),
         ("regret.py", "largest.to_dict()", "largest", "does not fit results.json"),
         ("regret.py", '"one_is_safest"', '"absent"', "no macro `absent`"),
         ("regret.py", "axes.invert_yaxis()", "axes.absent()", "AttributeError"),

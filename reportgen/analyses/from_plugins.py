@@ -68,6 +68,7 @@ class _Adapter:
             pd.Index(scope.data.instances.tolist()[scope.rows], name="instance"),
             pd.Index(scope.algorithms, name="algorithm"),
         )
+        values.attrs["labels"] = {name: study.label(name) for name in scope.algorithms}
         measure = plugins.Measure(
             name=scope.measure,
             label=study.with_unit(scope.measure),

@@ -5,18 +5,23 @@ from pathlib import Path
 from shlex import quote
 
 from reportgen.cli.terminal import bullets, progress_line, say
-from reportgen.document.formats import counted
+from reportgen.document.formats import counted, series
+from reportgen.plugins.installed import Plugin
 from reportgen.verify import checking
 from reportgen.verify.checking import Verification
 from reportgen.verify.extracting import extract
 from reportgen.verify.opening import open_report
+from reportgen.verify.plugins import RecordedPlugins
 
 _MOST_DIFFERENCES = 30
 
 
-def _headline(found: Verification) -> str:
+def _headline(found: Verification, absent: list[Plugin]) -> str:
     if found.differences:
         return f"NOT VERIFIED: {counted(len(found.differences), 'difference')}."
+    if absent:
+        packages = series(dict.fromkeys(f"{one.package} {one.version}" for one in absent))
+        return f"Partly verified: some of its results cannot be checked without {packages}."
     if found.corrected:
         return "Partly verified: some of its results have since been corrected; the rest agree."
     if found.unjudged:
@@ -29,7 +34,7 @@ def verify(arguments: Namespace) -> int:
         progress("recomputing")
         report = open_report(Path(arguments.report))
         found = checking.verify(report)
-    say(_headline(found))
+    say(_headline(found, RecordedPlugins(report.manifest.plugins).absent))
     left = len(found.differences) - _MOST_DIFFERENCES
     bullets(found.differences[:_MOST_DIFFERENCES] + ([f"and {left:,} more"] if left > 0 else []))
     is_whole = not (found.differences or found.corrected or found.unjudged)

@@ -65,8 +65,8 @@ class Analysis(Generic[_Result]):
     run: Callable[[DataFrame, Measure, Any], _Result]
     """Analyses one data set and measure, given the values, the measure and the options.
 
-    The values have a row for each instance and a column for each algorithm. A `ValueError` tells
-    the user why the data do not suit the analysis.
+    The values have a row for each instance and a column for each algorithm, whose label is in
+    `values.attrs["labels"]`. A `ValueError` tells the user why the data do not suit the analysis.
     """
     findings: Callable[[_Result], Iterable[Finding]]
     """Decides which sentences apply to a result."""

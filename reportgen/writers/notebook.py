@@ -22,7 +22,10 @@ _STYLE = """
 .reportgen figure { margin: 1em 0; }
 .reportgen img { max-width: 100%; background: white; }
 .reportgen li p { margin: 0.3em 0; }
-.reportgen table { margin-left: 0; }
+.reportgen table { margin-left: 0; border-collapse: collapse; }
+.reportgen thead { border-bottom: 1px solid; }
+.reportgen th, .reportgen td { padding: 0.2em 0.6em; text-align: right; }
+.reportgen .text { text-align: left; }
 """
 
 

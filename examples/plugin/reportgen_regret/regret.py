@@ -1,7 +1,7 @@
 """An analysis of regret: how far each algorithm falls behind the best one on an instance."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,7 @@ class Regret:
     close: dict[str, Share]
     safest: list[str]
     least: float
+    labels: dict[str, str] = field(repr=False)  # which results.json does not need
 
 
 def run(values: pd.DataFrame, measure: Measure, options: Options) -> Regret:
@@ -45,6 +46,7 @@ def run(values: pd.DataFrame, measure: Measure, options: Options) -> Regret:
         close=(regrets <= options.tolerance).mean().to_dict(),
         safest=list(largest.index[largest == largest.min()]),
         least=largest.min(),
+        labels=values.attrs["labels"],
     )
 
 
@@ -55,12 +57,15 @@ def findings(result: Regret) -> Iterator[Finding]:
 
 def table(result: Regret) -> pd.DataFrame:
     columns = {"Largest regret": result.largest, "Share of instances close": result.close}
-    return pd.DataFrame(columns).rename_axis("Algorithm")
+    return pd.DataFrame(columns).rename(index=result.labels).rename_axis("Algorithm")
 
 
 def draw(figure: "Figure", result: Regret) -> None:
+    figure.set_figheight(0.6 + 0.25 * len(result.largest))
     axes = figure.subplots()
-    axes.barh(list(result.largest), list(result.largest.values()), color="0.4")
+    rows = range(len(result.largest))
+    axes.barh(rows, list(result.largest.values()), color="0.4")
+    axes.set_yticks(rows, list(result.labels.values()), parse_math=False)  # a name may hold a $
     axes.invert_yaxis()
     axes.set_xlabel("Largest regret")
 
