@@ -42,7 +42,8 @@ def steps_of(data: Observations, measure: str) -> Steps:
     traces = data.runs.traces
     assert traces
     values = data.floored(measure, worth(traces, measure, data.spec))
-    rows = ~np.isnan(values) & ~np.isnan(traces.budget)
+    repeats = np.append(False, (values[1:] == values[:-1]) & (traces.run[1:] == traces.run[:-1]))
+    rows = ~(np.isnan(values) | np.isnan(traces.budget) | repeats)
     return Steps(len(data.runs.cell), traces.run[rows], traces.budget[rows], values[rows])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from reportgen.analyses.optimisation.anytime_exhibits import curves_of
 from reportgen.stats.progress import Steps
 from tests.support import prose
 
@@ -101,7 +102,8 @@ def test_the_figure_has_both_sides_of_a_change_among_many_budgets(project):
     slow = {at: 2000 - at for at in range(1, 1500)}
     result = project.result(COST + ANYTIME, rows("cost", slow=slow, flat={1: 1222.5}))
     assert [(one.after, one.by) for one in result.lead_changes] == [(777, 778)]
-    assert {777, 778} <= set(result.curves.budgets) and len(result.curves.budgets) < 200
+    drawn = curves_of(result)[0].budgets
+    assert {777, 778} <= set(drawn) and len(drawn) < 200
 
 
 def test_a_run_that_stops_logging_has_spent_the_whole_budget(project):

@@ -12,7 +12,6 @@ from reportgen.analyses.instance_pool import Pool, for_each_measure
 from reportgen.analyses.optimisation.anytime_exhibits import (
     EXHIBITS,
     at_a_glance,
-    curves_of,
     present,
 )
 from reportgen.analyses.optimisation.anytime_result import AnytimeOptions, AnytimeResult, Course
@@ -98,7 +97,6 @@ def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeRe
     runs = traced_runs(every)
     pool, (budgets, start) = runs.pool, _budgets(options, runs)
     lead = lead_between(runs, start, budgets.max())
-    curves, panels = curves_of(runs, lead.changes, options.target)
     rising, places = np.unique(budgets, return_inverse=True)
     return AnytimeResult(
         **every.subject,
@@ -118,8 +116,7 @@ def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeRe
         lead_changes=lead.changes,
         lead_since=lead.since,
         earlier_leaders=lead.earlier,
-        curves=curves,
-        panels=panels,
+        traced=runs,
     )
 
 

@@ -50,11 +50,10 @@ def _drawn_until(curves: convergence.Curves, ends: Array) -> convergence.Curves:
     return replace(curves, means=np.where(curves.budgets <= last[:, None], curves.means, np.nan))
 
 
-def curves_of(
-    runs: TracedRuns, changes: list[LeadChange], target: float
-) -> tuple[convergence.Curves, list[convergence.Panel]]:
+def curves_of(r: AnytimeResult) -> tuple[convergence.Curves, list[convergence.Panel]]:
     """The mean curves, and those of each instance if there are few."""
-    grid, n, k = _grid(runs, changes), len(runs.pool.rows), len(runs.pool.algorithms)
+    runs: TracedRuns = r.traced
+    grid, n, k = _grid(runs, r.lead_changes), r.n, len(r.algorithms)
     cell = [runs.algorithm, runs.instance]
     cells = pd.DataFrame(runs.shown.at(grid)).groupby(cell)
     counts, centres, errors = (
@@ -64,7 +63,7 @@ def curves_of(
     has_most_runs = counts.sum(axis=1) >= 0.9 * counts[:, :, -1:].sum(axis=1)
     means = np.where(has_all_instances & has_most_runs, runs.means.at(grid), np.nan)
     gaps = runs.gaps.at(grid)
-    reached = np.mean([gaps <= one for one in np.unique(target * _TARGET_FACTORS)], axis=0)
+    reached = np.mean([gaps <= one for one in np.unique(r.target * _TARGET_FACTORS)], axis=0)
     shares = pd.DataFrame(reached).groupby(runs.algorithm).mean().to_numpy()
     if runs.scale != "gap" and np.isfinite(errors[:, :, -1]).all():
         error = np.sqrt(np.square(errors).sum(axis=1)) / n
@@ -136,8 +135,9 @@ def _main_figure(r: AnytimeResult) -> str:
 
 def _show(part: SectionBuilder, r: AnytimeResult, study: Study) -> None:
     series, look, main = study.series(r.covered), _look(r, study), _main_figure(r)
+    curves, panels = curves_of(r)
     has_bands = len(series) <= convergence.MOST_BANDS
-    band = r.curves.band if has_bands else None
+    band = curves.band if has_bands else None
     printed = (
         {main} if part.is_brief else {main, "convergence", "targets" if look.is_gap else "panels"}
     )
@@ -146,20 +146,20 @@ def _show(part: SectionBuilder, r: AnytimeResult, study: Study) -> None:
         place = part if name in printed else part.unprinted()
         place.figure(name, partial(draw, series=series, look=look), r, *arguments, caption=caption)
 
-    draw = partial(convergence.means, curves=r.curves)
+    draw = partial(convergence.means, curves=curves)
     if look.is_gap:
         part.say("results", r)
         figure("convergence", draw, bool(band))
     else:
         part.say("curve_results", r)
         figure("convergence", draw, band, caption="curves_figure")
-    if r.panels and "panels" in printed:
+    if panels and "panels" in printed:
         part.say("panel_results")
     part.table("budgets", _table(r, study), r, caption=None if look.is_gap else "means_table")
-    figure("targets", partial(convergence.targets, curves=r.curves))
-    if r.panels:
-        has_bands &= any(np.isfinite(panel.curves.low).any() for panel in r.panels)
-        figure("panels", partial(convergence.panels, each=r.panels), has_bands)
+    figure("targets", partial(convergence.targets, curves=curves))
+    if panels:
+        has_bands &= any(np.isfinite(panel.curves.low).any() for panel in panels)
+        figure("panels", partial(convergence.panels, each=panels), has_bands)
 
 
 def present(section: SectionBuilder, outcome: _Outcome, study: Study) -> None:

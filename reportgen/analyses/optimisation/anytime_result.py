@@ -1,12 +1,11 @@
 """The options and the result of the analysis `anytime`."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from reportgen.analyses.instance_pool import PoolResult
 from reportgen.data.budgets import UnequalBudgets
 from reportgen.engine.results import unstored
-from reportgen.figures import convergence
 from reportgen.spec.fields import Amount, Some
 from reportgen.spec.markers import MeasureName
 from reportgen.spec.options import SelectionOptions
@@ -94,8 +93,7 @@ class AnytimeResult(PoolResult):
     """The budget from which those who lead at the largest have led without a break."""
     earlier_leaders: list[str]
     """The others that were in the lead before, unless all algorithms were level."""
-    curves: convergence.Curves = unstored()
-    panels: list[convergence.Panel] = unstored()
+    traced: Any = unstored()  # the TracedRuns, from which the curves are drawn
 
     @property
     def is_absolute(self) -> bool:
