@@ -84,9 +84,14 @@ def _with_the_latest_builds(track: Track, bounds: list[int], rules: Rules) -> li
         return bounds
     if bounds[-2] > recent and rules.is_instance and 0 < present - earlier[-1] < DOUBLING:
         return [*bounds[:-2], bounds[-1]]
-    if bounds[-2] < recent and track.quiet[recent:].max() < (present + min(earlier)) / 2 < present:
-        return [*bounds[:-1], recent, bounds[-1]]
-    return bounds
+    best = int(np.argmin(earlier))
+    if bounds[-2] >= recent or present <= earlier[best]:
+        return bounds
+    as_before = min(
+        track.quiet[bounds[best] : bounds[best + 1]].max(), track.quiet[bounds[-2] : recent].min()
+    )
+    is_mended = track.quiet[recent:].max() < max((present + earlier[best]) / 2, as_before)
+    return [*bounds[:-1], recent, bounds[-1]] if is_mended else bounds
 
 
 def worsenings(track: Track, rules: Rules) -> list[Worsening]:
@@ -108,6 +113,12 @@ def worsenings(track: Track, rules: Rules) -> list[Worsening]:
     holders = list(range(len(spans)))
     if not rules.are_versions:
         holders = _holders(quiet.tolist(), np.diff(bounds).tolist())
+    best = holders[int(quiet[holders].argmin())]
+    if len(spans) > 2 and moves[-1] < 0 and bounds[-1] - bounds[-2] < HELD:
+        # A few builds cannot show that a recovery fell short, if the best level had such values.
+        usual = track.quiet[slice(*spans[best])]
+        if 0 < quiet[-1] - quiet[best] <= np.quantile(usual, 0.9) - median(usual):
+            own[-1], quiet[-1] = own[best], quiet[best]
     own, held = own[holders], quiet[holders]
     sizes = np.diff(held)
     remains = np.maximum(np.minimum.accumulate(held[::-1])[::-1][1:] - held[:-1], 0)

@@ -39,7 +39,7 @@ def _first_place(
 
 
 def _in_order(reasons: list[str]) -> list[str]:
-    return sorted(reasons, key=lambda reason: reason not in _TOLD_FIRST)
+    return sorted(reasons, key=lambda one: (one not in _TOLD_FIRST, one == "speed_undecided"))
 
 
 def _total_disagrees(result: GateResult, sign: int) -> bool:

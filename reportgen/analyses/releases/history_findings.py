@@ -29,7 +29,7 @@ def _description(one: Regression, result: HistoryResult) -> list[Statement]:
     sentences = [Statement("regression" if one.state == "open" else "slowed", one, result)]
     if not _is_large(one.ratio, result):
         sentences.append(Statement("adds_up", one))
-    if one.before is not None:
+    if one.now is not None:
         is_alone = len(one.instances) == 1
         sentences.append(Statement("own_values" if is_alone else "worst_values", one, result))
     elif len(one.instances) > 1:
@@ -39,9 +39,9 @@ def _description(one: Regression, result: HistoryResult) -> list[Statement]:
     return sentences
 
 
-def _consequence(result: HistoryResult) -> Statement:
+def _consequence(one: Regression, result: HistoryResult) -> Statement:
     case = "branch" if result.pull_request else "fails" if result.fails else "reported"
-    return Statement("consequence", result, case)
+    return Statement("consequence", one, result, case)
 
 
 def _open_findings(result: HistoryResult) -> Iterator[Finding]:
@@ -49,7 +49,7 @@ def _open_findings(result: HistoryResult) -> Iterator[Finding]:
     for rank, one in enumerate(result.worst[:_MOST_OPEN]):
         statement = Statement("next_regression") if rank else Statement("regressions", result)
         sentences = _description(one, result)
-        sentences.insert(2, Statement("open_too") if rank else _consequence(result))
+        sentences.insert(2, Statement("open_too") if rank else _consequence(one, result))
         yield Finding(statement, Priority.DECISION, result.keys, sentences=sentences)
 
 
@@ -103,7 +103,7 @@ def checks(outcome: Outcome[HistoryOptions, HistoryResult], study: Study) -> Ite
                 verdict="fail" if result.fails else "inconclusive",
                 fails=result.fails,
                 statement=statement,
-                details=[*details, _consequence(result)],
+                details=[*details, _consequence(one, result)],
                 figures=Statement(
                     "figures" if one.kind == "slower" else "lost_figures", one, result
                 ),

@@ -1,6 +1,7 @@
 """The options and the result of a release history."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -89,7 +90,7 @@ class Regression:
     before: float | None
     """The median of the first of those before it; null if no one machine has both values."""
     now: float | None = None
-    """The median of that instance at its present level."""
+    """The median of that instance at its present level, if the latest builds solve it."""
     rows: list[int] = unstored()
     weight: float = unstored()  # how much of it is left, for the order on page one
     is_notable: bool = unstored()  # whether page one should name it, although it is not open
@@ -156,9 +157,13 @@ class HistoryResult(Scoped):
 
     @property
     def worst(self) -> list[Regression]:
-        """Give the open regressions: lost instances first, and the weightiest of each kind."""
-        found = (one for one in self.regressions if one.state == "open")
-        return sorted(found, key=lambda one: (one.kind == "slower", -one.weight))
+        """Give the open regressions: the weightiest of each kind, then the next, and so on."""
+        found = sorted(self.regressions, key=lambda one: -one.weight)
+        kinds = (
+            [one for one in found if one.state == "open" and one.kind == kind]
+            for kind in ("unsolved", "slower", "absent")
+        )
+        return [one for rank in zip_longest(*kinds) for one in rank if one]
 
     @property
     def movements(self) -> list[Movement]:

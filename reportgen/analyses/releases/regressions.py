@@ -67,7 +67,7 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
         against_best=float(np.exp(scope.sign * np.mean([step.excess for step in steps]))),
         moved_most=[scope.instance(rows[at]) for at in order],
         before=values[0] if values else None,
-        now=values[1] if values else None,
+        now=values[1] if values and timeline.solved[rows[order[0]], -2:].any() else None,
         rows=rows,
         weight=sum(step.remains for step in steps),
         is_notable=found.state == "tolerated"

@@ -10,6 +10,7 @@ from reportgen.stats.common import Array, row_medians
 from reportgen.stats.held_levels import Rules, State, Worsening, worsenings
 
 NOTABLE = 0.25  # the slowdown of an instance that is named where the spec sets no margin for it
+_ERRATIC = 0.1  # the share of a group whose moves do not speak for it
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,13 @@ def _take_in(group: Claim, steps: dict[int, Worsening], losses: Array) -> None:
     moved = [row for row in rows if row in steps]
     rest = moves[[row not in steps for row in rows]]
     is_most = sum(steps[row].size for row in moved) >= len(rows) * step.size / 2
-    is_explained = is_most and not (len(rest) and np.median(rest) >= step.size / 2)
-    if not is_explained:
+    # A few erratic instances move a mean by chance. Had they a step, it would have been found.
+    bulk = np.sort(rest)[: len(rest) - round(_ERRATIC * len(rest) + 0.1)]
+    if len(rest) and (np.median(rest) if is_most else bulk.mean()) >= step.size / (
+        2 if is_most else 3
+    ):
         steps |= {row: step for row in rows if row not in steps or steps[row].state != "open"}
-    elif step.state == "open":
+    elif step.state == "open" and is_most:
         standing = [row for row in moved if steps[row].remains > steps[row].size / 2]
         if sum(steps[row].remains for row in standing) >= len(rows) * step.remains / 2:
             steps |= {row: replace(steps[row], state="open") for row in standing}
