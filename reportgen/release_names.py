@@ -38,7 +38,7 @@ def _stages(text: str) -> tuple[Any, ...]:
 
 @lru_cache(maxsize=1 << 15)
 def _parsed(name: str) -> tuple[str, tuple[Any, ...]] | None:
-    """The product, and a key that sorts as PEP 440, SemVer and the calendar do."""
+    """Returns the product, and a key that sorts as PEP 440, SemVer and the calendar do."""
     if match := _SAVED.fullmatch(name):
         return "saved benchmarks", (int(match[1]),)
     if len(name) >= 200 or _YEAR_LAST.search(name):
@@ -60,7 +60,7 @@ def _may_be_day_first(in_order: list[str]) -> bool:
 
 
 def release_line(names: Sequence[str]) -> list[str]:
-    """The releases of the product with the most, oldest first; none if their order is in doubt."""
+    """Orders the releases of the product with the most, oldest first, unless that is in doubt."""
     products: dict[str, list[tuple[tuple[Any, ...], str]]] = {}
     for name in names:
         if parsed := _parsed(name):
@@ -87,7 +87,7 @@ def is_dated(name: str) -> bool:
 
 
 def is_plain_version(name: str) -> bool:
-    """A version or date without a commit's hash or other additions."""
+    """Recognises a version or date without a commit's hash or other additions."""
     dated, versioned = _DATED.fullmatch(name), _VERSIONED.fullmatch(name)
     is_plain = not dated["hash"] if dated else bool(versioned and not versioned["extra"])
     return is_plain and bool(re.search(r"\d[.-]\d", name)) and "snapshot" not in name.lower()

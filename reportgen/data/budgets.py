@@ -16,7 +16,7 @@ _ALIKE = 1.1  # budgets that differ by no more than this factor
 
 
 def worth(traces: Traces, measure: str, spec: Experiment) -> Array:
-    """At each row, the run's best or latest value. It is NaN where the row has no value."""
+    """Returns the run's best or latest value at each row, and NaN where the row has none."""
     options, recorded = spec.measures[measure], traces.recorded[measure]
     rows = np.flatnonzero(~np.isnan(recorded))
     values = pd.Series(recorded[rows])
@@ -33,12 +33,12 @@ def worth(traces: Traces, measure: str, spec: Experiment) -> Array:
 
 
 def at_last_row(traces: Traces, values: Array) -> Array:
-    """For each run, the last of these values that is not NaN."""
+    """Returns, for each run, the last of these values that is not NaN."""
     return pd.Series(values).groupby(traces.run).last().to_numpy()
 
 
 def steps_of(data: Observations, measure: str) -> Steps:
-    """Each run as a step function of the budget. Statuses are not applied."""
+    """Returns each run as a step function of the budget. Statuses are not applied."""
     traces = data.runs.traces
     assert traces
     values = data.floored(measure, worth(traces, measure, data.spec))
@@ -48,13 +48,13 @@ def steps_of(data: Observations, measure: str) -> Steps:
 
 
 def along(data: Observations, measure: str, budgets: Array) -> Array:
-    """A matrix of runs × rising budgets, with NaN before a run's first record."""
+    """Returns a matrix of runs × rising budgets, with NaN before a run's first record."""
     return steps_of(data, measure).at(budgets)
 
 
 @dataclass(frozen=True, kw_only=True)
 class UnequalBudgets:
-    """Algorithms whose runs end at different budgets, each taken at its median."""
+    """Describes algorithms whose runs end at different budgets, each taken at its median."""
 
     shortest: str
     """The algorithm whose runs end first."""
@@ -111,7 +111,7 @@ def unequal_budgets(
 
 @dataclass(frozen=True, kw_only=True)
 class Fallback:
-    """Runs that count with their best value, though they ended at a worse one."""
+    """Describes runs that count with their best value, though they ended at a worse one."""
 
     runs: int
     algorithm: str  # whose runs fell furthest on average

@@ -11,13 +11,13 @@ _COMPARED = 6
 
 
 def history_in(names: Sequence[str]) -> list[str]:
-    """The versions or dated builds, oldest first. Plain numbers may be settings, so are none."""
+    """Returns the versions or dated builds, oldest first. Plain numbers may be settings."""
     line = release_line(names)
     return line if line and is_dotted(line[0]) else []
 
 
 def too_old_to_read(names: Sequence[str], entry: int, spec: Experiment) -> set[str]:
-    """Of the algorithms in an entry of `results`, those that its `last` leaves out."""
+    """Returns those algorithms of an entry of `results` that its `last` leaves out."""
     if not (last := spec.results[entry].last):
         return set()
     if not (line := release_line(names)):

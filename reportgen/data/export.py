@@ -18,7 +18,7 @@ def _names(data: Observations, rows: Any) -> Columns:
 
 
 def run_columns(data: Observations) -> Columns:
-    """A row for each run, or for each row of its trace."""
+    """Returns a row for each run, or for each row of its trace."""
     runs, traces = data.as_read, data.as_read.traces
     rows = traces.run if traces else np.arange(len(runs.cell))
     order: Any = slice(None)

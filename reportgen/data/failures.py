@@ -7,7 +7,7 @@ from reportgen.stats.common import Array
 
 
 def upper_losses(data: Observations, measure: str) -> Array:
-    """As the losses, but +∞ also where a charged run makes the value only a lower bound."""
+    """Returns the losses, with +∞ also where a charged run makes the value only a lower bound."""
     charged = data.events(measure).charged
     losses = data.scores(measure).losses
     if not charged.any():

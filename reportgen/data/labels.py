@@ -51,7 +51,7 @@ class Labels:
         return np.full(len(self), hits.any()) if hits.all() or not hits.any() else hits[self.codes]
 
     def at(self, rows: Array) -> "Labels":
-        """These rows, with all names kept."""
+        """Returns these rows, with all names kept."""
         return Labels(self.codes[rows], self.names)
 
     def take(self, rows: Array) -> "Labels":

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scores:
-    """One measure: for each run, or as a matrix of instances × algorithms.
+    """Holds one measure, for each run or as a matrix of instances × algorithms.
 
     NaN is missing. An unsolved run without a value is missing in `values`, and +∞ in `losses`,
     which are the values turned so that less is better.
@@ -32,7 +32,7 @@ class Scores:
 
 @dataclass(frozen=True)
 class Events:
-    """What happened to one measure's values: a mask over runs, but `absent` is over cells."""
+    """Says what happened to one measure's values. `absent` marks cells, and the rest runs."""
 
     missing: Array
     charged: Array
@@ -66,7 +66,7 @@ class Observations:
         return values if floor is None else np.maximum(values, floor)
 
     def optimum(self, measure: str) -> Array:
-        """Under the measure's floor, as its values are. The caller knows whether it applies."""
+        """Returns the optima, floored as the values are. The caller knows whether they apply."""
         return self.floored(measure, self.facts.optimum)
 
     def rows(self, dataset: str | None) -> slice:
@@ -81,7 +81,7 @@ class Observations:
         return by_instance[self.runs.cell // len(self.algorithms)]
 
     def _instance_limits(self) -> tuple[Array, Array]:
-        """The smallest limit on each instance, and where there were several."""
+        """Returns the smallest limit on each instance, and where there were several."""
         n, timed = len(self.instances), self.spec.limited_measure
         if self.runs.limit is None:
             limit = self.spec.measures[timed].limit if timed else np.nan
@@ -144,7 +144,7 @@ class Observations:
         return matrix.reshape(n, k)
 
     def count(self, mask: Array) -> Array:
-        """In each cell, how many of its runs are marked."""
+        """Counts the marked runs in each cell."""
         if not mask.any():
             return np.zeros(self.runs.shape, dtype=np.int32)
         return self.to_cells(np.add.reduceat(mask, self._cells.starts, dtype=np.int32), 0)
@@ -155,11 +155,11 @@ class Observations:
 
     @cached_property
     def first_runs(self) -> Array:
-        """Where each cell's runs start."""
+        """Returns where each cell's runs start."""
         return np.cumsum(self.run_counts).reshape(self.runs.shape) - self.run_counts
 
     def reduce(self, losses: Array, how: str = "mean") -> Array:
-        """Each cell's runs as one value, passing over the missing ones."""
+        """Returns each cell's runs as one value, passing over the missing ones."""
         return self.to_cells(
             self._cells.reduce(losses, how) if self.has_repeats else losses, np.nan
         )

@@ -15,7 +15,7 @@ Levels = dict[str, dict[str, str]]  # by algorithm and factor
 
 @dataclass(frozen=True)
 class Traces:
-    """The rows recorded along the runs, sorted by run and budget."""
+    """Holds the rows recorded along the runs, sorted by run and budget."""
 
     run: Array  # a row of Runs
     budget: Array  # NaN for a row from a file without budgets
@@ -28,7 +28,7 @@ class Traces:
 
 @dataclass(frozen=True)
 class Runs:
-    """One row for each run, sorted by data set, instance, algorithm and run."""
+    """Has one row for each run, sorted by data set, instance, algorithm and run."""
 
     algorithms: list[str]
     datasets: Labels  # one entry for each instance, like `instances`
@@ -48,7 +48,7 @@ class Runs:
         return len(self.instances), len(self.algorithms)
 
     def take(self, instances: Array, kept: Array | bool = True) -> "Runs":
-        """Only these instances, in this order, and of their runs those that `kept` marks."""
+        """Keeps these instances, in this order, and of their runs those that `kept` marks."""
         k, place = len(self.algorithms), np.full(len(self.instances), -1)
         place[instances] = np.arange(len(instances))
         cell = place[self.cell // k] * k + self.cell % k

@@ -33,7 +33,7 @@ _ANSWERS = {
 
 
 def means_solved(word: str, solved: list[str] | None) -> bool | None:
-    """Of a folded word; None if it is unknown."""
+    """Tells whether a folded word means success, and returns None if it is unknown."""
     if solved is not None:
         return word in map(fold, solved)
     if word in SUCCESS_WORDS:
@@ -51,5 +51,5 @@ def is_timeout(word: str) -> bool:
 
 
 def answer_of(word: str) -> tuple[str, bool] | None:
-    """The question that a solved status answers, and whether it says yes."""
+    """Returns the question that a solved status answers, and whether it says yes."""
     return _ANSWERS.get(word.partition("(")[0].strip())

@@ -23,7 +23,7 @@ class InputFile:
 
 @dataclass(frozen=True, kw_only=True)
 class Guess:
-    """A choice that the spec still marks as a guess."""
+    """Describes a choice that the spec still marks as a guess."""
 
     kind: Literal["direction", "role", "filter", "status"]
     subject: str
@@ -32,7 +32,7 @@ class Guess:
 
 @dataclass(frozen=True, kw_only=True)
 class Provenance:
-    """What only the original files can tell. A report states it, but cannot prove it."""
+    """Holds what only the original files can tell. A report states it, but cannot prove it."""
 
     files: list[InputFile]
     warnings: list[str]
@@ -112,7 +112,7 @@ def _measure(data: Observations, measure: str) -> MeasureSummary:
 
 
 def count_words(data: Observations, runs: np.ndarray) -> dict[str, int]:
-    """How often each status occurs among the marked runs."""
+    """Returns how often each status occurs among the marked runs."""
     counts: dict[str, int] = {}
     for code, count in enumerate(np.bincount(data.status.codes[runs]).tolist()):
         if count:

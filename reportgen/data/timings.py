@@ -10,7 +10,7 @@ from reportgen.stats.common import Array
 
 @dataclass(frozen=True)
 class Timings:
-    """Matrices of instances × algorithms. Times are charged, and NaN where nothing was run."""
+    """Holds matrices of instances × algorithms. Times are charged, and NaN where nothing ran."""
 
     times: Array
     solved: Array

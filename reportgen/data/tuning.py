@@ -14,7 +14,7 @@ Per = Literal["instance", "dataset", "study"]
 
 @dataclass(frozen=True, kw_only=True)
 class ChosenSetting:
-    """One algorithm's setting, on an instance, on a data set or (with neither) everywhere."""
+    """Gives one algorithm's setting on an instance, on a data set or, with neither, everywhere."""
 
     algorithm: str
     dataset: str | None
@@ -41,7 +41,7 @@ def _default_per(data: Observations, by: str) -> Per:
 
 
 def _merits(runs: pd.DataFrame) -> pd.DataFrame:
-    """For each setting, its mean loss over instances, and on how many of them it is faulty."""
+    """Gives each setting its mean loss over instances, and counts those on which it is faulty."""
     cells = runs.groupby(["group", "algorithm", "setting", "instance"]).agg(
         loss=("loss", "mean"),
         values=("loss", "count"),
@@ -61,7 +61,7 @@ def _merits(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _choose(data: Observations, by: str, per: Per) -> tuple[pd.DataFrame, np.ndarray]:
-    """The best setting of each group and algorithm, and a mask of the runs that have it."""
+    """Returns the best setting of each group and algorithm, and a mask of the runs that have it."""
     assert data.runs.setting is not None
     instance, algorithm = np.divmod(data.runs.cell, len(data.algorithms))
     groups = {"instance": instance, "dataset": data.runs.datasets.codes[instance], "study": 0}
@@ -85,7 +85,7 @@ def _choose(data: Observations, by: str, per: Per) -> tuple[pd.DataFrame, np.nda
 
 
 def tune(data: Observations, tuning: Tuning) -> Observations:
-    """The study with only the runs of the chosen settings."""
+    """Returns the study with only the runs of the chosen settings."""
     assert data.runs.setting is not None
     per = tuning.per or _default_per(data, tuning.by)
     best, kept = _choose(data, tuning.by, per)

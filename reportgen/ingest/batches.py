@@ -39,7 +39,7 @@ _NUMERIC_FACTS = ("size", "optimum", "score_zero", "score_one")
 
 @dataclass(frozen=True)
 class Batch:
-    """Runs from one file. A status of "" means that none was recorded."""
+    """Holds runs from one file. A status of "" means that none was recorded."""
 
     origin: Origin
     lines: Array
@@ -95,7 +95,7 @@ class BatchReader:
         self.numbers = NumberReader(self.table, groups, roles.options.decimal)
 
     def _key(self, role: str, captures: dict[str, str]) -> Labels | None:
-        """Cached, so that the batches of a wide file share their names."""
+        """The labels are cached, so that the batches of a wide file share their names."""
         key = (role, captures.get(role, ""))
         if key not in self.known:
             labels = self.roles.labels(role, captures)
@@ -135,7 +135,7 @@ class BatchReader:
         return self.numbers.strictly(binding.columns[0]) if binding else None
 
     def _status(self, captures: dict[str, str], rows: Array) -> tuple[list[str], Array]:
-        """The status words, and each row's index into them."""
+        """Returns the status words, and each row's index into them."""
         labels = self.roles.labels("status", captures)
         if labels is None:
             return [""], np.zeros(len(self.table), dtype=np.int32)
@@ -159,7 +159,7 @@ class BatchReader:
     def _values(
         self, measure: str, column: int, rows: Array, words: list[str], status: Array
     ) -> Array:
-        """A column's numbers. Cells that report a failure update the status in place."""
+        """Returns a column's numbers. Cells that report a failure update the status in place."""
         options, origin = self.spec.measures[measure], self.table.origin
         numbers = self.numbers.read(column)
         values = numbers.values
@@ -286,7 +286,7 @@ class BatchReader:
         return [batch for choice in self._selections() if (batch := self._batch(*choice))]
 
     def offered(self, role: str) -> list[str]:
-        """The algorithms or measures that this file could give, for a "did you mean"."""
+        """Returns the algorithms or measures that this file could give, for a "did you mean"."""
         captured = [
             b.captures.get(role) for bindings in self.roles.bound.values() for b in bindings
         ]

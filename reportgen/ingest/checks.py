@@ -12,6 +12,7 @@ from reportgen.errors import KeyPath, SpecError, listing, suggestion
 from reportgen.ingest.batches import Batch, BatchReader
 from reportgen.names import fold, likeness
 from reportgen.spec.experiment import Experiment
+from reportgen.spec.sources import CLUSTER
 
 
 def offered(readers: list[BatchReader], role: str) -> list[str]:
@@ -61,6 +62,17 @@ def check_values(data: Observations) -> None:
             raise SpecError((("measures", name), message))
 
 
+def warn_of_unused_clusters(readers: list[BatchReader]) -> None:
+    """The column never finds itself, and without it every test is too confident."""
+    for roles in (reader.roles for reader in readers):
+        headers = [roles.table.headers[at] for at in roles.unused() if roles.folded[at] == CLUSTER]
+        if headers:
+            roles.table.origin.warn(
+                f"The column {headers[0]!r} was not used. If instances come in clusters, add "
+                f"`columns: {{cluster: {headers[0]}}}`; if not, list it under `ignore`."
+            )
+
+
 def check_traces(data: Observations) -> None:
     if data.spec.traces.model_fields_set and not data.runs.traces:
         message = (
@@ -71,7 +83,7 @@ def check_traces(data: Observations) -> None:
 
 
 def _near_misses(what: str, names: list[str]) -> list[str]:
-    """A warning, if names look like one thing spelt in two ways."""
+    """Returns a warning, if names look like one thing spelt in two ways."""
     alike = defaultdict(list)
     for name in names:
         alike[likeness(name)].append(name)

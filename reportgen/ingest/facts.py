@@ -19,7 +19,7 @@ def _lookup(names: list[str], labels: Labels) -> Array:
 
 
 def matches(runs: Runs, batch: FactBatch) -> tuple[Array, Array]:
-    """Rows of the batch, and the instances that they describe."""
+    """Returns rows of the batch, and the instances that they describe."""
     theirs = pd.DataFrame({"name": _lookup(runs.instances.names, batch.keys["instance"])})
     ours = pd.DataFrame({"name": runs.instances.codes})
     if "dataset" in batch.keys and runs.datasets.names != [""]:

@@ -31,7 +31,7 @@ class Loaded:
 
 
 def _result_readers(spec: Experiment, sources: Sources) -> tuple[Experiment, list[BatchReader]]:
-    """Also the spec, with what harnesses add to it."""
+    """Also returns the spec, with what harnesses add to it."""
     reads_limit = any(measure.limit == "column" for measure in spec.measures.values())
     wanted = [role for role in (*ROLES, *spec.measures) if role != "limit" or reads_limit]
     tables = [
@@ -70,7 +70,7 @@ def _fact_readers(spec: Experiment, sources: Sources) -> Iterator[BatchReader]:
 
 
 def _maybe_cut_off(readers: list[BatchReader]) -> list[str]:
-    """Files that lack the final line end that their fellows have, after a number that is used."""
+    """Finds files that end in a number that is used, and lack the line end that others have."""
     if not any(reader.table.origin.ends_with_newline for reader in readers):
         return []
     return [
@@ -88,7 +88,7 @@ def _of_algorithms(batches: list[Batch], is_wanted: Callable[[str], bool]) -> li
 
 
 def _too_old(sources: Sources, readers: list[BatchReader]) -> set[str]:
-    """The builds that `last` leaves out, whether paths or the files' contents name them."""
+    """Returns the builds that `last` leaves out, whether paths or the files' contents name them."""
     spec, unread = sources.spec, set(sources.too_old)
     for entry in (entry for entry in sources.unordered if spec.results[entry].last):
         own = [reader for reader in readers if reader.roles.options is spec.results[entry]]
@@ -129,6 +129,8 @@ def load(spec: Experiment, files: Files) -> Loaded:
         data = tune(data, spec.tuning)
     checks.check_values(data)
     checks.check_traces(data)
+    if not any(facts.cluster):
+        checks.warn_of_unused_clusters([*readers, *fact_readers])
     inputs = [
         InputFile(
             name=origin.name,

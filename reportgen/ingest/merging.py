@@ -18,7 +18,7 @@ from reportgen.ingest.traces import cut, final_values, gather_traces
 from reportgen.names import naturally
 from reportgen.release_names import are_releases, release_line
 from reportgen.spec.experiment import Experiment
-from reportgen.spec.sources import MACHINE, SETTING
+from reportgen.spec.sources import LEVEL, MACHINE, SETTING, marked
 from reportgen.stats.common import Array
 
 # Beyond this, natural order costs more than the analysis; by length, p2 still precedes p10.
@@ -42,7 +42,7 @@ def _joined(parts: list[Array]) -> Array:
 
 
 def _extended(keys: Array, batches: list[Batch], role: str, names: list[str]) -> Array:
-    """Appends a role to the sort keys. In place, since fresh memory costs more than arithmetic."""
+    """Appends a role to the sort keys in place, since fresh memory costs more than arithmetic."""
     if len(names) > 1:
         keys *= len(names)
         keys += _codes(batches, role, names)
@@ -63,7 +63,7 @@ def _codes(batches: list[Batch], role: str, names: list[str]) -> Array:
 
 
 def _compact(keys: Array, bound: int) -> tuple[Array, Array]:
-    """As numpy.unique with the inverse, but without sorting where the keys are dense."""
+    """Does what numpy.unique does with the inverse, but without sorting where keys are dense."""
     if bound > 4 * len(keys):
         return np.unique(keys, return_inverse=True)
     present = np.zeros(bound, dtype=bool)
@@ -80,7 +80,10 @@ def _twice(batches: list[Batch], places: list[Array], place: int, measure: str) 
         if measure in batch.values
         for row in np.flatnonzero(rows == place)
     ][:2]
-    cell = ", ".join(f"{role} {labels[row]!r}" for role, labels in first.keys.items())
+    keys = {role: labels[row] for role, labels in first.keys.items() if role != SETTING}
+    cell = ", ".join(
+        f"{role.removeprefix(marked(LEVEL))} {name!r}".strip() for role, name in keys.items()
+    )
     return second.origin.fault(
         second.lines[other],
         f"a second value of {measure!r} for {cell}; the first is at "
@@ -145,7 +148,7 @@ def _algorithms(batches: list[Batch], spec: Experiment, levels: Levels) -> list[
 
 
 def _machines(batches: list[Batch], index: Array, count: int) -> tuple[Labels, bool]:
-    """Each run's machine, and whether some run has rows from two."""
+    """Returns each run's machine, and whether some run has rows from two."""
     names = ["", *filter(None, _distinct(batches, MACHINE))]
     given, codes = _codes(batches, MACHINE, names), np.zeros(count, dtype=np.int32)
     named = np.flatnonzero(given)
@@ -174,7 +177,7 @@ def _only(
 def _outcomes(
     batches: list[Batch], places: list[Array], count: int, spec: Experiment
 ) -> tuple[Labels, Array | None]:
-    """Each run's status and limit."""
+    """Returns each run's status and limit."""
     limit = None
     for batch, rows in zip(batches, places, strict=True):
         if batch.limit is not None:
@@ -186,7 +189,7 @@ def _outcomes(
 def _traced(
     batches: list[Batch], places: list[Array], count: int, spec: Experiment
 ) -> tuple[Traces, Labels, Array | None]:
-    """The traces, and each run's status and limit, which are those of its last row."""
+    """Returns the traces, and each run's status and limit, which are those of its last row."""
     index = _joined(places)
     traces, budget = gather_traces(batches, index, spec)
     ends = at_last_row(traces, traces.budget)

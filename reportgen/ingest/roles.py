@@ -17,7 +17,7 @@ _UNNAMED = re.compile(r"|unnamed: \d+|\.\.\.\d+")
 
 @dataclass(frozen=True)
 class Binding:
-    """Columns to join, and the roles that their header gives."""
+    """Holds the columns to join, and the roles that their header gives."""
 
     columns: list[int]
     captures: dict[str, str] = field(default_factory=dict)
@@ -141,7 +141,7 @@ class Roles:
         return self.bound[role][0].columns[0] if role in self.bound else None
 
     def binding(self, role: str, captures: dict[str, str]) -> Binding | None:
-        """The one that goes with a column of values whose header captured these roles."""
+        """Finds the binding that goes with a column of values whose header captured these roles."""
         fitting = (b for b in self.bound.get(role, []) if b.captures.items() <= captures.items())
         found = next(fitting, None)
         if found is None and role in self.bound:
@@ -167,7 +167,7 @@ class Roles:
         return len(self.table.text(column).names) == len(self.table)
 
     def is_row_index(self, column: int) -> bool:
-        """Whether a column merely counts the rows, as pandas' and R's index does."""
+        """Returns whether a column merely counts the rows, as pandas' and R's index does."""
         if not self.is_unnamed(column):
             return False
         cells = self.table.text(column)

@@ -59,7 +59,7 @@ def _nothing_left(runs: Runs, facts: Facts, key: str) -> SpecError:
 
 
 def _datasets(runs: Runs, files: list[FactBatch]) -> Labels:
-    """Those of the results, or else of the files of facts."""
+    """Returns the data sets of the results, or else those of the files of facts."""
     naming = [batch for batch in files if "dataset" in batch.keys]
     if runs.datasets.names != [""] or not naming:
         return runs.datasets

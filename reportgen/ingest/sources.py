@@ -94,7 +94,7 @@ class Sources:
         )
 
     def _open(self, key: KeyPath) -> Iterator[tuple[Table, Captures]]:
-        """Each table of an entry, with the roles that are constant for it."""
+        """Yields each table of an entry, with the roles that are constant for it."""
         options, matches = self.entries[key], self.matches[key]
         if options.path is None:
             name = f"DataFrame {int(key[1]) + 1}" if key[1:] else "DataFrame of instances"

@@ -15,7 +15,7 @@ _is_total = lru_cache(maxsize=1 << 13)(is_total)  # the files of a history repea
 
 
 class _Labeller:
-    """What a row is called: by its instance, else by the first words in it."""
+    """Says what a row is called: by its instance, or else by the first words in it."""
 
     def __init__(self, roles: Roles) -> None:
         table, instance = roles.table, roles.column("instance")
@@ -43,7 +43,7 @@ class _Labeller:
         return first if is_sum or not name else name
 
     def columns(self) -> list[Labels]:
-        """Those in which a total is recognised in any row."""
+        """Returns the columns in which a total is recognised in any row."""
         if self.instances:
             return [self.instances]
         usable = {0, self.first} - self.naming
@@ -51,13 +51,13 @@ class _Labeller:
 
 
 def _is_note(roles: Roles, row: int) -> bool:
-    """A line of text below the table, or an instance without a single value."""
+    """Recognises a line of text below the table, or an instance without a single value."""
     cells = (c[row] if isinstance(c, Labels) else c.values[row] for c in roles.table.columns)
     return sum(cell == cell and cell != "" for cell in cells) == 1
 
 
 def find_totals(roles: Roles) -> tuple[Array, list[str]]:
-    """A mask of the rows, and their labels."""
+    """Returns a mask of the rows, and their labels."""
     label, count = _Labeller(roles), len(roles.table)
     found = np.zeros(count, dtype=bool)
     for cells in label.columns():

@@ -19,7 +19,7 @@ _COUNTED = re.compile(r".*(step|epoch|iteration|evaluation|episode|generation|fr
 
 
 def budget_unit(readers: list[BatchReader], spec: Experiment) -> str | None:
-    """The spec's, or else what the header of the budget says, if all files agree on it."""
+    """Returns the spec's unit, or else what the budget's header says, if all files agree on it."""
     headers = {
         reader.table.headers[binding.columns[0]]
         for reader in readers

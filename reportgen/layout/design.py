@@ -22,7 +22,7 @@ def _said(macro: str, *arguments: object) -> Statement:
 
 
 def _most_unequal(chosen: list[ChosenSetting]) -> tuple[ChosenSetting, ChosenSetting]:
-    """The two choices, made in one place, whose numbers of settings differ most."""
+    """Returns the two choices, made in one place, whose numbers of settings differ most."""
     together = defaultdict(list)
     for one in chosen:
         together[one.dataset, one.instance].append(one)
@@ -60,7 +60,7 @@ def design_caveats(evaluation: Evaluation) -> list[Statement]:
 
 
 def show_design(section: SectionBuilder, evaluation: Evaluation) -> None:
-    """The sentences that follow the overview of the data, in either layout."""
+    """Adds the sentences that follow the overview of the data, in either layout."""
     own, spec, summary = replace(section, template=_TEMPLATE), evaluation.spec, evaluation.summary
     if summary.trace_rows:
         own.say("traces", spec.traces, evaluation.study.provenance.budget_unit)
@@ -86,7 +86,7 @@ def _choices(chosen: list[ChosenSetting], by: str, study: Study) -> Grid:
 
 
 def _tally(chosen: list[ChosenSetting], study: Study) -> list[Column]:
-    """For each algorithm, the setting that was chosen most often."""
+    """Gives each algorithm the setting that was chosen most often."""
     own = [[one for one in chosen if one.algorithm == name] for name in study.data.algorithms]
     counts = [Counter(one.setting for one in choices) for choices in own]
     settings, times = zip(*(count.most_common(1)[0] for count in counts), strict=True)
@@ -101,7 +101,7 @@ def _tally(chosen: list[ChosenSetting], study: Study) -> list[Column]:
 
 
 def show_tuning(results: SectionBuilder, evaluation: Evaluation) -> None:
-    """The section that says which settings were chosen."""
+    """Adds the section that says which settings were chosen."""
     summary, tuning, study = evaluation.summary.tuning, evaluation.spec.tuning, evaluation.study
     if not (summary and tuning):
         return

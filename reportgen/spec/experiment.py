@@ -158,12 +158,12 @@ class Experiment(Model):
 
     @property
     def parameters(self) -> list[str]:
-        """The headers that describe a configuration or a setting."""
+        """Returns the headers that describe a configuration or a setting."""
         return [*self.factors, *(self.tuning.over if self.tuning else [])]
 
     @property
     def compared_measures(self) -> list[str]:
-        """Those of an analysis that names none: all but the one by which settings were chosen."""
+        """An analysis that names no measures takes all but the one that chose the settings."""
         by = self.tuning.by if self.tuning else None
         return [name for name in self.measures if name != by] or list(self.measures)
 
@@ -179,7 +179,7 @@ class Experiment(Model):
 
     @property
     def optimum_owners(self) -> list[str]:
-        """The measures that the optimum belongs to; without `optimum_of`, may belong to."""
+        """The optimum belongs to these measures or, without `optimum_of`, may belong to them."""
         if self.optimum_of or len(self.measures) == 1:
             return as_list(self.optimum_of or next(iter(self.measures)))
         claimed = [self.measure_of(claim) for claim in self.hypotheses if claim.against_optimum]
@@ -189,6 +189,6 @@ class Experiment(Model):
         return self.optimum_of is not None and measure not in self.optimum_owners
 
     def has_optimum(self, measure: str) -> bool:
-        """Whether an optimum, if one is given, is beyond doubt this measure's."""
+        """Returns whether an optimum, if one is given, is beyond doubt this measure's."""
         owners = self.optimum_owners
         return measure in owners and (self.optimum_of is not None or len(owners) == 1)

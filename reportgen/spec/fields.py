@@ -66,7 +66,7 @@ def as_list(value: Any) -> Any:
 
 
 def stands_for(key: str) -> Callable[[Any], Any]:
-    """A validator that reads a bare value as the mapping of this key to it."""
+    """Returns a validator that reads a bare value as the mapping of this key to it."""
 
     def expand(value: Any) -> Any:
         if type(value).__name__ == "DataFrame":
@@ -77,7 +77,7 @@ def stands_for(key: str) -> Callable[[Any], Any]:
 
 
 def number_or(*words: str) -> Callable[[Any], Any]:
-    """A validator that gives one message where a union would give one for each member."""
+    """Returns a validator that gives one message where a union would give one for each member."""
 
     def read(value: Any) -> Any:
         if isinstance(value, str) and value in words:

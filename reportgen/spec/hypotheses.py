@@ -24,7 +24,7 @@ class Design(Model):
 
     @property
     def goal(self) -> Literal["refute", "establish"]:
-        """What the test is planned to do."""
+        """Returns what the test is planned to do."""
         p1 = self.p0 if self.p1 is None else self.p1
         return "establish" if {1: p1 > self.p0, 2: p1 < self.p0}.get(self.case) else "refute"
 

@@ -33,7 +33,7 @@ AnalysisId = Annotated[Name, RefersTo("earlier analysis")]
 
 
 def parts_of(annotation: Any) -> Iterator[Any]:
-    """A type, and all the types and marks within it, the outermost first."""
+    """Returns a type, and all the types and marks within it, the outermost first."""
     yield annotation
     for argument in get_args(annotation):
         yield from parts_of(argument)

@@ -35,7 +35,7 @@ def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
 
 
 def _follow(root: type[BaseModel], location: KeyPath) -> tuple[KeyPath, list[str]]:
-    """The location without union tags, and the keys that are allowed beside its last one."""
+    """Returns the location without union tags, and the keys allowed beside its last one."""
     models, path, allowed = [root], [], []
     is_name = False
     for step in location:

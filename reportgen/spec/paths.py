@@ -7,7 +7,7 @@ from reportgen.spec.sources import CAPTURE
 
 
 def _private_folders(pattern: str) -> int:
-    """How many leading parts to hide: folders outside the spec's may name a user or a host."""
+    """Counts the leading parts to hide: folders outside the spec's may name a user or a host."""
     parts = PurePosixPath(pattern.replace("\\", "/")).parts
     if not (PureWindowsPath(pattern).anchor or ".." in parts or pattern.startswith("~")):
         return 0

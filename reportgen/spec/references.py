@@ -19,7 +19,7 @@ Known = dict[Referent, list[str]]
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What the spec may say in an analysis of one kind."""
+    """Holds what the spec may say in an analysis of one kind."""
 
     options: type[Options]
     exhibits: list[str]
@@ -48,7 +48,7 @@ def _analyses(
 
 
 def unknown_names(content: Content, kinds: Mapping[str, Vocabulary], known: Known) -> Faults:
-    """In the hypotheses and analyses, for those sorts of name that are `known`."""
+    """Checks the hypotheses and analyses, for those sorts of name that are `known`."""
     for path, claim in entries(content, "hypotheses", "id"):
         yield from _faults_in(path, claim, Hypothesis, known)
     for path, entry, kind in _analyses(content, kinds):
@@ -70,7 +70,7 @@ def _analysis_faults(content: Content, kinds: Mapping[str, Vocabulary]) -> Fault
 
 
 def reference_faults(content: Content, kinds: Mapping[str, Vocabulary]) -> Faults:
-    """All that can be told without reading the data."""
+    """Finds every fault that can be told without reading the data."""
     claims = entries(content, "hypotheses", "id")
     ids = [(path, claim.get("id")) for path, claim in claims]
     known: Known = {"hypothesis": names_in([name for _, name in ids])}

@@ -17,19 +17,19 @@ ROLES = (*KEY_ROLES, "status", "limit", *FACT_ROLES, "measure", "value")
 # Later roles are never taken from a header's own name. A measure of the same name prevails.
 BUDGET, MACHINE, CLUSTER = "budget", "machine", "cluster"
 NAMED_FACT_ROLES = (CLUSTER, "score_zero", "score_one")
-LEVEL, SETTING = "level", "setting"  # of a factor, and under tuning
+LEVEL, SETTING = "level", "tuned_setting"  # of a factor, and under tuning
 _MARKED = re.compile(r"\[(\w+)\].*")
 
 CAPTURE = re.compile(r"\{(\w+)\}")
 
 
 def marked(role: str, detail: str = "") -> str:
-    """The header by which a report's own data give a later role."""
+    """Returns the header by which a report's own data give a later role."""
     return f"[{role}] {detail}".strip()
 
 
 def marked_role(header: str) -> str | None:
-    """The role that a marked header gives. Each factor's level is a role of its own."""
+    """Returns the role that a marked header gives. Each factor's level is a role of its own."""
     match = _MARKED.fullmatch(header)
     return match and (header if match[1] == LEVEL else match[1])
 
@@ -38,7 +38,7 @@ _Line = Annotated[int, Field(ge=1, le=1000)]
 
 
 def _lines(value: Any) -> Any:
-    """One message, where the union would give one for each member."""
+    """Gives one message, where the union would give one for each member."""
     lines = [str(line) for line in as_list(value)]
     if not lines or not all(re.fullmatch(r"[1-9]\d{0,2}|1000", line) for line in lines):
         raise ValueError("write a line from 1 to 1000, or a list of them")

@@ -35,7 +35,7 @@ def _as_detected(raw: bytes, file: str) -> tuple[bytes, str | None]:
 
 
 def to_utf8(raw: bytes, file: str, encoding: str | None = None) -> tuple[bytes, str | None]:
-    """UTF-8 with Unix line ends, and the encoding's name if it had to be guessed."""
+    """Returns UTF-8 with Unix line ends, and the encoding's name if it had to be guessed."""
     if not raw:
         return raw, None
     content, guess = _as_declared(raw, file, encoding) if encoding else _as_detected(raw, file)

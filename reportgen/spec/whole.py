@@ -14,7 +14,7 @@ class WholeSpec(Experiment):
 
 
 def as_content(spec: WholeSpec) -> dict[str, Any]:
-    """What was written, as plain values."""
+    """Returns what was written, as plain values."""
     content = spec.model_dump(exclude_unset=True, exclude_none=True)
     if spec.analyses:
         written = zip(spec.analyses, content["analyses"], strict=True)

@@ -25,7 +25,7 @@ class Positions:
     lines: dict[KeyPath, int]
 
     def line(self, path: KeyPath) -> int | None:
-        """Of this key, or of the nearest one above it that was written."""
+        """Returns the line of this key, or of the nearest one above it that was written."""
         while path and path not in self.lines:
             path = path[:-1]
         return self.lines.get(path)
@@ -141,7 +141,7 @@ def _syntax_error(error: YAMLError, text: str, file: str) -> ReportgenError:
 
 
 def read_yaml(raw: bytes, file: str) -> tuple[Any, Positions, list[tuple[KeyPath, str]]]:
-    """The content, where each key stands, and the faults that do not stop the reading."""
+    """Returns the content, where each key stands, and the faults that do not stop the reading."""
     if len(raw) > limits.SPEC_BYTES:
         message = f"over {limits.SPEC_BYTES:,} bytes, the limit for a spec. Is this a result file?"
         raise fault(file, None, message)

@@ -34,7 +34,7 @@ class Recomputed:
 
 
 def safe_spec(report: OpenedReport) -> tuple[Spec, Positions]:
-    """The spec, provided that it names no file but the report's own."""
+    """Returns the spec, provided that it names no file but the report's own."""
     if not {embedding.SPEC, embedding.DATA} <= set(report.files):
         raise ReportgenError(f"{embedding.SPEC} or {embedding.DATA} was removed from the report.")
     kinds = RecordedPlugins(report.manifest.plugins).kinds
@@ -76,7 +76,7 @@ def _shown_options(name: str, analysis: dict[str, Any]) -> dict[str, Any]:
 
 
 def _resolved(report: OpenedReport, stated: dict[str, Any], spec: Spec) -> list[Options]:
-    """The default analyses of the release that wrote the report."""
+    """Returns the default analyses of the release that wrote the report."""
     try:
         entries = report.manifest.analyses or [
             _shown_options(*a) for a in stated["analyses"].items()

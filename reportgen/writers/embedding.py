@@ -31,7 +31,7 @@ MANIFEST, SPEC, DATA, FACTS, RESULTS = (
 
 
 class PrintedClaim(BaseModel):
-    """A finding or a caveat, as it was printed."""
+    """Records a finding or a caveat as it was printed."""
 
     id: str
     is_caveat: bool
@@ -74,7 +74,7 @@ def file_keys(has_facts: bool, has_traces: bool) -> dict[str, Any]:
 
 
 def inputs(spec: WholeSpec, data: Observations) -> dict[str, bytes] | None:
-    """A spec and data that build the same results; None if they are too large to carry."""
+    """Returns a spec and data that build the same results; None if they are too large to carry."""
     if data.tuned:
         data = data.tuned.candidates  # so that the choice can be checked too
     if (

@@ -136,7 +136,9 @@ def test_a_failed_run_has_no_value_unless_its_status_is_accepted(project):
 def test_whoever_is_held_back_by_failures_is_named(project):
     table = pd.concat(rows("cost", a={1: 1}, b={1: 5}).assign(run=run) for run in (1, 2))
     report = project.build(COST + ANYTIME, table.assign(status=["crash", "ok", "ok", "ok"]))
-    assert "a does not lead, since 1 of its 2 runs failed" in report.findings[0]
+    said = " ".join([*report.findings, *report.caveats])
+    assert "a does not lead, since 1 of its 2 runs failed or had no value; without these" in said
+    assert "against" not in said
 
 
 def test_runs_that_end_at_different_budgets_are_told(project):

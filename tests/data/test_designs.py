@@ -83,6 +83,13 @@ def test_clusters_and_reference_scores(project):
     np.testing.assert_equal(data.facts.score_one, [10, 20, np.nan])
 
 
+def test_a_column_of_clusters_that_is_not_used_draws_a_warning(project):
+    rows = "instance,algorithm,cluster,cost\np,a,x,1\nq,a,y,2"
+    spec = "results: [{path: results.csv}]\nanalyses: [summary]\n" + COST
+    assert "columns: {cluster: cluster}" in " ".join(project.build(spec, rows).warnings)
+    assert not project.build(spec.replace(".csv", ".csv, ignore: cluster")).warnings
+
+
 def test_renames_are_followed_to_their_end(project):
     spec = "results: [results.csv]\nbuilds: {renamed: {a: b, b: c}, accepted: []}\n" + COST
     data = read(project, spec, "algorithm,instance,cost\n1.0,a,1\n1.1,b,2\n1.2,c,3")

@@ -81,6 +81,15 @@ def test_algorithms_may_have_their_own_parameters_or_none(project):
     assert [c.setting for c in read(project, spec, rows).tuned.chosen] == ["", "c=2", "depth=5"]
 
 
+def test_rows_that_no_parameter_tells_apart_are_refused(project):
+    rows = "instance,algorithm,lr,depth,valid,test\np,a,1,2,.1,.1\np,a,1,3,.2,.2"
+    message = project.error(tuned(), rows)
+    assert (
+        "results.csv:3: a second value of 'valid' for instance 'p', algorithm 'a', lr '1';"
+        in message
+    )
+
+
 def test_defaults_leave_out_the_measure_that_chose(project):
     report = project.build(tuned(), sweep().drop(columns="dataset"))
     results = [r for one in report.analyses.values() for r in one.results]

@@ -32,7 +32,7 @@ def _rounded(budgets: Array) -> Array:
 
 
 def _budgets(options: AnytimeOptions, runs: TracedRuns) -> tuple[Array, float]:
-    """The budgets to compare at, and the one from which the lead is followed."""
+    """Returns the budgets to compare at, and the one from which the lead is followed."""
     if options.budgets:
         return np.array(options.budgets), min(options.budgets)
     last = float(runs.ends.max())
@@ -79,7 +79,7 @@ def _courses(runs: TracedRuns, budgets: Array, target: float) -> list[Course]:
 
 
 def _dominant(runs: TracedRuns) -> str | None:
-    """An instance whose scale gives it far more weight in the means than the others have."""
+    """Returns an instance whose scale gives it far more weight in the means than others have."""
     if runs.scale == "normalised" or len(runs.pool.rows) == 1:
         return None
     if runs.scale == "value":
@@ -141,8 +141,9 @@ def _standing(r: AnytimeResult, study: Study) -> Iterator[Statement]:
     losses = {name: sign * mean for name, mean in means.items() if mean is not None}
     rivals = [one for one in r.algorithms if one.algorithm in set(losses) - set(leaders)]
     rival = min(rivals, key=lambda one: losses[one.algorithm], default=None)
-    yield Statement("margin", r, rival)
-    if rival and losses[rival.algorithm] <= losses[leaders[0]]:
+    is_held_back = rival and losses[rival.algorithm] <= losses[leaders[0]]
+    yield Statement("margin", r, None if is_held_back else rival)
+    if is_held_back:
         yield Statement("held_back", r, rival, is_vital=True)
 
 

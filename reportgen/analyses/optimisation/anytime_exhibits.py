@@ -32,7 +32,7 @@ EXHIBITS = Exhibits(
 
 
 def _grid(runs: TracedRuns, changes: list[LeadChange]) -> Array:
-    """Recorded budgets, among them those on either side of a change of lead."""
+    """Returns recorded budgets, among them those on either side of a change of lead."""
     recorded = np.union1d(runs.recorded, runs.ends.max())
     if runs.scale == "gap":  # on a log scale
         recorded = recorded[recorded > 0] if recorded[-1] else np.ones(1)
@@ -51,7 +51,7 @@ def _drawn_until(curves: convergence.Curves, ends: Array) -> convergence.Curves:
 
 
 def curves_of(r: AnytimeResult) -> tuple[convergence.Curves, list[convergence.Panel]]:
-    """The mean curves, and those of each instance if there are few."""
+    """Returns the mean curves, and those of each instance if there are few."""
     runs: TracedRuns = r.traced
     grid, n, k = _grid(runs, r.lead_changes), r.n, len(r.algorithms)
     cell = [runs.algorithm, runs.instance]

@@ -105,5 +105,5 @@ class AnytimeResult(PoolResult):
 
     @property
     def last(self) -> int:
-        """The place of the largest among the budgets."""
+        """Returns the place of the largest among the budgets."""
         return self.budgets.index(max(self.budgets))

@@ -107,7 +107,7 @@ def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
 
 
 def _usable(pool: Pool) -> tuple[Pool, Array]:
-    """The instances that all ran and that have a value, and the smallest loss on each."""
+    """Returns the instances that all ran and that have a value, and the smallest loss on each."""
     data = pool.data
     losses = pool.sign * data.runs.recorded[pool.measure]
     counted = np.where(data.events(pool.measure).valueless, np.nan, losses)
