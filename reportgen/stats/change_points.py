@@ -72,15 +72,17 @@ def _odd(levels: Array, sd: float) -> Array:
 def _best_ramp(levels: Array) -> tuple[float, int, int, Array]:
     """Fit a slope between two levels; give the squared error, the slope's ends, and the fit."""
     n, centred = len(levels), levels - levels.mean()
-    best = np.inf, 0, 0, levels
-    grid = np.unique(np.linspace(0, n - 1, 30).round().astype(int)).tolist()
-    for start, end in ((a, b) for a in grid for b in grid if b - a >= _SHORTEST_DRIFT):
-        ramp = np.clip(np.arange(n), start, end).astype(float)
-        ramp -= ramp.mean()
-        fit = ramp * (ramp @ centred) / (ramp @ ramp)
-        if (error := float(np.sum((centred - fit) ** 2))) < best[0]:
-            best = error, start + 1, end, fit + levels.mean()
-    return best
+    grid = np.unique(np.linspace(0, n - 1, 30).round().astype(int))
+    starts, ends = (grid[at] for at in np.nonzero(grid - grid[:, None] >= _SHORTEST_DRIFT))
+    if not len(starts):
+        return np.inf, 0, 0, levels
+    ramps = np.clip(np.arange(float(n)), starts[:, None], ends[:, None])
+    ramps -= ramps.mean(axis=1, keepdims=True)
+    products, squares = ramps @ centred, np.einsum("ij,ij->i", ramps, ramps)
+    best = int(np.argmax(products**2 / squares))
+    fit = ramps[best] * products[best] / squares[best]
+    error = float(np.sum((centred - fit) ** 2))
+    return error, int(starts[best]) + 1, int(ends[best]), fit + levels.mean()
 
 
 def _step(levels: Array, low: int, at: int, high: int, variance: float) -> Shift:
