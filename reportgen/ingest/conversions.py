@@ -35,25 +35,38 @@ class _Column:
         return self.roles.table.fault((self.rows & self.units.where(unit.__eq__)).argmax(), message)
 
 
-def _unit_column(roles: Roles, column: int, name: str, spec: Experiment) -> Labels | None:
+def _columns_of_units(roles: Roles) -> dict[str, int]:
+    """Returns the columns of text whose headers end in `unit` or `units`, and that have no role."""
+    bound = {at for bindings in roles.bound.values() for one in bindings for at in one.columns}
+    ignored = set(map(fold, roles.options.ignore))
+    return {
+        header.removesuffix("s"): at
+        for at, header in enumerate(roles.folded)
+        if header.endswith(("unit", "units"))
+        and not (at in bound or header in ignored or is_numeric(roles.table, at))
+    }
+
+
+def _unit_column(
+    roles: Roles, column: int, name: str, spec: Experiment, offered: dict[str, int]
+) -> Labels | None:
     """A column headed only `unit` may be about another column, so it must suit the measure."""
     table, header = roles.table, roles.folded[column]
     own = [f"{start}{gap}unit" for start in (header, fold(name)) for gap in (" ", ".", "")]
     parent, _, last = header.rpartition(".")
-    for wanted in [*own, f"{parent}.unit", "unit"]:
-        found = [at for at in roles.unused() if roles.folded[at] in (wanted, f"{wanted}s")]
-        if not found or is_numeric(table, found[0]):
-            continue
-        units = table.text(found[0])
-        kind = kind_of(spec.measures[name].unit) or ("time" if spec.is_time(name) else None)
-        suits = any(conversion(unit, DEFAULT_UNITS.get(kind or "", "")) for unit in units.names)
-        is_alone = not any(is_numeric(table, other) for other in roles.unused())
-        is_meant = wanted in own or last in _ANY_AMOUNT or (is_alone and len(spec.measures) == 1)
-        return units if suits or is_meant else None
-    return None
+    found = next((one for one in [*own, f"{parent}.unit", "unit"] if one in offered), None)
+    if not found:
+        return None
+    units = table.text(offered[found])
+    kind = kind_of(spec.measures[name].unit) or ("time" if spec.is_time(name) else None)
+    suits = any(conversion(unit, DEFAULT_UNITS.get(kind or "", "")) for unit in units.names)
+    if suits or found in own or last in _ANY_AMOUNT:
+        return units
+    is_alone = len(spec.measures) == 1 and not any(is_numeric(table, at) for at in roles.unused())
+    return units if is_alone else None
 
 
-def _units(roles: Roles, column: int, name: str, spec: Experiment) -> Labels | None:
+def _units(roles: Roles, column: int, beside: Labels | None) -> Labels | None:
     table = roles.table
     if table.harness:
         unit = table.harness.units.get(table.headers[column])
@@ -62,7 +75,7 @@ def _units(roles: Roles, column: int, name: str, spec: Experiment) -> Labels | N
         return Labels.constant(unit, len(table)) if unit else None
     if table.is_exact:
         return None
-    in_cells, beside = cell_units(table, column), _unit_column(roles, column, name, spec)
+    in_cells = cell_units(table, column)
     if in_cells is None or beside is None:
         return in_cells or beside
     pairs = zip(in_cells.tolist(), beside.tolist(), strict=True)
@@ -75,8 +88,10 @@ def _columns(roles: Roles, name: str, spec: Experiment) -> Iterator[_Column]:
     for binding in roles.bound.get("value", []):
         if measures := roles.labels("measure", binding.captures):
             places.append((binding.columns[0], measures.renamed(fold).where(fold(name).__eq__)))
+    offered = _columns_of_units(roles)
     for column, rows in places:
-        if units := _units(roles, column, name, spec):
+        beside = _unit_column(roles, column, name, spec, offered) if offered else None
+        if units := _units(roles, column, beside):
             yield _Column(roles, column, rows & holds_amounts(roles.table, column), units)
         else:
             yield _Column(roles, column, rows, Labels.constant("", len(rows)))

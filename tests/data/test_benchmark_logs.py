@@ -326,3 +326,9 @@ def test_a_mutated_file_gives_a_result_or_our_error(content):
     with suppress(ReportgenError):
         spec = Spec(results=["r"], measures={"time": {"direction": "minimize"}})
         load(spec, Memory({"r": content}))
+
+
+def test_cases_of_benchmarkdotnet_that_are_printed_alike_stay_apart(project):
+    content = "A title, above\n" + DOTNET_CSV.replace(",10,", ",Int[],").replace(",20,", ",Int[],")
+    times = {"Sum up(N=Int[])": 1506.6, "Sum up(N=Int[] #2)": 2500, "Fails": None}
+    assert read(project, content, NS, ONE).table() == {"A": times}

@@ -100,3 +100,9 @@ def test_a_conversion_by_way_of_a_third_unit_is_the_direct_one(one, between, oth
 
     indirect = convert(convert(value, one, between), between, other)
     assert indirect == pytest.approx(convert(value, one, other), rel=1e-9, abs=0)
+
+
+def test_a_column_of_units_counts_under_where_and_not_under_ignore(project):
+    content = "instance,time,unit\np,500,ms\n"
+    for option, value in ("where: {unit: ms}", 0.5), ("ignore: [unit]", 500):
+        assert read(project, content, time("s"), f"{ONE}, {option}").table() == {"A": {"p": value}}

@@ -1,6 +1,7 @@
 """The JSON and CSV reports of BenchmarkDotNet."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -34,8 +35,7 @@ class _Case:
 
 
 def _is_csv(content: Content) -> bool:
-    headers = csv_headers(content)
-    return {"Method", "Job"} <= set(headers) and bool({"Jit", "WarmupCount"} & set(headers))
+    return {"Method", "Job", "WarmupCount"} <= set(csv_headers(content))
 
 
 def recognises(content: Content) -> bool:
@@ -109,15 +109,19 @@ def _csv_cases(content: Content) -> Iterator[_Case]:
 def _measurements(cases: list[_Case], is_one_algorithm: bool) -> Iterator[Measurement]:
     """A file on its own compares its jobs, or its methods if it has only one job."""
     has_jobs = len({case.job for case in cases}) > 1
+    seen = Counter[tuple[str, str, str]]()
     for case in cases:
-        instance = f"{case.method}({case.parameters})" if case.parameters else case.method
+        # Different arguments may be printed alike, as arrays and long strings are.
+        seen[key := (case.method, case.parameters, case.job)] += 1
+        setting = case.parameters if seen[key] == 1 else f"{case.parameters} #{seen[key]}".strip()
+        instance = f"{case.method}({setting})" if setting else case.method
         suffixes = (f" [{case.job}]" if is_one_algorithm else None,)
         if is_one_algorithm:
             roles = {}
         elif has_jobs:
             roles = {"algorithm": case.job}
         else:
-            instance, roles = case.parameters or "all", {"algorithm": case.method}
+            instance, roles = setting or "all", {"algorithm": case.method}
         for values in case.runs or [{"time": None}]:
             status = "ok" if case.runs else "crash"
             yield Measurement(instance, values, case.line, status, suffixes, roles)

@@ -65,32 +65,32 @@ def xml_events(content: Content, harness: str) -> Iterator[tuple[str, ElementTre
     return ElementTree.iterparse(text, ("start", "end"))
 
 
-def _top(content: Content) -> tuple[str, str]:
-    """Returns the first line that is no remark, and the separator that it holds most often."""
-    lines = content.head.split("\n", 20)[:20]
-    top = next((line for line in lines if not (is_remark([line]) or "sep=" in line[:5])), "")
-    return top, max(",;\t", key=top.count)
+def _top(content: Content) -> tuple[int, str, str]:
+    """Returns the number, text and separator of the first line that is as wide as a header."""
+    lines = [] if content.at() else content.head.split("\n", 20)[:20]  # JSON has no header
+    for number, line in enumerate(lines, 1):
+        separator = max(",;\t", key=line.count)
+        if sum(map(bool, line.split(separator))) > 3 and not is_remark([line]):
+            return number, line, separator
+    return 0, "", ","
 
 
 def csv_headers(content: Content) -> list[str]:
-    top, separator = _top(content)
-    return [cell.strip('" ') for cell in top.split(separator)]
+    _, top, separator = _top(content)
+    return [clean(cell.strip('" ')) for cell in top.split(separator)]
 
 
 def csv_records(content: Content) -> Iterator[tuple[int, dict[str, str]]]:
     """Yields the rows of a harness's own CSV, each with its line."""
     content.check_size()
-    headers: list[str] = []
-    for line, row in split_rows(content.origin, content.data, _top(content)[1]):
+    (start, _, separator), headers = _top(content), csv_headers(content)
+    for line, row in split_rows(content.origin, content.data, separator):
         cells = list(map(clean, row))
-        if is_remark(cells) or cells == headers or cells[0].startswith("sep="):
+        if line <= start or is_remark(cells) or cells == headers:
             continue
-        if not headers:
-            headers = cells
-        elif len(cells) != len(headers):
+        if len(cells) != len(headers):
             raise Malformed(line, f"this row has {len(cells)} of {len(headers)} cells")
-        else:
-            yield line, dict(zip(headers, cells, strict=True))
+        yield line, dict(zip(headers, cells, strict=True))
 
 
 def build_name(seconds: float, commit: str) -> str:

@@ -16,6 +16,7 @@ from reportgen.readers.harnesses.common import (
     understood,
 )
 from reportgen.readers.json_files import flatten
+from reportgen.readers.numbers import is_number
 from reportgen.readers.table import Harness, Table
 from reportgen.readers.units import size_of
 
@@ -105,15 +106,18 @@ def read_csv(content: Content) -> Table:
         for line, row in rows:
             if _is_secondary(row["Benchmark"], names):
                 continue
-            if not size_of(row["Unit"]):
-                raise Malformed(line, f"it has the unit {row['Unit']!r}")
+            # JMH writes the locale's decimal mark, and never groups digits.
+            score, unit, mode = row["Score"].replace(",", "."), row["Unit"], row["Mode"]
+            if not (size_of(unit) and mode in _DIRECTIONS and (is_number(score) or score == "NaN")):
+                raise Malformed(
+                    line, f"it has the score {score!r} in {unit!r}, of the mode {mode!r}"
+                )
             parameters = {
                 k.removeprefix("Param: "): v for k, v in row.items() if v and "Param: " in k
             }
-            # JMH writes the locale's decimal mark, and never groups digits.
-            metric = {"score": row["Score"].replace(",", "."), "scoreUnit": row["Unit"]}
+            metric = {"score": score, "scoreUnit": unit}
             every.append(
-                {"benchmark": row["Benchmark"], "mode": row["Mode"], "threads": row.get("Threads")}
+                {"benchmark": row["Benchmark"], "mode": mode, "threads": row.get("Threads")}
                 | {"params": parameters, "primaryMetric": metric, "line": line}
             )
         return table_of(content, _all_runs(every), _harness(every))

@@ -52,16 +52,20 @@ def unknown_unit(unit: str) -> str | None:
 
 
 def _full_names(every: list[Measurement]) -> list[str]:
+    kinds = {(one.instance, one.suffixes) for one in every}
     seen = defaultdict(set)
-    for one in every:
-        for at, suffix in enumerate(one.suffixes):
+    for name, suffixes in kinds:
+        for at, suffix in enumerate(suffixes):
             if suffix is not None:
-                seen[one.instance, at].add(suffix)
-    return [
-        one.instance
-        + "".join(s for at, s in enumerate(one.suffixes) if s and len(seen[one.instance, at]) > 1)
-        for one in every
-    ]
+                seen[name, at].add(suffix)
+    full = {
+        (name, suffixes): name
+        + "".join(
+            suffix for at, suffix in enumerate(suffixes) if suffix and len(seen[name, at]) > 1
+        )
+        for name, suffixes in kinds
+    }
+    return [full[one.instance, one.suffixes] for one in every]
 
 
 def _selected(content: Content, every: list[Measurement], order: list[str]) -> list[str]:
