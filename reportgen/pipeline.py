@@ -1,7 +1,6 @@
 """The stages of a build, in order."""
 
 from collections.abc import Iterable
-from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from reportgen.report import Analysed, Report, write_report
 from reportgen.spec.whole import as_content
 from reportgen.spec_file import AnySpec, SpecFile, named_kinds, open_spec
 from reportgen.writers.registry import chosen_formats
+from reportgen.writers.workers import Pool
 
 
 def analyse(
@@ -55,7 +55,7 @@ def run_build(
     *,
     layout: str | None = None,
     flags: dict[str, str] | None = None,
-    pool: Executor | None = None,
+    pool: Pool | None = None,
 ) -> Report:
     """Builds a report. `layout` overrides the spec's, and `flags` the options of its analyses."""
     chosen, source = chosen_formats(formats), open_spec(spec)

@@ -1,7 +1,6 @@
 """Writing an analysed study in the chosen formats, and what `reportgen.build` returns."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,6 +19,7 @@ from reportgen.writers.edition import Edition
 from reportgen.writers.pdf import missing_library
 from reportgen.writers.publishing import publish
 from reportgen.writers.registry import DEFAULT_FORMATS, WRITERS, Files, chosen_formats
+from reportgen.writers.workers import Pool
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -124,7 +124,7 @@ def write_report(
     out: Path,
     formats: list[str] | None,
     progress: Progress = silent,
-    pool: Executor | None = None,
+    pool: Pool | None = None,
 ) -> Report:
     """Writes the formats, or by default those that this system can write."""
     evaluation, chosen = analysed.evaluation, DEFAULT_FORMATS if formats is None else formats

@@ -113,6 +113,11 @@ def render(drawing: Drawing, kind: str, fallbacks: Sequence[Path] = ()) -> bytes
         return saved(laid_out(drawing), kind)
 
 
+def warm_up() -> None:
+    """Loads Matplotlib, its fonts and its parser of formulas, which the first figure would do."""
+    render(lambda figure: figure.subplots().set_xlabel("$p_0$"), "svg")
+
+
 def render_narrow(
     drawing: Drawing, kind: str, fallbacks: Sequence[Path], width: float
 ) -> bytes | None:

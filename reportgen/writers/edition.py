@@ -1,7 +1,6 @@
 """All that the writers of one build share."""
 
 from collections.abc import Collection
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +23,7 @@ from reportgen.writers.csv_files import for_spreadsheets, table_files
 from reportgen.writers.html import HtmlWriter
 from reportgen.writers.registry import WRITERS
 from reportgen.writers.visible_text import document_text, line_text
-from reportgen.writers.workers import Workers
+from reportgen.writers.workers import Pool, Workers
 
 
 @dataclass
@@ -39,7 +38,7 @@ class Edition:
     folder: Path  # the spec's, from which its templates and its font are found
     formats: Collection[str] = ()
     progress: Progress = silent
-    pool: Executor | None = None
+    pool: Pool | None = None
     warnings: list[str] = field(default_factory=list)
 
     @property
