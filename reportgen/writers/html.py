@@ -5,11 +5,11 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from html import escape
 from itertools import groupby
 
-from jinja2 import StrictUndefined
+from jinja2 import StrictUndefined, Template
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
@@ -36,6 +36,15 @@ _DESCRIPTIONS = {
 
 def data_uri(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+@lru_cache(maxsize=4)
+def _compiled(source: str, path: str) -> Template:
+    environment = SandboxedEnvironment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    code = environment.compile(source, path, path)
+    return Template.from_code(environment, code, environment.globals)
 
 
 def _text(span: tree.Text) -> str:
@@ -211,11 +220,5 @@ class HtmlWriter:
             "appendix": self.blocks(document.appendix),
             "downloads": [self._described(name) for name in self.downloads if name not in tables],
         }
-        environment = SandboxedEnvironment(
-            autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-        )
         with self.templates.blaming_the_user():
-            code = environment.compile(self.templates.read(path), str(path), str(path))
-            return environment.template_class.from_code(
-                environment, code, environment.globals
-            ).render(names)
+            return _compiled(self.templates.read(path), str(path)).render(names)

@@ -40,6 +40,7 @@ class LatexWriter:
         self.escape = Escaper()
         self.files: dict[str, str] = {}
         self.float_counts: dict[str, int] = {}  # by the label of a table
+        self.least_pages: dict[str, int] = {}  # of the tables that have a version for small pages
         self.waiting = 0  # floats since the last page break
 
     def _label(self, label: str) -> str:
@@ -80,13 +81,14 @@ class LatexWriter:
     def _write_tables(self) -> None:
         tables = self.document.all_tables
         fitted = [tabulars(table.grid, self.escape) for table in tables]
-        wide = [at for at in range(len(self.document.tables)) if not fitted[at][1]]
+        wide = [at for at in range(len(self.document.tables)) if not fitted[at].fit_a_column]
         # Tables keep their order, so a narrow one between two that span would cost a page.
         spanning = range(wide[0], wide[-1]) if wide and self.document.layout == "brief" else ()
-        for at, (table, (parts, fits_a_column)) in enumerate(zip(tables, fitted, strict=True)):
-            self._write_table("tables", table, parts, fits_a_column and at not in spanning)
-            if at in wide and (small := tabulars(table.grid, self.escape, True)[0]) != parts:
+        for at, (table, own) in enumerate(zip(tables, fitted, strict=True)):
+            self._write_table("tables", table, own.parts, own.fit_a_column and at not in spanning)
+            if at in wide and (small := tabulars(table.grid, self.escape, True).parts) != own.parts:
                 self._write_table(_SMALL_TABLES, table, small, False)
+                self.least_pages[table.label] = own.least_page
 
     def _write_table(
         self, folder: str, table: tree.Table, parts: list[str], fits_a_column: bool
@@ -112,9 +114,9 @@ class LatexWriter:
         is_full = 0 < self.waiting > _FLOATS_IN_A_ROW - count
         self.waiting = count + (0 if is_full else self.waiting)
         tex = f"\\input{{\\reportgendir {folder}/{label}}}\n"
-        if f"{_SMALL_TABLES}/{label}.tex" in self.files:
+        if label in self.least_pages:
             small = f"\\input{{\\reportgendir {_SMALL_TABLES}/{label}}}"
-            tex = f"\\ifdim\\textwidth<6.2in\n{small}\n\\else\n{tex}\\fi\n"
+            tex = f"\\ifdim\\textwidth<{self.least_pages[label]}pt\n{small}\n\\else\n{tex}\\fi\n"
         return f"\\clearpage\n{tex}" if is_full else tex
 
     def _listing(self, text: str) -> str:

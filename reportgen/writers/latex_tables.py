@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from reportgen.document.measuring import (
     COLUMN_GAP,
-    DENSE_WIDTH,
     PAGE_WIDTH,
     TIGHT_GAP,
     Printed,
@@ -19,6 +18,8 @@ from reportgen.writers.latex_text import SHRINK, Escaper
 
 # In digits: IEEEtran's column, as it is and with the type shrunk to 7 points, and llncs's page.
 _COLUMN, _FULL_COLUMN, _SMALL_PAGE = 63, 71, 78
+_TWO_COLUMNS = 146  # IEEEtran's page in 7-point type
+_SMALLEST_DIGIT, _OWN_PAGE = 3.4, 450  # points
 _ROOMY_PAGE = 116  # a wider table closes its gaps
 _PADDING = {COLUMN_GAP: "4.5pt", TIGHT_GAP: "3pt"}
 _MOST_GROWTH = 1.5  # in lines, that a table may pay for being narrow
@@ -117,10 +118,20 @@ def _pages(table: _Fitted, ruled: set[int], escape: Escaper) -> Iterator[str]:
     return ("\n".join([*top, *page, r"\bottomrule", r"\end{tabular}}"]) for page in pages)
 
 
-def tabulars(grid: Grid, escape: Escaper, is_small_page: bool = False) -> tuple[list[str], bool]:
-    """Return one tabular for each float, and whether they all fit a column."""
-    widest = PAGE_WIDTH if is_small_page else DENSE_WIDTH
+@dataclass(frozen=True)
+class Tabulars:
+    parts: list[str]  # one for each float
+    fit_a_column: bool
+    least_page: int  # in points; on a narrower page they would shrink too far
+
+
+def tabulars(grid: Grid, escape: Escaper, is_small_page: bool = False) -> Tabulars:
+    widest = PAGE_WIDTH if is_small_page else _TWO_COLUMNS
     narrow = [_SMALL_PAGE] if is_small_page else [_COLUMN, _FULL_COLUMN]
     parts = [_fitted(part, narrow) for part in grid.parts(widest)]
-    pages = [page for part in parts for page in _pages(part, grid.ruled, escape)]
-    return pages, all(part.room <= _FULL_COLUMN for part in parts)
+    room = max(part.room for part in parts)
+    return Tabulars(
+        [page for part in parts for page in _pages(part, grid.ruled, escape)],
+        room <= _FULL_COLUMN,
+        max(_OWN_PAGE, round(_SMALLEST_DIGIT * room)),
+    )

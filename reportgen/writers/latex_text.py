@@ -23,7 +23,7 @@ _TEXT = {
     **{"‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "€": r"\texteuro{}", "£": r"\pounds{}"},
     **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}"},
     **{"Œ": r"\OE{}", "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "§": r"\S{}", "†": r"\dag{}"},
-    **{PAD: r"\enspace{}", **dict.fromkeys(DIRECTION_MARKS, "")},
+    **{"‡": r"\ddag{}", PAD: r"\enspace{}", **dict.fromkeys(DIRECTION_MARKS, "")},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),  # TeX has no others
     **{character: f"\\ensuremath{{{{{tex}}}}}" for character, tex in _MATH.items()},
 }

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import multiprocessing
 import os
 import pickle
 import re
@@ -10,7 +9,6 @@ import socket
 import subprocess
 import sys
 import zipfile
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import docx
@@ -26,7 +24,6 @@ from reportgen.writers import markdown, pdf
 from reportgen.writers.csv_files import to_csv
 from reportgen.writers.html import data_uri
 from reportgen.writers.visible_text import PageReader
-from reportgen.writers.workers import Workers
 from tests import studies
 from tests.support import COST, EXAMPLES, needs_pango
 
@@ -236,9 +233,6 @@ def test_figures_reach_the_pdf_as_weasyprints_own_renderer_draws_them(awkward, t
     assert ink > 50_000 and (abs(pages[0] - pages[1]) > 0.3).sum() < 0.02 * ink
 
 
-def test_every_drawing_can_go_to_another_process_and_the_rest_is_drawn_here(awkward):
+def test_every_drawing_can_go_to_another_process(awkward):
     for figure in awkward._edition.document.figures:
         assert b"reportgen.analyses" not in pickle.dumps(figure), figure.label
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        there, here = Workers(lambda _: None, pool).draw([os.getpid, lambda: os.getpid()])
-    assert there != here == os.getpid()

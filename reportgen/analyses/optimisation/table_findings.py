@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reportgen.analyses.optimisation.table_result import Standing, TableResult
+from reportgen.data.budgets import unequal_budgets
 from reportgen.engine.analysis import Outcome
 from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.study import Study
@@ -39,7 +40,7 @@ def _sentences(r: TableResult) -> Iterator[Statement]:
         yield Statement("most_often_best", r, _most(r, "best_means"))
 
 
-def _caveats(r: TableResult) -> Iterator[Statement]:
+def _caveats(r: TableResult, study: Study) -> Iterator[Statement]:
     for macro, applies in (
         ("left_out_caveat", r.reference and r.n < r.instances),
         ("valueless_caveat", r.valueless_runs),
@@ -49,6 +50,8 @@ def _caveats(r: TableResult) -> Iterator[Statement]:
     ):
         if applies:
             yield Statement(macro, r)
+    if budgets := unequal_budgets(study.data, r.measure, r.cells.pool.algorithms):
+        yield Statement("unequal_budgets", budgets, study.provenance.budget_unit)
     if impossible := [one for one in r.improvements if not one.is_best_known]:
         yield Statement("beaten_caveat", r, impossible)
 
@@ -77,7 +80,7 @@ def findings(outcome: Outcome[Any, TableResult], study: Study) -> Iterator[Findi
             Priority.DESCRIPTION,
             r.keys,
             (r.measure,),
-            list(_caveats(r)),
+            list(_caveats(r, study)),
             sentences=list(_sentences(r)),
         )
         yield from _improved(r)

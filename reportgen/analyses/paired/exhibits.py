@@ -8,7 +8,13 @@ from typing import Any
 import numpy as np
 
 from reportgen.analyses import arrangement
-from reportgen.analyses.paired.result import ComparisonOptions, ComparisonResult, Group, Pair
+from reportgen.analyses.paired.result import (
+    ComparisonOptions,
+    ComparisonResult,
+    Group,
+    Pair,
+    Standing,
+)
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.notation import PLAIN, Format, Notation, typical
@@ -68,7 +74,9 @@ def _pair_columns(
             [p and p.interval for p in pairs],
             formats.bracketed(each),
         ),
-        Column("Holm p", [p and p.p_value for p in pairs], p_value, is_p_value=True),
+        Column(
+            "Holm p", [p.p_value if p and p.n else None for p in pairs], p_value, is_p_value=True
+        ),
     ]
 
 
@@ -90,6 +98,16 @@ def _verdict(result: ComparisonResult, pair: Pair | None) -> str | None:
     return pair.better and _qualified(result, pair, "better" if pair.better == pair.a else "worse")
 
 
+def _solved(result: ComparisonResult, rows: Sequence[Standing]) -> Column:
+    """Say out of how many, where the algorithms did not all run the same number."""
+    values = result.values
+    counts = (np.isfinite(values.values) | values.failed).sum(axis=0).tolist()
+    ran = dict(zip(result.compared, counts, strict=False))
+    if len(set(ran.values())) == 1:
+        return arrangement.column("Solved", rows, "solved")
+    return Column("Solved", [f"{row.solved:,} of {ran[row.algorithm]:,}" for row in rows], str)
+
+
 def _against(result: ComparisonResult, study: Study, has_failures: bool) -> list[Column]:
     rows = sorted(result.algorithms, key=lambda one: one.algorithm != result.reference)
     by_name = _against_reference(result, result.pairs)
@@ -97,7 +115,7 @@ def _against(result: ComparisonResult, study: Study, has_failures: bool) -> list
     return [
         arrangement.algorithm_column([row.algorithm for row in rows], study),
         Column(_MEANS[result.scale], [row.mean for row in rows], _mean_format(result, study)),
-        *([arrangement.column("Solved", rows, "solved")] if has_failures else []),
+        *([_solved(result, rows)] if has_failures else []),
         *_pair_columns(result, pairs, study),
         Column("Verdict", [_verdict(result, pair) for pair in pairs]),
     ]
@@ -209,7 +227,7 @@ def _show_matrix(part: SectionBuilder, result: ComparisonResult, study: Study) -
     cells = {}
     for pair in result.pairs:
         p = pair.seen_from(min(pair.a, pair.b, key=order.index), result.scale)
-        p_value = "p" + formats.p_equals(p.p_value, result.alpha)
+        p_value = "p" + formats.p_equals(p.p_value, result.alpha) if p.n else "no test"
         text = f"{each(p.estimate)}\n{p.wins}/{p.ties}/{p.losses}\n{p_value}"
         cells[order.index(p.a), order.index(p.b)] = text, (p.better == p.a) - (p.better == p.b)
     part.figure("matrix", partial(paired.matrix, series=study.series(order), cells=cells), result)
