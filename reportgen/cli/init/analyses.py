@@ -50,11 +50,7 @@ def _recipe(reading: Reading, data: Observations) -> Iterator[Entry]:
     ]
     for at, name in enumerate(judged or spec.measures):
         shared: Entry = {"measure": name}
-        if (
-            harness
-            and harness.is_timing
-            and "max_instance_slowdown" in KINDS["release_gate"].options.model_fields
-        ):
+        if harness and harness.is_timing:
             shared["max_instance_slowdown"] = _SLOWEST_INSTANCE
         gate = {"kind": "release_gate"} | ({"id": f"gate-{slug(name)}"} if at else {}) | shared
         if are_nights:

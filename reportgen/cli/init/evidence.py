@@ -1,7 +1,6 @@
 """The evidence that a column of the key names algorithms, and not instances."""
 
 import numpy as np
-import pandas as pd
 
 from reportgen.cli.init.columns import Column, values_of
 from reportgen.cli.init.reading import Reading
@@ -60,12 +59,13 @@ def leaning(column: Column, reading: Reading) -> int:
 
 
 def _spread(column: Column, reading: Reading) -> float:
-    """How far the levels' mean ranks lie apart."""
-    values = values_of(reading.measures[0].columns).to_numpy()
-    ranks = pd.DataFrame(pd.Series(values.ravel()).rank().to_numpy().reshape(values.shape))
+    """How far the levels' means lie apart, as ratios if they can be."""
+    values = values_of(reading.measures[0].columns)
+    if values.min(axis=None) > 0:
+        values = np.log(values)
     if column.place == "headers":
-        return float(ranks.mean().var())
-    return float(ranks.mean(axis=1).groupby(column.codes).mean().var())
+        return float(values.mean().var())
+    return float(values.mean(axis=1).groupby(column.codes).mean().var())
 
 
 def margin(algorithm: Column, instance: Column, reading: Reading) -> int:

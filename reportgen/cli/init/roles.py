@@ -1,9 +1,8 @@
 """Giving each column of the key its role, or asking for it."""
 
-import numpy as np
 import pandas as pd
 
-from reportgen.cli.init.columns import Column, crossing, distinct, follows, groups
+from reportgen.cli.init.columns import Column, crossing, distinct, follows, groups, values_of
 from reportgen.cli.init.evidence import CERTAIN, CLEAR, ENOUGH, leaning, margin
 from reportgen.cli.init.keys import rises
 from reportgen.cli.init.reading import Reading, flags
@@ -13,6 +12,7 @@ from reportgen.ingest.summary_names import is_statistic, is_total
 from reportgen.names import fold, naturally
 
 _CROSSED = 0.75  # of the possible combinations
+_SAMPLED_GROUPS = 1000
 _FEWEST_STEPS = 5
 _FEWEST_IN_A_DATA_SET = 5
 _SWITCHES = ({"true", "false"}, {"on", "off"}, {"yes", "no"})
@@ -47,11 +47,12 @@ def _has_trend(column: Column, rest: list[Column], reading: Reading) -> bool:
     """Whether the values move along with the column's numbers, as they do not with a seed."""
     if column.numbers is None:
         return False
-    values = pd.Series(reading.measures[0].columns[0].numbers)
-    ranks = values.groupby(groups(rest, len(values))).rank(pct=True)
-    with np.errstate(all="ignore"):
-        correlation = ranks.corr(pd.Series(column.numbers).rank(), min_periods=_FEWEST_STEPS)
-    return bool(abs(correlation) > max(0.4, 4 / len(values) ** 0.5))
+    frame = values_of([column, reading.measures[0].columns[0]])
+    group = groups(rest, len(frame))
+    sampled = group < _SAMPLED_GROUPS
+    ranks = frame[sampled].groupby(group[sampled]).rank(pct=True)
+    correlation = ranks.corr(min_periods=_FEWEST_STEPS).iloc[0, 1]
+    return bool(abs(correlation) > max(0.4, 4 / len(ranks) ** 0.5))
 
 
 def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
