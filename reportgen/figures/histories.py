@@ -37,7 +37,7 @@ def _name_builds(axes: Axes, builds: list[str], across: float) -> float:
     room = max(map(style.inches, sample)) + 0.35
     ticks = style.thinned(len(builds), max(2, int(across / room)))
     axes.set_xticks(ticks, [_build_label(builds[place]) for place in ticks])
-    return 0.12 * style.line_count(sample)
+    return 0.135 * style.line_count(sample)
 
 
 def _mark_steps(axes: Axes, builds: list[str], marks: dict[int, bool], across: float) -> float:
@@ -59,7 +59,7 @@ def _mark_steps(axes: Axes, builds: list[str], marks: dict[int, bool], across: f
     above = axes.secondary_xaxis("top")
     above.set_xticks([place - 0.5 for place in dated], list(dated.values()), fontsize=7)
     above.spines[:].set_visible(False)
-    return 0.08 + 0.11 * style.line_count(list(dated.values()))
+    return 0.08 + 0.12 * style.line_count(list(dated.values()))
 
 
 def heat_map(
@@ -87,7 +87,8 @@ def heat_map(
     colours[~ran[rows], :3] = 0.72
     axes.imshow(colours, aspect="auto", interpolation="nearest")
     across = style.width(figure) - 1.2
-    if len(instances) <= _MOST_NAMED and not style.in_column(figure):
+    is_named = len(instances) <= _MOST_NAMED and not style.in_column(figure)
+    if is_named:
         names = list(map(_shortened, instances))
         axes.set_yticks(range(len(names)), names, fontsize=style.SMALLEST_TYPE)
         across -= max(style.inches(name, style.SMALLEST_TYPE) for name in names)
@@ -106,12 +107,8 @@ def heat_map(
         np.log([1 / most, 1, most]).tolist(), labels=[f"{1 / most:.2g}×", "1×", f"{most:g}×"]
     )
     key.outline.set_visible(False)
-    style.resize(
-        figure,
-        0.25
-        + labels
-        + np.clip(0.115 * len(instances), 0.9, 2.8 if len(instances) <= _MOST_NAMED else 2.0),
-    )
+    height = 0.125 * len(instances) if is_named else min(0.1 * len(instances), 2)
+    style.resize(figure, 0.3 + labels + max(height, 0.9))
 
 
 def regression(

@@ -20,6 +20,7 @@ LEAST_LEVELS = 5
 _MOST_EXACT = 20  # values in the smaller sample; the normal tail is larger, and so errs safely
 _LEAST_Z = 1.9  # no rank sum nearer to its mean can be significant
 _WIDEST_GAP = 1e6  # in ranges, for values that lie clear of constant ones
+_ALIKE = 6  # longer spells than this hardly differ from those that are one longer
 _BATCH = 200_000  # values
 
 
@@ -35,7 +36,7 @@ class _Spell:
         """Allow for the places and the lengths that a spell among n values could have had."""
         shorter = min(self.stop - self.start, n - self.stop + self.start)
         places = 4 if self.start == 0 or self.stop == n else n
-        return self.log_p + log(places * shorter * log(n))
+        return self.log_p + log(places * min(shorter, _ALIKE) * log(n))
 
 
 def median(values: Array) -> float:

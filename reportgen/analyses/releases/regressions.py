@@ -1,16 +1,19 @@
 """The list of a history's regressions."""
 
 import numpy as np
-from scipy import special
 
 from reportgen.analyses.releases.history_model import HistoryOptions, Regression
 from reportgen.analyses.releases.outages import Loss, before, losses
-from reportgen.analyses.releases.slowdowns import NOTABLE, Slowdown, own_moves, slowdowns
+from reportgen.analyses.releases.slowdowns import (
+    NOTABLE,
+    Slowdown,
+    half_width,
+    own_moves,
+    slowdowns,
+)
 from reportgen.analyses.releases.timeline import Timeline
-from reportgen.stats.change_points import known_means
 from reportgen.stats.common import Array
-from reportgen.stats.held_levels import Rules, Worsening
-from reportgen.stats.machine import spread_of_steps
+from reportgen.stats.held_levels import Rules
 
 MOST_MOVED = 5
 
@@ -27,17 +30,6 @@ def _extent(timeline: Timeline, rows: list[int], were_there: Array) -> tuple[str
     return next(classes, None), len(rows) > 1 and not is_missing.any()
 
 
-def _half_width(levels: Array, step: Worsening, alpha: float) -> float:
-    """Give that of the interval for a difference of two medians, from the levels' noise."""
-    sides = [side[~np.isnan(side)] for side in (levels[step.before], levels[step.after])]
-    steps = np.concatenate([np.diff(side) for side in sides])
-    if len(steps) < 2 or not all(map(len, sides)):
-        return np.nan
-    sd, df = spread_of_steps(steps)
-    error = sd * np.sqrt(np.pi / 2 * sum(1 / len(side) for side in sides))
-    return float(special.stdtrit(max(df, 1), 1 - alpha / 2) * error)
-
-
 def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
     scope, names, rows = timeline.builds.scope, timeline.names, list(found.steps)
     steps = list(found.steps.values())
@@ -47,7 +39,7 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
     order = np.argsort(-moves.round(9), kind="stable")[:MOST_MOVED].tolist()
     values = timeline.usual(rows[order[0]], steps[order[0]].before, steps[order[0]].now)
     size = scope.sign * float(moves.mean())
-    half = _half_width(known_means(timeline.tracks.centred[rows], 0), steps[order[0]], alpha)
+    half = half_width(timeline.tracks.centred[rows], steps[order[0]], alpha)
     were_there = timeline.solved[:, found.place] & timeline.solved[:, : found.place].any(axis=1)
     class_, is_suite = _extent(timeline, rows, were_there)
     return Regression(

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
+from scipy import special
 
 from reportgen.analyses.releases.timeline import Timeline
+from reportgen.stats.change_points import known_means
 from reportgen.stats.common import Array, row_medians
 from reportgen.stats.held_levels import Rules, State, Worsening, worsenings
+from reportgen.stats.machine import spread_of_steps
 
 NOTABLE = 0.25  # the slowdown of an instance that is named where the spec sets no margin for it
+_BLAME_ALPHA = 0.002  # of blaming the others, where some instances explain most of a step
 _ERRATIC = 0.1  # the share of a group whose moves do not speak for it
 
 
@@ -73,19 +78,35 @@ def own_moves(losses: Array, before: slice, after: slice) -> Array:
     return row_medians(losses[:, after]) - row_medians(losses[:, before])
 
 
-def _take_in(group: Claim, steps: dict[int, Worsening], losses: Array) -> None:
+def half_width(centred: Array, step: Worsening, alpha: float) -> float:
+    """Give that of the interval for these instances' move, from the noise of their level."""
+    levels = known_means(centred, 0)
+    sides = [side[~np.isnan(side)] for side in (levels[step.before], levels[step.after])]
+    differences = np.concatenate([np.diff(side) for side in sides])
+    if len(differences) < 2 or not all(map(len, sides)):
+        return np.nan
+    sd, df = spread_of_steps(differences)
+    error = sd * np.sqrt(np.pi / 2 * sum(1 / len(side) for side in sides))  # of two medians
+    return float(special.stdtrit(max(df, 1), 1 - alpha / 2) * error)
+
+
+def _take_in(group: Claim, steps: dict[int, Worsening], centred: Array) -> None:
     """Add a group's step to those of its instances, or let them stand for it if they explain it."""
     step = group.step
-    moves = own_moves(losses[group.rows], step.before, step.after)
-    rows, moves = group.rows[~np.isnan(moves)].tolist(), moves[~np.isnan(moves)]
-    moved = [row for row in rows if row in steps]
-    rest = moves[[row not in steps for row in rows]]
+    moves = own_moves(centred, step.before, step.after)
+    rows = group.rows[~np.isnan(moves[group.rows])].tolist()
+    moved, rest = [row for row in rows if row in steps], [row for row in rows if row not in steps]
     is_most = sum(steps[row].size for row in moved) >= len(rows) * step.size / 2
-    # A few erratic instances move a mean by chance. Had they a step, it would have been found.
-    bulk = np.sort(rest)[: len(rest) - round(_ERRATIC * len(rest) + 0.1)]
-    if len(rest) and (np.median(rest) if is_most else bulk.mean()) >= step.size / (
-        2 if is_most else 3
-    ):
+    if not rest:
+        is_shared = False
+    elif is_most:
+        chance = half_width(centred[rest], step, _BLAME_ALPHA)
+        is_shared = np.median(moves[rest]) >= np.fmax(step.size / 2, chance)
+    else:
+        # A few erratic instances move a mean by chance. Had they a step, it would have been found.
+        erratic = ceil(_ERRATIC * len(rest)) if len(rest) > 2 else 0
+        is_shared = np.sort(moves[rest])[: len(rest) - erratic].mean() >= step.size / 3
+    if is_shared:
         steps |= {row: step for row in rows if row not in steps or steps[row].state != "open"}
     elif step.state == "open" and is_most:
         standing = [row for row in moved if steps[row].remains > steps[row].size / 2]
@@ -108,7 +129,7 @@ def slowdowns(
         steps = {int(claim.rows[0]): claim.step for claim in claims if not claim.is_group}
         groups = sorted((one for one in claims if one.is_group), key=lambda one: len(one.rows))
         for group in groups:
-            _take_in(group, steps, timeline.losses)
+            _take_in(group, steps, timeline.tracks.centred)
         for state in dict.fromkeys(step.state for step in steps.values()):
             own = {row: steps[row] for row in sorted(steps) if steps[row].state == state}
             if (
