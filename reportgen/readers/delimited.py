@@ -19,8 +19,9 @@ from reportgen.readers.numbers import is_number
 from reportgen.readers.separators import SEPARATORS, SPACES, find_separator, split_rows
 from reportgen.readers.table import Origin, Row, Table, check_shape, from_rows
 
-# Larger files go to Arrow's parser if they are regular.
+# Larger or longer files go to Arrow's parser if they are regular.
 LARGE_BYTES = 1_000_000
+_MANY_LINES = 5_000
 
 
 def _uncomment_header(origin: Origin, content: bytes, separator: str) -> bytes:
@@ -103,7 +104,8 @@ def read(file: Content) -> Table:
     layout = find_layout(origin, rows, expected, options, separator == ",")
     rows = rows[layout.first_row :]
     point_is_decimal = separator in (",", SPACES)
-    if len(content) > LARGE_BYTES and separator != SPACES and rows:
+    is_large = len(content) > LARGE_BYTES or content.count(b"\n") > _MANY_LINES
+    if is_large and separator != SPACES and rows:
         decimal = options.decimal or ("." if point_is_decimal else None)
         if regular := read_regular(origin, content, separator, layout.headers, rows, decimal):
             return Table(

@@ -18,6 +18,7 @@ MISSING_WORDS = frozenset(
     ["", "na", "nan", "n/a", "null", "-", "?", "#n/a", "<na>", "n.a.", "-nan", "--", "–", "—"]
 )
 _TIME_FAILURES = {"t": "timeout", "to": "timeout", "tl": "timeout", "m": "memout", "mo": "memout"}
+_TRUTHS = {"true": 1.0, "false": 0.0}
 _OVER_LIMIT = re.compile(r"(>=?|≥) ?[\d.,]+ ?[a-z]{0,3}")
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
@@ -166,6 +167,12 @@ def _evidence(cells: Labels | Floats) -> _Evidence:
     return _Evidence(only, doubtful, integers)
 
 
+def _holds_truths(cells: Labels | Floats) -> bool:
+    return isinstance(cells, Labels) and all(
+        name.lower() in _TRUTHS or is_missing(name) for name in cells.names
+    )
+
+
 class NumberReader:
     """Reads the numeric columns of one table. They settle each other's decimal mark."""
 
@@ -177,6 +184,13 @@ class NumberReader:
         self.styles: dict[int, tuple[str | None, str | None]] = {}  # a percentage, and a number
         self.evidence = {column: _evidence(table.columns[column]) for column in columns}
         self.with_integers = {self.group[c] for c in columns if self.evidence[c].has_small_integers}
+        # Without a true beside it, false is the word for a failure.
+        self.with_truths = {
+            self.group[column]
+            for column in columns
+            if _holds_truths(table.columns[column])
+            and "true" in map(str.lower, table.text(column).names)
+        }
         self.marks = {mark for evidence in self.evidence.values() for mark in evidence.only}
         if not table.point_is_decimal and any(
             isinstance(table.columns[c], Floats) for c in columns
@@ -223,6 +237,10 @@ class NumberReader:
         cells = self.table.columns[column]
         if isinstance(cells, Floats):
             return Numbers(cells.values, None)
+        if self.group[column] in self.with_truths and _holds_truths(cells):
+            self.table.origin.guess("Read true as 1 and false as 0.")
+            truths = np.array([_TRUTHS.get(name.lower(), np.nan) for name in cells.names])
+            return Numbers(truths[cells.codes], None)
         mark, origin = self._mark(column), self.table.origin
         values = np.full(len(cells.names), np.nan)
         words = [""] * len(cells.names)

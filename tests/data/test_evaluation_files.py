@@ -149,3 +149,9 @@ def test_lists_that_the_spec_names_are_a_trace(project):
 def test_a_single_list_counts_its_positions(project):
     reading = read(project, json.dumps([CURVE]), maximize("ys"), "columns: {run: position}")
     assert reading.table() == {"A": {"p": 7}}
+
+
+def test_true_and_false_are_scores(project):
+    content = "instance,A,B\np,True,False\nq,FALSE,false\nr,,false\n"
+    reading = read(project, content, "algorithms: [A, B]\n" + maximize("correct"))
+    assert reading.table() == {"A": {"p": 1, "q": 0, "r": None}, "B": {"p": 0, "q": 0, "r": 0}}
