@@ -1,6 +1,7 @@
 """Algorithms that are combinations of levels, and the settings that tuning chooses among."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from reportgen.data.runs import Levels
 from reportgen.errors import KeyPath, SpecError, suggestion
 from reportgen.ingest.batches import Batch
 from reportgen.ingest.roles import Roles
+from reportgen.names import fold
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import LEVEL, SETTING, marked
 
@@ -41,6 +43,24 @@ def supply_roles(tables: list[Roles], spec: Experiment) -> None:
         if not (roles.has("instance") or roles.has("dataset")):
             roles.table.origin.guess("There is no instance column, so all rows are of one.")
             roles.constants["instance"] = _ONLY_INSTANCE
+
+
+def spelling_warnings(batches: list[Batch], spec: Experiment) -> Iterator[str]:
+    """Levels are text, so one value in two spellings would pass for two."""
+    for name in spec.parameters:
+        role, first_of = marked(LEVEL, name), dict[float | str, str]()
+        levels = (level for one in batches if role in one.keys for level in one.keys[role].names)
+        for level in dict.fromkeys(levels):
+            try:
+                meaning: float | str = float(level)
+            except ValueError:
+                meaning = fold(level)
+            if (first := first_of.setdefault(meaning, level)) != level:
+                yield (
+                    f"The levels {first!r} and {level!r} of {name!r} were kept apart. "
+                    "If they are the same, spell them alike."
+                )
+                break
 
 
 def _combinations(batch: Batch, roles: list[str]) -> tuple[np.ndarray, list[_Cells]]:

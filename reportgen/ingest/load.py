@@ -11,7 +11,12 @@ from reportgen.data.tuning import tune
 from reportgen.errors import listing
 from reportgen.ingest import checks, harnesses
 from reportgen.ingest.batches import Batch, BatchReader
-from reportgen.ingest.configurations import name_configurations, name_settings, supply_roles
+from reportgen.ingest.configurations import (
+    name_configurations,
+    name_settings,
+    spelling_warnings,
+    supply_roles,
+)
 from reportgen.ingest.facts import gather_facts
 from reportgen.ingest.inferred_roles import infer_roles
 from reportgen.ingest.merging import merge
@@ -149,6 +154,7 @@ def load(spec: Experiment, files: Files) -> Loaded:
             *sources.warnings,
             *warnings,
             *checks.name_warnings(data, algorithms),
+            *spelling_warnings(batches, spec),
             *checks.status_warnings(data),
         ],
         maybe_cut_off=_maybe_cut_off(readers),

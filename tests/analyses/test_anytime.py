@@ -79,7 +79,11 @@ def test_the_finding_agrees_with_the_raw_rows(project, seed, keys, worth):
     names, since = re.match(
         r"(.*) (?:leads|share the lead) in cost from (\d+) to 70", finding
     ).groups()
-    assert (names.split(" and "), int(since)) == (leaders[-1], recorded[max(changes, default=0)])
+    standings = [leaders_by_hand(runs, budget, worth)[1].values() for budget in recorded]
+    behind = [min(one)[1] > min(mean for _, mean in one) for one in standings]
+    caught_up = [] if behind[-1] else [at + 1 for at, is_so in enumerate(behind) if is_so]
+    assert names.split(" and ") == leaders[-1]
+    assert int(since) == recorded[max([0, *changes, *caught_up])]
     said = " ".join([finding, *report.caveats])
     earlier = re.search(r"Before \d+ evals, (.*?) (is|are each) in the lead", said)
     assert set(re.findall("ant|bee|cat", earlier[1] if earlier else "")) == {

@@ -90,6 +90,13 @@ def test_rows_that_no_parameter_tells_apart_are_refused(project):
     )
 
 
+@pytest.mark.parametrize(("other", "count"), [("1e-3", 1), ("0.002", 0)])
+def test_one_value_in_two_spellings_draws_a_warning(project, other, count):
+    rows = f"instance,algorithm,lr,valid,test\np,a,0.001,.1,.1\nq,a,{other},.2,.2"
+    warnings = project.build(tuned() + "analyses: [summary]", rows).warnings
+    assert sum("were kept apart" in warning for warning in warnings) == count
+
+
 def test_defaults_leave_out_the_measure_that_chose(project):
     report = project.build(tuned(), sweep().drop(columns="dataset"))
     results = [r for one in report.analyses.values() for r in one.results]

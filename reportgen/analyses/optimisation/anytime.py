@@ -112,7 +112,7 @@ def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeRe
         unequal_budgets=unequal_budgets(pool.data, pool.measure, pool.algorithms, pool.rows),
         target=options.target,
         algorithms=_courses(runs, budgets, options.target),
-        leaders=list(map(runs.names, runs.leading(rising)[places])),
+        leaders=list(map(runs.names, runs.leading(rising)[0][places])),
         lead_changes=lead.changes,
         lead_since=lead.since,
         earlier_leaders=lead.earlier,

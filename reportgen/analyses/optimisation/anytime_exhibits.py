@@ -70,7 +70,9 @@ def curves_of(r: AnytimeResult) -> tuple[convergence.Curves, list[convergence.Pa
         curves = convergence.Curves(grid, means, means - error, means + error, "runs", shares)
     else:
         low, high = (cells.mean().groupby(level=0).quantile(q).to_numpy() for q in (0.25, 0.75))
-        curves = convergence.Curves(grid, means, low, high, "instances" if n > 1 else None, shares)
+        # A band that lies beside its curve would be taken for another's.
+        fits = n > 1 and 2 * np.sum((means < low) | (means > high)) < np.isfinite(means).sum()
+        curves = convergence.Curves(grid, means, low, high, "instances" if fits else None, shares)
 
     ends = pd.Series(runs.ends).groupby(cell).max().to_numpy().reshape(k, n)
     if runs.scale == "gap":  # a best value holds for good, whereas a learning curve stops
@@ -100,6 +102,9 @@ def _table(r: AnytimeResult, study: Study) -> list[Column]:
         return lambda mean: each(mean) + (f" ({lacking:,})" if lacking else "")
 
     unit = f" ({r.budget_unit})" if r.budget_unit and r.scale != "gap" else ""
+    # Between whole budgets nothing happens, so 7.37 evaluations are 7.
+    whole = np.floor(r.budgets)
+    is_counted = not np.any(r.traced.recorded % 1) and len(set(whole)) == len(whole)
     at_budgets = [
         Column(
             formats.exact(budget),
@@ -109,7 +114,7 @@ def _table(r: AnytimeResult, study: Study) -> list[Column]:
             [marked(row.without_value[at]) for row in rows],
             "Mean gap at the budget" if r.scale == "gap" else f"Mean at the budget{unit}",
         )
-        for at, budget in enumerate(r.budgets)
+        for at, budget in enumerate(whole if is_counted else r.budgets)
     ]
     totals = [arrangement.column("Runs", rows, "runs")]
     if r.scale == "gap":

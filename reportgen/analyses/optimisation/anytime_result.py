@@ -90,7 +90,7 @@ class AnytimeResult(PoolResult):
     lead_changes: list[LeadChange]
     """Every change of lead up to the largest of the budgets."""
     lead_since: float | None
-    """The budget from which those who lead at the largest have led without a break."""
+    """From here on the last leaders lead, and have the best mean if they do so at the end."""
     earlier_leaders: list[str]
     """The others that were in the lead before, unless all algorithms were level."""
     traced: Any = unstored()  # the TracedRuns, from which the curves are drawn

@@ -61,14 +61,16 @@ class TracedRuns:
         """Counts the runs without a value, as a matrix of algorithms × budgets."""
         return np.array([len(own) - np.searchsorted(own, budgets, "right") for own in self._starts])
 
-    def leading(self, budgets: Array) -> Array:
-        """Marks the leaders, in a matrix of rising budgets × algorithms."""
-        parts = []
+    def leading(self, budgets: Array) -> tuple[Array, Array]:
+        """Marks the leaders, and the best means, in matrices of rising budgets × algorithms."""
+        leaders, best = [], []
         for part in np.array_split(budgets, len(budgets) // _BUDGETS_AT_ONCE + 1):
             shares = self.lacking(part).T / self.run_counts
             may_lead = shares == shares.min(axis=1, keepdims=True)
-            parts.append(smallest(np.where(may_lead, self.sign * self.means.at(part).T, np.nan)))
-        return np.concatenate(parts)
+            losses = self.sign * self.means.at(part).T
+            leaders.append(smallest(np.where(may_lead, losses, np.nan)))
+            best.append(smallest(losses))
+        return np.concatenate(leaders), np.concatenate(best)
 
     def names(self, marks: Array) -> list[str]:
         return [self.pool.algorithms[index] for index in np.flatnonzero(marks)]
@@ -85,7 +87,7 @@ def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
     """Follows the lead through every recorded budget."""
     recorded = np.unique(runs.recorded)
     budgets = np.append(first, recorded[(recorded > first) & (recorded <= last)])
-    marks = runs.leading(budgets)
+    marks, best = runs.leading(budgets)
     is_new = np.append(True, (marks[1:] != marks[:-1]).any(axis=1))
     spells = np.flatnonzero(is_new & marks.any(axis=1))
     if not len(spells):
@@ -103,7 +105,10 @@ def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
     earlier = (
         name for at in spells if not marks[at].all() for name in runs.names(marks[at] & ~final)
     )
-    return Lead(changes, float(budgets[spells[-1]]), list(dict.fromkeys(earlier)))
+    # A lead that the curves bear out at the end is claimed only for as long as they do.
+    is_behind = ~(marks & best).any(axis=1)
+    since = max(spells[-1], 0 if is_behind[-1] else np.flatnonzero(is_behind).max(initial=-1) + 1)
+    return Lead(changes, float(budgets[since]), list(dict.fromkeys(earlier)))
 
 
 def _usable(pool: Pool) -> tuple[Pool, Array]:
