@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.figures import style
 from reportgen.figures.style import PALE, Series, literal
+from reportgen.stats.aggregates import IqmCurves
 from reportgen.stats.common import Array
 
 if TYPE_CHECKING:
@@ -58,11 +59,11 @@ def _lines(figure: Figure, series: list[Series], x: Array, rows: Array, **look: 
 
 
 def curves(
-    figure: Figure, series: list[Series], budgets: Array, values: Array, labels: tuple[str, str]
+    figure: Figure, series: list[Series], found: IqmCurves, factor: float, labels: tuple[str, str]
 ) -> None:
-    """For each algorithm, `values` has rows of the estimates and of the two edges of the band."""
     from matplotlib.ticker import EngFormatter
 
+    budgets, values = found.budgets, factor * found.with_bands()
     axes = _lines(figure, series, budgets, values[:, 0])
     if budgets[-1] >= _LEAST_ABBREVIATED:
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))

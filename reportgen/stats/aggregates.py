@@ -130,6 +130,11 @@ class _Duel:
         return (sums[self.beaten] + sums[self.matched]) / 2 - self.a.instance[:, None]
 
 
+def _as_share(values: Array) -> Array:
+    """Sums of thirds must come to exactly a half or all, which sentences tell from nearly so."""
+    return values.round(10).clip(0, 1) + 0.0
+
+
 def _running_sums(weights: Array) -> Array:
     sums = np.zeros((len(weights) + 1, weights.shape[1]))
     np.cumsum(weights, axis=0, out=sums[1:])
@@ -179,7 +184,7 @@ class Field:
             np.array([sample.iqm(one) for sample, one in own]),
             means.mean(axis=1),
             np.median(means, axis=1),
-            (np.reshape(wins, (len(wins), means.shape[2])) / self.n).clip(0, 1),
+            _as_share(np.reshape(wins, (len(wins), means.shape[2])) / self.n),
         )
 
     @cached_property
@@ -200,7 +205,7 @@ class Field:
             np.array([one.iqm(one.weights * weights[one.instance]) for one in self.samples]),
             means @ weights / self.n,
             np.median(means[:, picks], axis=2),
-            (chances @ weights / self.n).clip(0, 1),
+            _as_share(chances @ weights / self.n),
         )
 
     def observed(self) -> Aggregates:
@@ -248,3 +253,26 @@ class Field:
 def percentile_intervals(drawn: Array, alpha: float) -> Array:
     """A row of two ends for each row of resamples."""
     return np.quantile(drawn, [alpha / 2, 1 - alpha / 2], axis=-1).T
+
+
+@dataclass(frozen=True)
+class IqmCurves:
+    """The bands cost a bootstrap at each budget, so they wait until someone asks."""
+
+    budgets: Array
+    fields: list[Field]  # one for each budget
+    what: Resampled | None
+    resamples: int
+    seed: int
+    alpha: float
+
+    def with_bands(self) -> Array:
+        """Gives each algorithm rows of its IQM and of the band's two edges, which may be NaN."""
+        columns = []
+        for field in self.fields:
+            ends = np.full((len(field.samples), 2), np.nan)
+            if self.what:
+                drawn = field.bootstrap(self.what, self.resamples, self.seed)
+                ends = percentile_intervals(drawn.iqm, self.alpha)
+            columns.append(np.column_stack([field.observed().iqm, ends]))
+        return np.stack(columns, axis=2)

@@ -13,6 +13,7 @@ from reportgen.analyses.experiments.factors_result import (
     FactorsOptions,
     FactorsResult,
 )
+from reportgen.analyses.experiments.levels import column_of, setting, shown
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.notation import PLAIN, Format, Notation, typical
@@ -22,38 +23,17 @@ from reportgen.engine.study import Study
 from reportgen.figures import factors as figures
 from reportgen.stats.common import tied
 
-_SWITCHES = {
-    **dict.fromkeys(("on", "yes", "y", "true", "1", "with", "x", "✓"), "✓"),
-    **dict.fromkeys(("off", "no", "n", "false", "0", "without", ""), formats.NONE),
-}
-_MOST_LEVEL_LETTERS = 10  # of a number, such as a sampled learning rate
 _MOST_ROWS = 30
 _MOST_PANELS = 12
 _EFFECTS = {"difference": "Difference", "ratio": "Ratio", "gap": "Difference of gaps (points)"}
 
 
-def _shown(level: str) -> str:
-    try:
-        is_long = len(level) > _MOST_LEVEL_LETTERS
-        return formats.number(float(level), 3) if is_long else level or "blank"
-    except ValueError:
-        return level
-
-
-def _setting(factor: str, level: str) -> str:
-    return f"{factor} = {level or 'blank'}"
-
-
-def _level_column(factor: str, rows: list[Configuration]) -> Column:
-    levels = [row.levels[factor] for row in rows]
-    marks = {level: _SWITCHES.get(level.casefold()) for level in levels}
-    if len(marks) == 2 and set(marks.values()) == {"✓", formats.NONE}:
-        return Column(factor, [marks[level] for level in levels])
-    return Column(factor, [level and _shown(level) for level in levels])
-
-
 def _signed(each: Format) -> Format:
     return lambda value: ("+" if value and value > 0 else "") + each(value)
+
+
+def _measure_header(r: FactorsResult, study: Study) -> str:
+    return study.notation(r.measure).header(study.with_unit(r.measure))
 
 
 def _ablation(r: FactorsResult, study: Study) -> Grid:
@@ -66,7 +46,6 @@ def _ablation(r: FactorsResult, study: Study) -> Grid:
     spread = min(typical(sds), typical(np.abs(changes)), typical(np.diff(np.sort(means))) * 10)
     each = notation.supported(means, spread)
     is_best = tied(means, r.of(r.best).mean if r.best else np.nan).tolist()
-    header = notation.header(study.measure_label(r.measure)) if notation.percent else None
     cells = mean_sd_cells(means.tolist(), sds.tolist(), [each] * len(rows))
     is_named = any(
         f"{factor}=" not in row.algorithm for row in rows for factor in study.spec.factors
@@ -75,8 +54,8 @@ def _ablation(r: FactorsResult, study: Study) -> Grid:
     keys = names if is_named and "algorithm" not in r.base else []
     columns = [
         *keys,
-        *(_level_column(factor, rows) for factor in r.base),
-        Column(header or study.with_unit(r.measure), cells, str, is_best),
+        *(column_of(factor, [row.levels[factor] for row in rows]) for factor in r.base),
+        Column(_measure_header(r, study), cells, str, is_best),
     ]
     raw = [
         *keys,
@@ -122,7 +101,7 @@ def _test_columns(r: FactorsResult, rows: Sequence[Contrast], study: Study) -> l
 def _effects(r: FactorsResult, study: Study) -> Grid:
     def levels(header: str, name: str) -> Column:
         values = (getattr(one, name) for one in r.effects)
-        return Column(header, [None if level is None else _shown(level) for level in values])
+        return Column(header, [None if level is None else shown(level) for level in values])
 
     keys = [Column("Factor", [one.factor for one in r.effects]), levels("Level", "level")]
     verdicts = [levels("Better", "better")] if r.tested else []
@@ -133,8 +112,8 @@ def _effects(r: FactorsResult, study: Study) -> Grid:
 def _interactions(r: FactorsResult, study: Study) -> Grid:
     rows = sorted(r.interactions, key=lambda one: not r.is_significant(one))
     keys = [
-        Column("Effect of", [_setting(one.factor, one.level) for one in rows]),
-        Column("With", [_setting(one.other_factor, one.other_level) for one in rows]),
+        Column("Effect of", [setting(one.factor, one.level) for one in rows]),
+        Column("With", [setting(one.other_factor, one.other_level) for one in rows]),
     ]
     return Grid([*keys, *_test_columns(r, rows, study)], keys=2, most_rows=_MOST_ROWS)
 
@@ -143,7 +122,7 @@ def _forest(r: FactorsResult, study: Study, label: str) -> Callable[[Any], None]
     sizes = np.array([[one.estimate, *(one.interval or ())] for one in r.tested])
     return partial(
         figures.forest,
-        names=[f"{one.factor}: {_shown(one.base)} → {_shown(one.level)}" for one in r.tested],
+        names=[f"{one.factor}: {shown(one.base)} → {shown(one.level)}" for one in r.tested],
         effects=_notation(r, study).factor * sizes,
         significant=[one.better is not None for one in r.tested],
         label=label,
@@ -161,7 +140,7 @@ def _sweep(r: FactorsResult, study: Study) -> Callable[[Any], None]:
         },
         values=study.notation(r.measure).factor * np.array([row.mean for row in rows]),
         best=[row.algorithm for row in rows].index(r.best or ""),
-        label=study.with_unit(r.measure),
+        label=_measure_header(r, study),
     )
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from reportgen.analyses.experiments.factors_result import Effect, FactorsOptions, FactorsResult
+from reportgen.analyses.experiments.levels import setting
 from reportgen.analyses.fairness import fairness_caveats
 from reportgen.data.budgets import unequal_budgets
 from reportgen.engine.analysis import Outcome
@@ -63,6 +64,7 @@ def _untested(r: FactorsResult, effects: list[Effect]) -> Iterator[Statement]:
     else:
         yield Statement("too_few", r)
     if r.best is not None and r.is_sweep:
+        yield Statement("best_levels", [setting(*one) for one in r.of(r.best).levels.items()])
         yield Statement("best_is_lucky")
     elif effects:
         yield Statement("largest", r, effects[0])

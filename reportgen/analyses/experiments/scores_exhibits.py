@@ -16,7 +16,7 @@ from reportgen.document.tables import Column, Grid, p_values
 from reportgen.engine.analysis import Outcome
 from reportgen.engine.study import Study
 from reportgen.figures import scores as figures
-from reportgen.stats.aggregates import Field, percentile_intervals
+from reportgen.stats.aggregates import Field, IqmCurves
 from reportgen.stats.common import Array, Interval, tied
 
 _STATISTICS = {"iqm": "IQM", "mean": "Mean", "median": "Median"}
@@ -60,7 +60,9 @@ def _pairs(r: ScoresResult, pairs: list[Pair], study: Study) -> Grid:
     gaps = [
         Column("Estimate", differences, each),
         Column("Interval", ends, formats.bracketed(each)),
-        p_values("Adjusted p", [pair.p_value for pair in pairs], r.alpha),
+        p_values(
+            "Adjusted p" if len(r.pairs) > 1 else "p", [pair.p_value for pair in pairs], r.alpha
+        ),
     ]
     chances = [
         arrangement.column("Estimate", pairs, "p_improvement", chance),
@@ -95,22 +97,15 @@ def _budgets(r: ScoresResult) -> Array:
     return recorded if is_short else np.linspace(recorded[0], recorded[-1], _BUDGETS)
 
 
-def _draw_curves(figure: Any, r: ScoresResult, budgets: Array, study: Study, label: str) -> None:
-    """The bands cost a bootstrap for each budget, so they wait until the figure is drawn."""
-    data = r.runs.pool.data
-    final, columns = data.run_scores(r.measure), []
-    for values in along(data, r.measure, budgets).T:
+def _curves(r: ScoresResult, budgets: Array, study: Study) -> IqmCurves:
+    final, fields = study.data.run_scores(r.measure), []
+    for values in along(study.data, r.measure, budgets).T:
         # A run that failed or has no record counts as it does in the aggregates.
         is_recorded = np.isfinite(final.losses) & ~np.isnan(values)
-        field = Field(r.runs.samples(np.where(is_recorded, values, final.values)))
-        ends = np.full((len(r.algorithms), 2), np.nan)
-        if r.resampled:
-            drawn = field.bootstrap(r.resampled, min(r.resamples, _BAND_RESAMPLES), r.seed)
-            ends = percentile_intervals(drawn.iqm, r.alpha)
-        columns.append(np.column_stack([field.observed().iqm, ends]))
-    curves = r.runs.orientation * r.notation.factor * np.stack(columns, axis=2)
-    labels = study.provenance.budget_unit or "budget", label
-    figures.curves(figure, study.series(r.covered), budgets, curves, labels)
+        fields.append(Field(r.runs.samples(np.where(is_recorded, values, final.values))))
+    return IqmCurves(
+        budgets, fields, r.resampled, min(r.resamples, _BAND_RESAMPLES), r.seed, r.alpha
+    )
 
 
 def _show_profile(part: SectionBuilder, r: ScoresResult, study: Study, label: str) -> None:
@@ -147,7 +142,13 @@ def _show(part: SectionBuilder, r: ScoresResult, study: Study) -> None:
     part.table("aggregates", _aggregates(r, study), r)
     lines = part if len(rows) <= _MOST_CURVES else part.unprinted()
     if len(budgets := _budgets(r)) > 1:
-        draw = partial(_draw_curves, r=r, budgets=budgets, study=study, label=f"IQM of {label}")
+        draw = partial(
+            figures.curves,
+            series=study.series(r.covered),
+            found=_curves(r, budgets, study),
+            factor=r.runs.orientation * r.notation.factor,
+            labels=(study.provenance.budget_unit or "budget", f"IQM of {label}"),
+        )
         lines.figure("curves", draw, r)
     _show_profile(lines, r, study, label)
     if rivals := r.rivals:
