@@ -7,7 +7,7 @@ _SPELLINGS = {
     "time": {
         "ps picosecond": 1e-12,
         "ns nsec nanosecond": 1e-9,
-        "us µs μs usec microsecond": 1e-6,
+        "us usec microsecond": 1e-6,
         "ms msec millisecond": 1e-3,
         "s sec second": 1.0,
         "min minute": 60.0,
@@ -32,12 +32,14 @@ _SIZES = {
     for words, size in units.items()
     for word in words.split()
 }
+_MICROSECONDS = re.compile(r"[^ -~]{1,3}s|\?{1,2}s")  # also as a console of Windows garbles µs
 _OPERATION = re.compile(r"([km]?)op|1|it|iter|iteration|call|req|request")
 _MULTIPLES = {"k": 1e3, "m": 1e6}
 DEFAULT_UNITS = {"time": "s", "memory": "MB", "rate": "ops/s", "bandwidth": "MB/s"}
 
 
 def _simple(word: str) -> tuple[str, float] | None:
+    word = "us" if _MICROSECONDS.fullmatch(word) else word
     return _SIZES.get(word) or _SIZES.get(word.removesuffix("s"))
 
 

@@ -332,3 +332,8 @@ def test_cases_of_benchmarkdotnet_that_are_printed_alike_stay_apart(project):
     content = "A title, above\n" + DOTNET_CSV.replace(",10,", ",Int[],").replace(",20,", ",Int[],")
     times = {"Sum up(N=Int[])": 1506.6, "Sum up(N=Int[] #2)": 2500, "Fails": None}
     assert read(project, content, NS, ONE).table() == {"A": times}
+
+
+@pytest.mark.parametrize("garbled", ["Âµs", "┬╡s", "?s"])
+def test_microseconds_that_a_console_has_garbled(project, garbled):
+    assert read(project, CRITERION.replace("µs", garbled), NS, ONE).table()["A"]["fib 20"] == 26251

@@ -16,13 +16,14 @@ def maximize(name):
 
 def lm_results(model, acc):
     results = {
-        "all": {"acc,none": 0.5, "alias": "all"},
+        "arts": {"acc,none": 0.5, "alias": "arts"},
+        "all": {"acc,none": 0.5},
         "art": {"acc,none": acc, "acc_stderr,none": 0.1, "alias": " - art"},
         "sums": {"exact_match,strict": 0.25, "exact_match,loose": 0.75},
         "prose": {"word_perplexity,none": 20.0, "word_perplexity_stderr,none": "N/A"},
     }
     config = {"model": "hf", "model_args": f"pretrained={model},dtype=auto"}
-    return json.dumps({"results": results, "group_subtasks": {"all": ["art"]}, "config": config})
+    return json.dumps({"results": results, "group_subtasks": {"arts": ["art"]}, "config": config})
 
 
 def test_lm_eval_results_are_tasks_without_their_groups(project):

@@ -135,3 +135,10 @@ def test_a_cut_off_history_names_its_line(project):
     lines = data_js(one=[entry("a", 0, [("a", 1, "s")])]).split("\n")
     message = refusal(read, project, "\n".join(lines[:9]), TIME, name="data.js")
     assert message.startswith("data.js:9:") and "github-action-benchmark" in message
+
+
+def test_the_aggregates_of_google_benchmark_are_no_instances(project):
+    names = ["a", "a_mean", "a_stddev", "b_mean", "b_cv"]
+    benches = [(name, value, "s/iter") for value, name in enumerate(names, 1)]
+    table = read(project, data_js(one=[entry("a", 0, benches, "googlecpp")]), TIME).table()
+    assert list(table.values()) == [{"a": 1, "b": 4}]

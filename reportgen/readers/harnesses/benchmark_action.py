@@ -19,6 +19,7 @@ from reportgen.readers.units import size_of
 NAME = "github-action-benchmark"
 _ASSIGNMENT = re.compile(r"\s*window\.BENCHMARK_DATA\s*=\s*")
 _FIELDS = {"name", "unit", "value"}
+_AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|cv|BigO|RMS)")  # of Google Benchmark
 _DIRECTIONS = {"customBiggerIsBetter": "maximize", "benchmarkjs": "maximize", "pytest": "maximize"}
 
 
@@ -44,6 +45,10 @@ def _measurements(benches: list[Record], tool: Any, suite: str = "") -> Iterator
             if is_whole_line and f"{name} - {unit}" in names:
                 continue
             name = name.removesuffix(f" - {unit}")
+        if tool == "googlecpp" and (aggregate := _AGGREGATE.fullmatch(name)):
+            if aggregate[2] != "mean" or aggregate[1] in names:
+                continue
+            name = aggregate[1]
         values = values_in(float("nan" if value is None else value), unit, direction)
         if previous and previous.instance == name and previous.values.keys().isdisjoint(values):
             previous.values |= values

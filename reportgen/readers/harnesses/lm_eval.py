@@ -54,7 +54,8 @@ def _model(document: Record) -> str | None:
     if isinstance(arguments, str):
         arguments = dict(pair.strip().partition("=")[::2] for pair in arguments.split(","))
     given = (arguments.get(key) for key in ("peft", "delta", "pretrained", "model", "engine"))
-    name = next(filter(None, given), document.get("model_name"))
+    stated = document.get("config_general", document).get("model_name")
+    name = next(filter(None, given), stated)
     revision = arguments.get("revision", "main")
     return (str(name) if revision == "main" else f"{name} {revision}") if name else None
 
@@ -62,7 +63,8 @@ def _model(document: Record) -> str | None:
 def _tasks(content: Content, document: Record) -> Iterator[Measurement]:
     """A group's score is made from its tasks', so it would count them twice."""
     groups = {name for name, tasks in document.get("group_subtasks", {}).items() if tasks}
-    groups = groups.union(document.get("groups", ())).intersection(document["results"])
+    # The Open LLM Leaderboard's copy of the harness adds the mean of its tasks as `all`.
+    groups = groups.union(document.get("groups", ()), ["all"]).intersection(document["results"])
     if groups == set(document["results"]):
         groups = set()
     if groups:
