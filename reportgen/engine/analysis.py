@@ -86,6 +86,8 @@ class Analysis(Generic[_Options, _Result]):
         _nothing
     )
     """Columns for the table of a measure's values, with a row for every instance."""
+    takes_any_number: bool = False
+    """Whether it takes the thousands of configurations of a sweep."""
     spans_builds: bool = False
     """Whether it takes a whole history of builds, of which other analyses get the newest few."""
     allows_for_overlap: bool = False

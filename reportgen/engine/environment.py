@@ -2,7 +2,7 @@
 
 import platform
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib import import_module
 from typing import Any
 
 from reportgen import __version__
@@ -46,7 +46,7 @@ def environment_of(study: Study) -> Environment:
     content, date = as_content(study.spec), source_date()
     results = (result for outcome in study.outcomes.values() for result in outcome.results)
     used = ["numpy", "scipy", "pandas", *(name for one in results for name in one.libraries)]
-    libraries = {name: version(name) for name in dict.fromkeys(used)}
+    libraries = {name: import_module(name).__version__ for name in dict.fromkeys(used)}
     libraries |= {plugin.package: plugin.version for plugin in plugins_used(study)}
     return Environment(
         date=study.spec.date or date,
