@@ -6,6 +6,7 @@ version: 1
 title: Computational results
 layout: brief                 # about two pages of a paper; `full` has every detail
 paper: a4                     # or letter
+nouns: {algorithm: heuristic} # your own words; also for instance, run and dataset
 
 results:                      # paths are relative to this file
   - path: ../examples/knapsack/results.csv
@@ -21,6 +22,7 @@ algorithms:                   # selects and orders; a label is what the document
 measures:
   profit:
     direction: maximize       # or minimize
+    digits: 1                 # decimals; `percent: true` prints shares as percentages
     aggregate: mean           # over the runs on one instance: mean, median, best or worst
 
 hypotheses:
@@ -36,4 +38,4 @@ analyses:                     # the brief layout prints one table or figure of e
   - binomial_test
   - {kind: comparison, note: "Your own *Markdown* can go here."}
   - friedman
-  - {kind: results_table, rows: classes}
+  - {kind: results_table, rows: classes}   # or `algorithms`, for mean ± sd

@@ -85,14 +85,16 @@ class Printed:
         return self._longest_word > self.word_limit
 
     @cached_property
-    def widest(self) -> int:
+    def widest(self) -> float:
         """The header may wrap between words; the cells do not."""
         word = min(_longest_word(self.header), self.word_limit)
         header = min(text_width(self.header) / 3, _WIDEST_HEADER)
-        return math.ceil(max(word, header, *(text_width(cell or "") for cell in self.cells)))
+        cells = max((text_width(cell or "") for cell in self.cells), default=0)
+        # The widths of letters are only estimates, but those of digits are known.
+        return max(math.ceil(max(word, header)), math.ceil(cells) if self.is_text else cells)
 
     @property
-    def narrowest(self) -> int:
+    def narrowest(self) -> float:
         """Text wraps between words, and numbers never."""
         word = math.ceil(min(self._longest_word, self.word_limit))
         return min(self.widest, max(_NARROWEST_TEXT, word)) if self.is_text else self.widest

@@ -148,7 +148,8 @@ def _sides(series: list[Series], width: float) -> tuple[int, float, float]:
 
     The scale keeps half of the width. Labels that would not fit on both sides go on one.
     """
-    widest = max(style.inches(f"{one.label} ({len(series)}.00)", 1) for one in series)
+    at_eight = max(style.inches(f"{one.label} ({len(series)}.00)") for one in series)
+    widest = 1.02 * at_eight / 8  # at one point; type does not scale quite evenly
     both, one = width / 4 - _BESIDE_LABEL, width / 2 - _BESIDE_LABEL - _BARE_END
     if style.SMALLEST_TYPE * widest <= both or len(series) > _MOST_ON_ONE_SIDE:
         on_left, room = (len(series) + 1) // 2, both
