@@ -18,7 +18,7 @@ _JOINTS = re.compile(r"(?<=[-_/.,;=+])")
 
 
 def text_width(text: str) -> float:
-    """Roughly, in a Times-like face."""
+    """Estimate the width in a Times-like face."""
 
     def width(character: str) -> float:
         if character in " \xa0.,:;/()[]-ijltfr":
@@ -64,7 +64,7 @@ def _longest_word(text: str) -> float:
 
 @dataclass(frozen=True)
 class Printed:
-    """A column as it is set. `None` among the cells marks the rows left out."""
+    """Holds a column as it is set. `None` among the cells marks the rows left out."""
 
     header: str
     cells: list[str | None]
@@ -101,7 +101,7 @@ class Printed:
 
 
 def spans(columns: Sequence[Printed]) -> list[tuple[str | None, int]]:
-    """The headers above the columns, each with the number that it spans, or none at all."""
+    """List the headers above the columns, if any, each with the number that it spans."""
     if not any(column.group for column in columns):
         return []
     return [(group, len(list(run))) for group, run in groupby(c.group for c in columns)]
@@ -137,7 +137,7 @@ def widths_within(columns: Sequence[Printed], room: float, gap: float = COLUMN_G
 
 
 def _bundles(columns: Sequence[Printed]) -> list[list[Printed]]:
-    """What belongs in one table: a group, or a p-value with the columns that lead up to it."""
+    """Keep together a group, or a p-value and the columns that lead up to it."""
     bundles: list[list[Printed]] = []
     for group, run in groupby(columns, lambda column: column.group):
         if group:
@@ -159,7 +159,7 @@ def _bundles(columns: Sequence[Printed]) -> list[list[Printed]]:
 def _divisions(
     columns: Sequence[Printed], keys: int
 ) -> Iterator[tuple[list[Printed], list[list[Printed]]]]:
-    """The keys, and the pieces in which the rest may be dealt out, from best to worst."""
+    """Give the keys, and the pieces in which the rest may be dealt out, from best to worst."""
     for is_bundled in (True, False):
         for limit in _LONGEST_WORDS:
             limited = [replace(column, word_limit=limit) for column in columns]
@@ -200,7 +200,7 @@ def split(columns: Sequence[Printed], keys: int, widest: float) -> list[list[Pri
 
 @dataclass(frozen=True)
 class Density:
-    """How closely a table must be set to fit our own page."""
+    """Says how closely a table must be set to fit our own page."""
 
     name: str
     gap: float

@@ -19,7 +19,7 @@ _PLAIN_NUMBER = re.compile(r"\[?−?(\d+\.?\d*)(?![\d.]*\xa0×)")  # not a bound
 
 @dataclass(frozen=True)
 class Column:
-    """Text if there is no `format`; else numbers, or pairs of them."""
+    """Holds text if there is no `format`, and otherwise numbers or pairs of them."""
 
     header: str
     values: Any
@@ -42,7 +42,7 @@ class Column:
 
     @property
     def holds_fractions(self) -> bool:
-        """Whether it prints a hundred times its values, as percentages or points."""
+        """Tell whether it prints a hundred times its values, as percentages or points."""
         for row in range(min(len(self.values), _ROWS_TRIED)) if self.format else ():
             value = self.values[row]
             value = value[0] if isinstance(value, tuple) else value
@@ -116,7 +116,7 @@ class Grid:
 
     @cached_property
     def whole(self) -> "Grid":
-        """The same table with nothing left out."""
+        """Return the same table with nothing left out."""
         is_whole = not (self.is_cut or self.is_narrowed)
         return self if is_whole else replace(self, most_rows=len(self), keeps_columns=True)
 
@@ -136,7 +136,7 @@ class Grid:
 
     @cached_property
     def ruled(self) -> set[int]:
-        """The places, among the printed rows, of those with a rule above them."""
+        """Find the places, among the printed rows, of those with a rule above them."""
         first_summary = len(self) - self.summary_rows
         rules = {row for row in self.rules if row > first_summary or not self.is_cut}
         rules.add(first_summary)
@@ -174,7 +174,7 @@ class Grid:
         return any(column.holds_fractions for column in self.raw or self.columns)
 
     def raw_columns(self) -> list[tuple[str, list[Any]]]:
-        """At full precision, with each interval as two columns."""
+        """Return the values at full precision, with each interval as two columns."""
         found: list[tuple[str, list[Any]]] = []
         for column in self.raw or self.columns:
             source, header = column.values, column.full_header

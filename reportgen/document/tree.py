@@ -19,7 +19,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Math:
-    """TeX from a template, never from a spec or a data file."""
+    """Its TeX comes from a template, never from a spec or a data file."""
 
     tex: str
 
@@ -44,7 +44,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Stated(Paragraph):
-    """A finding or a caveat, in words."""
+    """Holds a finding or a caveat, in words."""
 
     id: str
     paths: tuple[str, ...]  # in results.json, of the values that its macro read
@@ -154,7 +154,7 @@ class Document:
 
     @cached_property
     def numbers(self) -> dict[str, tuple[str, str]]:
-        """What each label stands for, such as ("Table", "3")."""
+        """Tell what each label stands for, such as ("Table", "3")."""
         numbers: dict[str, tuple[str, str]] = {}
 
         def number(section: Section, word: str, mark: str) -> None:

@@ -23,7 +23,7 @@ def _present(column: Array) -> Array:
 
 
 def _density(axes: Axes, row: int, values: Array, is_log: bool, colour: str) -> None:
-    """A Gaussian kernel estimate with Silverman's bandwidth, cut at the observed range."""
+    """Estimate it with a Gaussian kernel and Silverman's bandwidth, within the observed range."""
     values = np.sort(np.log(values) if is_log else values)
     spread = min(values.std(), np.ptp(np.quantile(values, [0.25, 0.75])) / 1.34) or values.std()
     grid = np.linspace(values[0], values[-1], 150)
@@ -38,7 +38,7 @@ def _density(axes: Axes, row: int, values: Array, is_log: bool, colour: str) -> 
 
 
 def spreads(figure: Figure, series: list[Series], values: Array, label: str) -> None:
-    """Boxes over dots, beside densities."""
+    """Draw boxes over dots, beside densities."""
     boxes, densities = figure.subplots(1, 2)
     for row, one in enumerate(series):
         column = _present(values[:, row])
@@ -54,7 +54,7 @@ def spreads(figure: Figure, series: list[Series], values: Array, label: str) -> 
 
 
 def boxes_by_scope(figure: Figure, series: list[Series], panels: list[tuple[str, Array]]) -> None:
-    """Small multiples: range, quartiles and median."""
+    """Draw range, quartiles and median in small multiples."""
     columns = min(len(panels), 4 if len(series) <= 12 else 2)
     rows = -(-len(panels) // columns)
     for number, (name, values) in enumerate(panels, 1):

@@ -40,7 +40,7 @@ def _texts(figure: Figure) -> Iterator[Text]:
 
 
 def flaws(figure: Figure) -> Iterator[str]:
-    """Of a figure that is laid out: type too small, clipped or overlapping, or squeezed axes."""
+    """Find small, clipped or overlapping type and squeezed axes in a figure that is laid out."""
     from matplotlib.backends.backend_svg import RendererSVG
 
     renderer = RendererSVG(figure.bbox.width, figure.bbox.height, io.StringIO())

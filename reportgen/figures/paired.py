@@ -53,7 +53,7 @@ def forest(
 
 @dataclass(frozen=True)
 class Cloud:
-    """Two algorithms' values, with a row for each instance."""
+    """Holds two algorithms' values, with a row for each instance."""
 
     series: list[Series]
     values: Array

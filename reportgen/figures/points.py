@@ -14,7 +14,7 @@ _named: WeakKeyDictionary[Any, tuple[Any, Sequence[str]]] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class NamedPoint:
-    """At shares of the figure's width and height, from its top left corner."""
+    """Lies at shares of the figure's width and height, from its top left corner."""
 
     name: str
     left: float
@@ -22,12 +22,12 @@ class NamedPoint:
 
 
 def name_points(axes: Any, x: Any, y: Any, names: Sequence[str]) -> None:
-    """In data coordinates, once for each axes. Of very many, the first are named."""
+    """Name points in data coordinates, once for each axes. Of very many, the first are named."""
     _named[axes] = np.column_stack([x, y])[:_MOST_NAMED], names[:_MOST_NAMED]
 
 
 def named_points(figure: Any) -> Iterator[NamedPoint]:
-    """Of a figure whose layout is settled."""
+    """Locate the named points of a figure whose layout is settled."""
     for axes in (axes for axes in figure.axes if axes in _named):
         points, names = _named[axes]
         shares = (axes.transData + figure.transFigure.inverted()).transform(points)

@@ -35,7 +35,7 @@ def _simplex(axes: Axes, names: tuple[str, str], posterior: Posterior, letters: 
 
 
 def simplices(figure: Figure, focus: str, panels: list[tuple[str, Posterior]]) -> None:
-    """A triangle for each rival, with the focus in the left corner."""
+    """Draw a triangle for each rival, with the focus in the left corner."""
     columns = min(len(panels), 2 if style.in_column(figure) or len(panels) == 4 else 3)
     rows = -(-len(panels) // columns)
     side = min(style.width(figure) / columns, 2.5)
@@ -61,7 +61,7 @@ def simplices(figure: Figure, focus: str, panels: list[tuple[str, Posterior]]) -
 
 
 def densities(figure: Figure, panels: list[tuple[str, Posterior]], rope: float, label: str) -> None:
-    """A ridge for each rival: the amount by which the focus is better."""
+    """Draw a ridge for each rival, of the amount by which the focus is better."""
     axes = figure.subplots()
     axes.axvspan(-rope, rope, color=PALE, linewidth=0)
     axes.axvline(0, color=GREY, linewidth=0.6)

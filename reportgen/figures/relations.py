@@ -24,7 +24,7 @@ _MOST_ON_ONE_SIDE = 24
 def contrasts(
     figure: Figure, rows: list[tuple[str, float, Interval, bool]], label: str, margin: float | None
 ) -> None:
-    """Each row: a pair's name, its estimate, its interval and whether it is significant."""
+    """Each row holds a pair's name, its estimate, its interval and whether it is significant."""
     axes = figure.subplots()
     if margin:
         axes.axvspan(-margin, margin, color=PALE, linewidth=0)
@@ -58,7 +58,7 @@ def matrix(figure: Figure, series: list[Series], beats: Array) -> None:
 
 
 def _layers(beats: Array) -> tuple[Array, Array]:
-    """Horizontal places, between 0 and 1, and depths."""
+    """Return horizontal places, between 0 and 1, and depths."""
     depth, edges = orders.depths(beats), orders.covering(beats)
     x, widest = np.zeros(len(beats)), max(np.bincount(depth).max(), 3)
     for level in range(depth.max() + 1):
@@ -70,7 +70,7 @@ def _layers(beats: Array) -> tuple[Array, Array]:
 
 
 def _edge(x: Array, depth: Array, a: int, b: int, reach: float) -> tuple[Array, Array]:
-    """Straight, or bowed just enough not to seem to touch a node on a level that it skips."""
+    """An edge is straight, or bowed just enough to clear the nodes on a level that it skips."""
     along = np.linspace(0, 1, 2 if depth[b] == depth[a] + 1 else 41)
     ys = depth[a] + (depth[b] - depth[a]) * along
     between = (depth > depth[a]) & (depth < depth[b])

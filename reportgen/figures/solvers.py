@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def _staircases(
     figure: Figure, series: list[Series], values: Array, span: Interval, scale: float
 ) -> Axes:
-    """For each column, how many finite values lie at or below each point."""
+    """Draw for each column how many finite values lie at or below each point."""
     axes, handles = figure.subplots(), []
     for index, one in enumerate(series):
         ordered = np.sort(values[np.isfinite(values[:, index]), index])
@@ -61,7 +61,7 @@ def old_against_new(
     instances: list[str],
     label: str,
 ) -> None:
-    """Two columns: the baseline's, and the candidate's. `instances` names the `thinned` rows."""
+    """The columns are the baseline's and the candidate's. `instances` names the `thinned` rows."""
     axes = figure.subplots()
     times = np.maximum(times, smallest_positive(times))
     old, new = solved.T

@@ -36,7 +36,7 @@ _DASHES = ("-", "--", "-.", ":")
 
 @dataclass(frozen=True)
 class Series:
-    """An algorithm. Its place among all algorithms fixes its look in every figure."""
+    """An algorithm's place among all algorithms fixes its look in every figure."""
 
     label: str
     index: int
@@ -59,7 +59,7 @@ class TooNarrow(Exception):
 
 
 def width(figure: Figure) -> float:
-    """In inches. A drawing is given its width, and chooses its height with `resize`."""
+    """A drawing is given its width in inches, and chooses its height with `resize`."""
     return float(figure.get_figwidth())
 
 
@@ -74,7 +74,7 @@ def needs(figure: Figure, least: float) -> None:
 
 
 def letters(figure: Figure, at_full_width: int) -> int:
-    """The length of a line of text, for `literal`, in proportion to the figure's width."""
+    """Scale the length of a line of text, for `literal`, to the figure's width."""
     return round(at_full_width * width(figure) / WIDTH)
 
 
@@ -93,7 +93,7 @@ def literal(text: str, width: int = 70) -> str:
 
 
 def inches(text: str, size: float = 8) -> float:
-    """The width of a label's longest line."""
+    """Measure a label's longest line."""
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
@@ -146,7 +146,7 @@ def name_columns(axes: Axes, names: Sequence[str], across: float) -> float:
 
 
 def _legend_columns(widths: Array, room: float) -> int:
-    """As few as give the fewest rows that fit."""
+    """Choose as few columns as give the fewest rows that fit."""
     for rows in range(1, len(widths)):
         count = -(-len(widths) // rows)
         if sum(column.max() for column in np.array_split(widths, count)) < room:
@@ -155,7 +155,7 @@ def _legend_columns(widths: Array, room: float) -> int:
 
 
 def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> float:
-    """Below the axes, where it hides nothing; returns the inches that it needs."""
+    """Put it below the axes, where it hides nothing, and return the inches that it needs."""
     labels, room = [literal(name) for name in names], width(figure) - 0.1
     widths = np.array([inches(label, 1) + _LEGEND_KEY / 72 for label in labels])
     for size in (8, SMALLEST_TYPE):
@@ -180,7 +180,7 @@ def legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> floa
 
 
 def thinned(count: int, most: int = MOST_POINTS) -> Array:
-    """Indices spread evenly, with both ends."""
+    """Return indices that are spread evenly, with both ends."""
     return np.unique(np.linspace(0, count - 1, min(count, most)).round().astype(int))
 
 
@@ -193,7 +193,7 @@ def dots(axes: Axes, x: Any, y: Any, total: int, **look: Any) -> Any:
 
 
 def jitter(count: int, width: float) -> Array:
-    """Evenly scattered offsets, without randomness."""
+    """Scatter offsets evenly, without randomness."""
     return ((np.arange(count) * 0.6180339887 + 0.5) % 1 - 0.5) * width
 
 
@@ -230,7 +230,7 @@ def log_axis(axes: Axes, which: str, low: float, high: float) -> None:
 
 
 def value_axis(axes: Axes, which: str, values: Array, label: str) -> None:
-    """Logarithmic if the values span orders of magnitude."""
+    """Label the axis, and make it logarithmic if the values span orders of magnitude."""
     low, high = np.nanmin(values), np.nanmax(values)
     if is_wide(values):
         log_axis(axes, which, low / 1.3, high * 1.3)
@@ -244,7 +244,7 @@ def is_wide(values: Array) -> bool:
 
 
 def box(axes: Axes, row: int, values: Array, total: int, **look: Any) -> None:
-    """Quartiles and median over the points."""
+    """Draw quartiles and median over the points."""
     shown = np.sort(values)[thinned(len(values), MOST_POINTS // 4)]
     dots(axes, shown, row + jitter(len(shown), 0.5), total, **look)
     low, median, high = np.quantile(values, [0.25, 0.5, 0.75])

@@ -99,7 +99,7 @@ def evidence(
 
 
 def shares(figure: Figure, rows: list[tuple[str, float, Interval, float]]) -> None:
-    """Each row: a name, the observed share, its interval and the claimed share."""
+    """Each row holds a name, the observed share, its interval and the claimed share."""
     axes = figure.subplots()
     for row, (_, share, interval, p0) in enumerate(rows):
         axes.plot(100 * np.array(interval), [row, row], color=BLUE)
@@ -145,7 +145,7 @@ def sensitivity(figure: Figure, curves: list[ThresholdCurve]) -> None:
     handles: dict[str, Any] = {}
     for axes, curve in zip(_panels(figure, len(curves), 0.4), curves, strict=True):
         low, high = _percent_range(
-            np.append(curve.gamma, [0] * bool(curve.tie_shares)), curve.gamma0
+            np.append(curve.gamma, [0] if curve.tie_shares else []), curve.gamma0
         )
         for verdict, start, end in curve.bands:
             look = _VERDICT_LOOKS[verdict]

@@ -27,7 +27,7 @@ _MOST_NAMED = 10  # algorithms in one cell
 
 @dataclass(frozen=True)
 class _OnDemand:
-    """A column of which only the printed rows may ever be needed."""
+    """Computes a column's rows one by one, since only the printed ones may ever be needed."""
 
     length: int
     at: Callable[[int], Any]

@@ -9,7 +9,7 @@ from reportgen.writers import embedding
 
 
 def extract(report: OpenedReport, folder: Path) -> list[Path]:
-    """Only under our own fixed names, and never over an existing file."""
+    """Write the files only under our own fixed names, and never over an existing file."""
     safe_spec(report)
     names = [name for name in (*INPUTS, embedding.RESULTS) if name in report.files]
     for path in (folder / name for name in names):

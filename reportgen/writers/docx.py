@@ -180,7 +180,7 @@ class _Writer:
             self._mark(entry, f"@{key}")
 
     def _set_properties(self) -> None:
-        """No clock, and for an anonymous report nothing at all."""
+        """Record no time, and for an anonymous report nothing at all."""
         properties = self.word.core_properties
         properties._element[:] = []
         if not self.edition.evaluation.spec.anonymous:

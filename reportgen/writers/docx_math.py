@@ -50,7 +50,7 @@ def _run(text: str, is_text: bool = False) -> Any:
     letters = element("m:t")
     letters.text = text
     letters.set(qn("xml:space"), "preserve")
-    return element("m:r", *[element("m:rPr", element("m:nor"))] * is_text, letters)
+    return element("m:r", *([element("m:rPr", element("m:nor"))] if is_text else []), letters)
 
 
 def _large_operator(node: Element, term: Sequence[Element]) -> Any:
@@ -63,7 +63,7 @@ def _large_operator(node: Element, term: Sequence[Element]) -> Any:
 
 
 def _closing(nodes: Sequence[Element]) -> int | None:
-    """The place of the bracket that closes the first node, if that opens one."""
+    """Find the bracket that closes the first node, if that opens one."""
     marks = [_text(node) if node.tag in ("mo", "mi") else None for node in nodes]
     opening, depth = marks[0] or "", 0
     for place, mark in enumerate(marks[1:] if opening in _BRACKETS else (), 1):
@@ -80,7 +80,7 @@ def _one(node: Element) -> list[Any]:
         return [element("m:acc", look, _part("e", parts[:1]))]
     if node.tag in _STRUCTURES:
         name, *names = _STRUCTURES[node.tag]
-        look = [_property("f", type="noBar")] * (node.get("linethickness") == "0")
+        look = [_property("f", type="noBar")] if node.get("linethickness") == "0" else []
         inner = (_part(role, [part]) for role, part in zip(names, parts, strict=True))
         return [element(f"m:{name}", *look, *inner)]
     if node.tag in ("msqrt", "mroot"):

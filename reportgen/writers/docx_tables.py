@@ -23,6 +23,7 @@ from reportgen.writers.docx_xml import element
 _DIGIT = 4.5  # points, in the tables' type
 _MOST_STRETCH = 1.25  # room for a wider face, where Times is missing
 _MARGIN = 60  # twentieths of a point beside a cell; the rest of the gap is slack, for bold type
+_INDENT = 4  # points that keep text clear of a number on its left
 _LONG_TABLE = 14  # rows; a shorter one is never split across pages
 _THICK, _THIN = 8, 4  # eighths of a point
 
@@ -35,7 +36,7 @@ def _fill(cell: Any, text: str, alignment: WD_ALIGN_PARAGRAPH, is_bold: bool = F
     paragraph = cell.paragraphs[0]
     paragraph.alignment = alignment
     if alignment == WD_ALIGN_PARAGRAPH.LEFT and cell._tc.getprevious().tag == cell._tc.tag:
-        paragraph.paragraph_format.left_indent = Pt(2)  # clear of a number on its left
+        paragraph.paragraph_format.left_indent = Pt(_INDENT)
     paragraph.add_run(text).bold = is_bold or None
 
 
@@ -49,6 +50,9 @@ def _empty_table(document: Any, columns: Sequence[Printed], setting: Density) ->
     # Headers wrap before columns give up their stretch, since Word breaks what does not fit.
     room, digit = setting.room / _MOST_STRETCH, _DIGIT * setting.scale
     widths = [digit * (w + setting.gap) for w in widths_within(columns, room, setting.gap)]
+    widths[1:] = [
+        w + _INDENT if c.is_text else w for c, w in zip(columns[1:], widths[1:], strict=True)
+    ]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Pt(width * min(_MOST_STRETCH, TEXT_WIDTH.pt / sum(widths)))
     layout = table._tbl.tblPr.xpath("w:tblLayout")[0]

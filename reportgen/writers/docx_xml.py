@@ -31,7 +31,7 @@ def add_field(paragraph: Paragraph, instruction: str, shown: str) -> Run:
 
 
 def bookmark(paragraph: Paragraph, number: int, name: str) -> None:
-    """Around all that the paragraph holds so far."""
+    """Put a bookmark around all that the paragraph holds so far."""
     start = element("w:bookmarkStart", id=number, name=name)
     paragraph._p.get_or_add_pPr().addnext(start)
     paragraph._p.append(element("w:bookmarkEnd", id=number))

@@ -34,7 +34,7 @@ class Fonts:
 
 @cache
 def _bundled(name: str) -> Path:
-    """One of matplotlib's fonts, without the time that importing it takes."""
+    """Locate one of matplotlib's fonts, without the time that importing it takes."""
     package = find_spec("matplotlib")
     assert package and package.origin
     return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / name

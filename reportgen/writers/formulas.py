@@ -39,7 +39,7 @@ def bundled_formulas() -> set[str]:
 
 @cache
 def formula(tex: str) -> tuple[bytes, float]:
-    """The picture, and its width in em."""
+    """Return the picture, and its width in em."""
     svg = stored_path(tex).read_bytes() if stored_path(tex).is_file() else typeset(tex)
     width = re.search(rb'width="([\d.]+)', svg)
     return svg, float(width[1] if width else 0) / _SIZE

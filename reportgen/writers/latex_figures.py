@@ -26,7 +26,7 @@ def figure_files(figure: Figure, fallbacks: list[Path], is_printed: bool) -> dic
 
 
 def graphic(label: str, files: Container[str]) -> tuple[str, bool]:
-    """The commands that set the widest drawing that fits, and whether one fits a column."""
+    """Return the commands that set the widest drawing that fits, and whether one fits a column."""
     tex = f"\\includegraphics[{_FULL_SIZE}]{{\\reportgendir figures/{label}.pdf}}"
     for folder, _, below in (_SMALL, _COLUMN):
         if (path := f"{folder}/{label}.pdf") in files:

@@ -67,7 +67,7 @@ class Escaper:
         return _PIECE.sub(self._piece, text)
 
     def breakable(self, text: str) -> str:
-        """For running text, where only a name that would fill most of a column may break."""
+        """Escape running text, where only a name that would fill most of a column may break."""
         return "".join(
             _RELUCTANT_BREAK.join(map(self, pieces_of(word, _WIDEST_PIECE)))
             if text_width(word) > _WIDEST_PIECE

@@ -34,7 +34,7 @@ def install_command() -> str:
 
 
 def missing_library() -> str | None:
-    """Why no PDF can be written on this system, if that is so."""
+    """Say why no PDF can be written on this system, if that is so."""
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # the failing import prints a banner
             import weasyprint  # noqa: F401

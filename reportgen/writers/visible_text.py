@@ -154,7 +154,7 @@ def _common_length(text: str, expected: str, start: int) -> int:
 
 
 def _ends(text: str, expected: str, start: int, margin: int, any_order: bool) -> range:
-    """Where in the expected text a page can end, if up to `margin` characters are extra."""
+    """Find where in the expected text a page can end, if up to `margin` characters are extra."""
     matched = _common_length(text, expected, start)
     if any_order and sorted(text) == sorted(expected[start : start + len(text)]):
         matched = len(text)

@@ -23,7 +23,7 @@ def _deviation(values: Array) -> float:
 
 @dataclass(frozen=True)
 class Cells:
-    """Matrices of instances × algorithms, over the runs that have a value; NaN if none has."""
+    """Holds matrices of instances × algorithms, over the runs with a value; NaN if none has."""
 
     pool: Pool
 
@@ -88,7 +88,7 @@ class Cells:
 
     @cached_property
     def _series(self) -> tuple[Array, Array, Array, Array]:
-        """The runs that are averaged: row, series and value; and each series's algorithm.
+        """Give the row, series and value of each averaged run, and each series's algorithm.
 
         A series is all of one algorithm's runs of one name, such as a seed.
         """
@@ -103,13 +103,13 @@ class Cells:
 
     @cached_property
     def has_whole_series(self) -> bool:
-        """Whether runs repeat, and an algorithm has runs of the same names on every instance."""
+        """Tell if runs repeat, and each algorithm has runs of the same names everywhere."""
         _, series, _, owners = self._series
         each_has_one = len(np.unique(owners)) == len(self.pool.algorithms) < len(owners)
         return each_has_one and bool(np.all(np.bincount(series) == self.is_averaged.sum()))
 
     def deviations_of_average(self, rows: Array, over_runs: bool) -> Array:
-        """For each algorithm, over the averages of its series, or else over the instances."""
+        """Compute each algorithm's sd over the averages of its series, or else over instances."""
         if over_runs and len(rows):
             row, series, values, owners = self._series
             inside = np.isin(row, rows)
@@ -120,7 +120,7 @@ class Cells:
         return np.array([_deviation(one) for one in samples])
 
     def statistic(self, name: str) -> tuple[Array, int]:
-        """Its values, and the sign that makes less better; 0 if neither way is."""
+        """Return its values, and the sign that makes less better; 0 if neither way is."""
         if name in OF_GAPS:
             return (self.mean_gaps if name == "gap" else self.best_gaps), 1
         if name == "sd":

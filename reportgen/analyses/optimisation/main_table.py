@@ -26,7 +26,7 @@ _TESTED = (*_MEANS, "gap")  # the statistics that `comparison` speaks of
 
 @dataclass(frozen=True)
 class Key:
-    """What the caption must say."""
+    """Holds what the caption must say."""
 
     by: str | None  # what has a column, beside the average
     has_average: bool
@@ -41,7 +41,7 @@ class Key:
 
 @dataclass(frozen=True)
 class _Place:
-    """One column of one measure."""
+    """Stands for the instances under one column of one measure."""
 
     name: str
     rows: Array  # of the pool

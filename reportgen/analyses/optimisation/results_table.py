@@ -41,7 +41,7 @@ class TableOptions(SelectionOptions):
 
 @dataclass(frozen=True)
 class _Deviations:
-    """What a caption must say of the standard deviations."""
+    """Holds what a caption must say of the standard deviations."""
 
     has_instances: bool
     is_over_runs: bool  # in an average
@@ -74,7 +74,7 @@ def run(options: TableOptions, study: Study) -> list[TableResult]:
 
 
 def _statistics(options: TableOptions, r: TableResult, study: Study) -> list[str]:
-    """By default, as many as let the algorithms stand side by side."""
+    """Choose by default as many as let the algorithms stand side by side."""
     if options.statistics:
         return list(dict.fromkeys(options.statistics))
     spec = study.spec

@@ -32,7 +32,7 @@ def _averaged_rows(r: TableResult, groups: grouping.Grouping) -> dict[str, Array
 def _columns(
     one: Statistic, labels: list[str], order: Array, groups: list[Array], is_single: bool
 ) -> Iterator[tuple[Column, list[Column]]]:
-    """For each algorithm, a column as it is printed, and its numbers."""
+    """Give each algorithm's column as it is printed, and its numbers."""
     values = np.vstack([one.values[order], one.averages(groups)])
     bold = smallest(one.sign * values) & bool(one.sign and len(labels) > 1)
     each = [one.each] * len(order) + [one.average] * len(groups)
@@ -55,7 +55,7 @@ def _grid(
     order: Array,
     groups: list[Array],
 ) -> Grid:
-    """For each algorithm its statistics: on the instances in `order`, and then their averages."""
+    """Give each algorithm's statistics on the instances in `order`, and then their averages."""
     by_statistic = (
         _columns(one, labels, order, groups, len(statistics) == 1) for one in statistics
     )

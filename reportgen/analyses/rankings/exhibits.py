@@ -86,7 +86,7 @@ def sorted_relation(result: Ranking, study: Study) -> dict[str, Any]:
 def show_contrasts(
     section: SectionBuilder, result: Any, study: Study, label: str, margin: float | None = None
 ) -> None:
-    """The pairs of a Tukey ranking: as a table, as intervals or a matrix, and as a diagram."""
+    """Show the pairs of a Tukey ranking as a table, as intervals or a matrix, and as a diagram."""
     section.table("pairs", Grid(pair_table(result, study), keys=2), result)
     relation = sorted_relation(result, study)
     section = arrangement.if_legible(section, len(result.compared))
