@@ -20,7 +20,9 @@ def _notes(provenance: Provenance) -> dict[str, list[str]]:
 
 def show_overview(section: SectionBuilder, evaluation: Evaluation) -> None:
     """`reportgen check` prints this too."""
-    section.say("overview", evaluation.study.provenance)
+    study = evaluation.study
+    are_builds = any(one.analysis.spans_builds for one in study.outcomes.values())
+    section.say("overview", study.provenance, are_builds)
     show_design(section, evaluation)
 
 

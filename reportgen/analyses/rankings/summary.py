@@ -195,6 +195,8 @@ def findings(outcome: Outcome[SummaryOptions, SummaryResult], study: Study) -> I
         if others:
             sentences.append(Statement("other_leaders", others))
         sentences.append(Statement("no_test"))
+        if len(results[0].algorithms) == 1:
+            sentences = [Statement("only_mean", r, r.algorithms[0]) for r in results]
         yield Finding(statement, Priority.DESCRIPTION, keys, measures, (), together, sentences)
 
 
