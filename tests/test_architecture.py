@@ -78,9 +78,10 @@ def test_a_kind_has_the_macros_that_the_core_calls(kind):
 
 
 def test_the_core_names_no_kind_and_guesses_at_no_attribute():
+    kinds = set(KINDS) - set(reportgen.Spec.model_fields)  # `factors` is also a top-level key
     for path in (path for part in CORE for path in PACKAGE.glob(f"{part}/**/*.py")):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            assert not (isinstance(node, ast.Constant) and node.value in KINDS), path
+            assert not (isinstance(node, ast.Constant) and node.value in kinds), path
             if path.parent.name in ("engine", "layout"):
                 assert not (isinstance(node, ast.Name) and node.id == "hasattr"), path
 

@@ -106,7 +106,7 @@ def test_the_python_call_takes_frames_and_gives_frames_and_a_display():
     report = reportgen.build(spec, formats=[])
     assert report.analyses["summary"].results[0].orders["mean"] == [["<i>"], ["B"]]
     assert report.tables["summary--statistics"]["Mean"].tolist() == pytest.approx([13 / 3, 2])
-    assert "In cost, &lt;i&gt; has the best mean (2)" in report._repr_html_()
+    assert "&lt;i&gt; has the best mean" in report._repr_html_()
     assert report.files == []
 
 

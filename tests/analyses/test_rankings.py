@@ -244,7 +244,8 @@ def test_a_finding_says_when_it_covers_only_some_algorithms_or_data_sets(project
 def test_close_medians_are_printed_apart(project):
     data = {"instance": "i", "run": range(3), "A": 1000.1, "B": 1000.3}
     assert re.search(
-        r"i\t1,000.1 \(0\)\t1,000.3 \(0\)", prose(project.build(spec("[per_instance]"), data))
+        r"i\t\*\*1,000.1 \(0\)\*\*\t1,000.3 \(0\)",
+        prose(project.build(spec("[per_instance]"), data)),
     )
 
 

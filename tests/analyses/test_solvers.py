@@ -46,8 +46,8 @@ def test_the_finding_says_when_the_winner_depends_on_the_convention(project):
     release(project, "fast", [1] * 10, unsolved=[0])
     release(project, "robust", [15] * 10)
     (finding,) = project.build(spec("[runtime]")).findings
-    assert "depends on the convention: fast leads by the shifted geometric mean" in finding
-    assert "and robust by PAR2, PAR10 and the number solved (10, against 9 for fast)" in finding
+    assert "depends on the convention. fast solved 9 with a shifted geometric mean" in finding
+    assert "and robust 10 with 15.00 s. robust leads by PAR2 and PAR10." in finding
 
 
 def test_brackets_hold_instances_that_some_solved_and_some_found_hard(project):
@@ -255,6 +255,7 @@ def test_nobody_leads_where_nothing_was_solved(project):
     for name, time in (("a", 1), ("b", 2)):
         rows = {"dataset": list("wxyz"), "instance": "i", "time": [time, 500, 500, 500]}
         project.write(f"runs/{name}.csv", rows)
-    times, profiles = project.build(spec("[runtime, performance_profile]")).findings
-    assert "the number solved on 1; on 3 nothing was solved" in times
-    assert "is a on 1 of the 4 data sets" in profiles
+    report = project.build(spec("[runtime, performance_profile]"))
+    assert "a leads on 1 of 4 data sets" in report.findings[0]
+    assert "On 3 data sets nothing was solved" in report.findings[0]
+    assert "a has the best time most often on 1 of the 4 data sets" in prose(report)

@@ -16,10 +16,12 @@ from reportgen.document.plain import plain
 from reportgen.document.printed_numbers import PrintedNumber
 from tests.answers.untidy import untidy
 from tests.frozen import blank_figures
-from tests.support import needs_pango, prose
+from tests.support import needs_pango, passages
 
 N = r"(−?[\d.,]*\d(?: × 10\S+)?)"
-COUNTS = re.compile(r"\b(It|it|[A-F]) beats ([A-F]) on (\d+|none) of (\d+) \w+ and loses on (\w+)")
+COUNTS = re.compile(
+    r"\b(It|it|[A-F]),? beats ([A-F]) on (\d+|none) of (\d+) \w+ and loses on (\w+)"
+)
 EFFECT = re.compile(rf"[Ii]ts y is {N} (lower|higher) on average(?: \(95% interval {N} to {N}\))?")
 BETTER = re.compile(
     r"\b([A-F]) is significantly better than (every other algorithm|[A-F, and]*[A-F])"
@@ -192,7 +194,7 @@ def test_every_finding_is_short_and_gives_the_author_no_advice(analysis):
             if not one.is_caveat and one.id.endswith("finding"):
                 assert len(text.split()) <= 60, text
                 assert len(re.split(r"(?<=\.) ", text)[0].split()) <= 25, text
-        assert "**" not in prose(report)
+        assert not [line for line in passages(report) if "**" in line and "\t" not in line]
     assert built
 
 

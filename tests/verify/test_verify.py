@@ -227,7 +227,7 @@ def test_a_report_without_data_says_so(project, monkeypatch):
 
 
 def test_a_later_format_asks_for_an_upgrade(forgery):
-    forgery.edit(embedding.MANIFEST, '"format": 2', '"format": 3')
+    forgery.edit(embedding.MANIFEST, '"format": 3', '"format": 4')
     assert "Upgrade reportgen" in forgery.verify().err
 
 
@@ -313,7 +313,7 @@ def test_a_missing_or_hidden_caveat_is_never_verified(project, way):
         SMALL.replace("sample_size", "binomial_test"), {"A": [1, 2, None], "B": [2, 3, 4]}, ["html"]
     )
     forgery = Forgery(project, report.folder)
-    item = re.search(r"<li><p>“h” leaves out.*?</li>", forgery.html, re.S)[0]
+    item = re.search(r"<li><p>The test of “h” leaves out.*?</li>", forgery.html, re.S)[0]
     assert forgery.verify("--strict").status == 0
     forgery.reword(
         item,
