@@ -29,9 +29,7 @@ generated: .venv/.installed-test
 	$(BIN)/python -m tests.test_reference_prose
 
 benchmarks: .venv/.installed-peers
-	status=0; for script in benchmarks/speed*.py; do \
-	  $(BIN)/python -m benchmarks.$$(basename $$script .py) || status=1; \
-	done; exit $$status
+	$(BIN)/python -m benchmarks.speed
 
 error-rates: .venv/.installed
 	$(BIN)/python -m benchmarks.error_rates

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -311,16 +312,19 @@ def traces(folder: Path, repeats: int) -> Iterator[Row]:
     yield Row("a million rows of traces to JSON", "a million plain rows", *times, "s", 2)
 
 
-_GROUPS = {
-    "everyday": (knapsack, report, watch),
-    "documents": (algorithms, datasets, hypotheses, nights, conflict, growth),
-    "others": (history, traces, gaps, rows, names, stability, start, model, bayesian),
-}
-
-
 def main() -> int:
-    benchmarks = {one.__name__: one for group in _GROUPS.values() for one in group}
-    groups = {name: [one.__name__ for one in group] for name, group in _GROUPS.items()}
+    # These modules use the helpers above.
+    from benchmarks.speed_init import init
+    from benchmarks.speed_nights import long_history
+
+    grouped = {
+        "everyday": (knapsack, report, watch),
+        "documents": (algorithms, datasets, hypotheses, nights, conflict, growth),
+        "data": (rows, names, traces, history, long_history, init),
+        "others": (start, stability, gaps, model, bayesian),
+    }
+    benchmarks: dict[str, Any] = {one.__name__: one for group in grouped.values() for one in group}
+    groups = {name: [one.__name__ for one in group] for name, group in grouped.items()}
     listed = "; ".join(f"{name} ({', '.join(members)})" for name, members in groups.items())
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"groups or members: {listed}")
