@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,8 +22,7 @@ _LEAST_ABBREVIATED = 100_000  # a budget that is labelled as 100k
 def _bars(axes: Axes, series: list[Series], estimates: Array) -> None:
     """Each row holds an estimate and the ends of its interval, which may be NaN."""
     for row, (one, (estimate, *ends)) in enumerate(zip(series, estimates, strict=True)):
-        look = {"color": one.colour, "alpha": 0.35, "linewidth": 7, "solid_capstyle": "butt"}
-        axes.plot(ends, [row, row], **look)
+        axes.plot(ends, [row, row], color=one.colour, alpha=0.35, lw=7, solid_capstyle="butt")
         axes.plot(estimate, row, markersize=4.5, **one.point)
     axes.grid(axis="x", color=PALE, linewidth=0.5)
 
@@ -46,7 +45,7 @@ def aggregates(figure: Figure, series: list[Series], panels: dict[str, Array], l
     style.resize(figure, 0.5 + height * shape[0])
 
 
-def _lines(figure: Figure, series: list[Series], x: Array, rows: Array, **look: str) -> Axes:
+def _lines(figure: Figure, series: list[Series], x: Array, rows: Array, **look: Any) -> Axes:
     axes, handles = figure.subplots(), []
     step = max(1, len(x) // _MARKS_ON_A_LINE)
     for index, (one, y) in enumerate(zip(series, rows, strict=True)):

@@ -83,7 +83,12 @@ def _reversal(design: Design, contrasts: Contrasts, change: Change, other: int) 
 def _tests(design: Design, pool: Pool, options: FactorsOptions, study: Study) -> dict[str, Any]:
     if not design.contexts:
         unit = "instance" if len(pool.rows) > 1 else "run"
-        nothing = {"effects": [], "interactions": [], "reversals": [], "found": None}
+        nothing: dict[str, Any] = {
+            "effects": [],
+            "interactions": [],
+            "reversals": [],
+            "found": None,
+        }
         return nothing | {"scale": "difference", "test": "t", "clusters": None, "unit": unit}
     contrasts = Contrasts(design, pool, options, study)
     interactions = list(_interactions(design, contrasts))

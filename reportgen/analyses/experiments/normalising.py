@@ -39,7 +39,9 @@ class ScoredRuns:
         """Marks the runs of the pool's algorithms on the instances that are used."""
         data = self.pool.data
         cells = np.zeros(data.runs.shape, dtype=bool)
-        cells[np.ix_(self.pool.rows[self.used], data.columns(self.pool.algorithms))] = True
+        cells[np.ix_(self.pool.rows[self.used], np.array(data.columns(self.pool.algorithms)))] = (
+            True
+        )
         return cells.ravel()[data.runs.cell]
 
     def names(self, mask: Array) -> list[str]:
@@ -100,7 +102,7 @@ def scored_runs(pool: Pool, wanted: Normalisation | Literal["auto"]) -> ScoredRu
     data = pool.data
     means = data.reduce(data.run_scores(pool.measure).values)
     means = pool.select(np.where(data.run_counts > 0, means, data.scores(pool.measure).values))
-    complete = ~np.isnan(means).any(axis=1)
+    complete = np.isnan(means).sum(axis=1) == 0
     require(int(complete.sum()), 1, "instance on which every algorithm has a value")
     by_default: Normalisation = "reference" if _has_references(pool) else "none"
     normalisation = by_default if wanted == "auto" else wanted
