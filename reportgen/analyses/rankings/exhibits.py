@@ -95,10 +95,19 @@ def show_contrasts(
             "matrix", partial(relations.matrix, **relation), result, formerly=("intervals",)
         )
     else:
+        notation = _notation(result, study)
+        scaled = notation.scaled
         rows = [
-            (f"{study.label(p.a)} − {study.label(p.b)}", p.estimate, p.interval, bool(p.better))
+            (
+                f"{study.label(p.a)} − {study.label(p.b)}",
+                scaled(p.estimate),
+                (scaled(p.interval[0]), scaled(p.interval[1])),
+                bool(p.better),
+            )
             for p in result.pairs
         ]
+        if notation.percent:
+            label, margin = f"{study.measure_label(result.measure)} (points)", scaled(margin)
         draw = partial(
             relations.contrasts, rows=rows, label=f"difference in {label}", margin=margin
         )
