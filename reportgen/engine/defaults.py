@@ -26,7 +26,8 @@ def on_newest_builds(
 ) -> Options:
     """Narrows the algorithms if there are more than `most`, and nothing else chooses them."""
     names = study.data.algorithms
-    if len(names) <= most or analysis.spans_builds or not isinstance(options, SelectionOptions):
+    takes_all = len(names) <= most or analysis.spans_builds or analysis.takes_any_number
+    if takes_all or not isinstance(options, SelectionOptions):
         return options
     if options.algorithms or options.keys_with(RefersTo("earlier analysis")):
         return options

@@ -18,6 +18,7 @@ from reportgen.ingest.configurations import (
     supply_roles,
 )
 from reportgen.ingest.facts import gather_facts
+from reportgen.ingest.harness_names import name_algorithms
 from reportgen.ingest.inferred_roles import infer_roles
 from reportgen.ingest.merging import merge
 from reportgen.ingest.selecting import restrict
@@ -44,7 +45,7 @@ def _result_readers(spec: Experiment, sources: Sources) -> tuple[Experiment, lis
         for index in range(len(spec.results))
         for roles in sources.tables(("results", index), wanted)
     ]
-    harnesses.name_algorithms(tables)
+    name_algorithms(tables)
     supply_roles(tables, spec)
     for roles in tables:
         if (limit := roles.find("limit", unused=True)) is not None:

@@ -134,6 +134,9 @@ def test_a_sweep_needs_no_instances_and_its_levels_may_come_from_paths(project):
         project.write(f"lr{rate}.csv", "run,cost\n1,5\n2,6")
     data = read(project, 'results: ["lr{rate}.csv"]\nfactors: [rate]\n' + COST)
     assert data.runs.shape == (1, 250)
+    spec = project.spec.read_text()
+    assert "250 configurations" in project.error(spec + "analyses: [summary]")
+    assert project.build(spec + "analyses: [factors]").findings
 
 
 def test_a_misspelt_factor_is_named(project):

@@ -143,6 +143,7 @@ ANALYSIS = Analysis(
     run=run,
     findings=findings,
     exhibits=Exhibits(main=("ablation", "sweep"), others=("forest", "effects", "interactions")),
+    takes_any_number=True,
     present=factors_exhibits.present,
     at_a_glance=factors_exhibits.at_a_glance,
     allows_for_overlap=True,

@@ -106,7 +106,7 @@ def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
         name for at in spells if not marks[at].all() for name in runs.names(marks[at] & ~final)
     )
     # A lead that the curves bear out at the end is claimed only for as long as they do.
-    is_behind = ~(marks & best).any(axis=1)
+    is_behind = np.count_nonzero(marks & best, axis=1) == 0
     since = max(spells[-1], 0 if is_behind[-1] else np.flatnonzero(is_behind).max(initial=-1) + 1)
     return Lead(changes, float(budgets[since]), list(dict.fromkeys(earlier)))
 
