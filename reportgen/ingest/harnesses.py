@@ -5,14 +5,12 @@ from typing import Any
 from reportgen.data.labels import Labels
 from reportgen.data.statuses import means_solved
 from reportgen.ingest.conversions import convert_measure
-from reportgen.ingest.harness_names import file_stem, name_algorithms, put_column
+from reportgen.ingest.harness_names import put_column
 from reportgen.ingest.roles import Roles
 from reportgen.names import fold
 from reportgen.readers.harnesses.common import NATIVE_STATUS
 from reportgen.readers.units import size_of
 from reportgen.spec.experiment import Experiment
-
-__all__ = ["adopt", "file_stem", "name_algorithms"]
 
 _LIMITED_TIMES = ("time", "cputime", "total_time")
 
