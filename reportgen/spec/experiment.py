@@ -43,7 +43,7 @@ class Measure(Model):
     label: Name | None = None
     """As the document prints it."""
     unit: Name | None = None
-    """Printed with values. Only a harness's values are converted to it."""
+    """Printed with values. Those whose unit their file states are converted to it."""
     aggregate: Literal["mean", "median", "best", "worst"] = "mean"
     """How several runs on one instance become one value."""
     missing: Annotated[

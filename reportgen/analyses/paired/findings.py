@@ -13,6 +13,7 @@ from reportgen.engine.findings import Finding, Mention, Place, Priority, Stateme
 from reportgen.engine.results import Ordering
 from reportgen.engine.study import Study
 from reportgen.release_names import is_dated
+from reportgen.stats.rank_tests import signs_can_reject
 
 _FEW_CLUSTERS = 20
 
@@ -106,10 +107,11 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         yield Statement("order", r, [one.algorithm for one in r.algorithms])
     if opening.macro not in ("best", "too_few"):
         beaten = [p for p in r.rivals if p.better == r.reference and p is not pooled]
-        if clear := [pair.worse for pair in beaten if r.is_clear(pair)]:
-            yield Statement("also_better", r, clear)
+        clear = [pair.worse for pair in beaten if r.is_clear(pair)]
         often = [p.worse for p in beaten if not r.is_clear(p) and _wins_more_often(p)]
-        if often and opening.macro != "wins_most_often":
+        if clear:
+            yield Statement("also_better", r, clear)
+        elif often and opening.macro != "wins_most_often":
             yield Statement("also_more_often", r, often)
         ahead = [p for p in r.rivals if p.worse == r.reference and p is not pooled]
         if often := [p.better for p in ahead if not r.is_clear(p) and _wins_more_often(p)]:
@@ -123,6 +125,11 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
 
 def _caveats(r: ComparisonResult, study: Study) -> Iterator[Statement]:
     yield from fairness_caveats(study, r.measure, r.found)
+    if r.reversals:
+        yield Statement("reversals", r)
+    if r.unconfirmed:
+        could = r.test != "signed_rank" or signs_can_reject(len(r.datasets), len(r.pairs), r.alpha)
+        yield Statement("unconfirmed" if could else "few_datasets", r)
     if r.clusters and r.clusters < _FEW_CLUSTERS:
         yield Statement("few_clusters", r)
     failures = zip(r.compared, r.found.has_failure.sum(axis=0).tolist(), strict=False)

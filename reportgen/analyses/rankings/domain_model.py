@@ -18,6 +18,7 @@ from reportgen.analyses.rankings.ranking import (
 )
 from reportgen.analyses.rankings.transforms import Transform, scale_label, transformed
 from reportgen.document.builder import Exhibits, SectionBuilder
+from reportgen.document.notation import PLAIN
 from reportgen.engine.analysis import Analysis, Default, Outcome
 from reportgen.engine.findings import Finding, Priority, Statement
 from reportgen.engine.results import Ordering
@@ -156,7 +157,13 @@ def findings(outcome: Outcome[DomainOptions, DomainResult], study: Study) -> Ite
             Statement("depends" if depends else "does_not_depend", r, is_vital=depends),
             Statement("brief_order", r),
         ]
-        yield arrangement.finding_on(r, Priority.TEST, sentences=sentences)
+        applies = {
+            "residuals_caveat": r.checks and r.checks.failed,
+            "valueless_caveat": r.valueless_cells,
+            "relative_caveat": r.relative_to_best,
+        }
+        caveats = [Statement(macro, r) for macro, holds in applies.items() if holds]
+        yield arrangement.finding_on(r, Priority.TEST, caveats, sentences=sentences)
 
 
 def present(
@@ -171,12 +178,14 @@ def present(
             ranks = [consensus.ranks[name] for name in result.best_first]
             table.append(replace(table[2], header="Consensus rank", values=ranks))
         part.table("ranks", table, result)
+        notation = study.notation(result.measure) if result.transform == "none" else PLAIN
         draw = partial(
             grids.interaction,
             series=study.series(result.compared),
             datasets=list(result.cell_means),
-            means=np.array([list(row.values()) for row in result.cell_means.values()]),
-            label=f"mean {label}",
+            means=notation.factor
+            * np.array([list(row.values()) for row in result.cell_means.values()]),
+            label=notation.header(f"mean {label}"),
         )
         own = arrangement.if_legible(part, len(result.cell_means), len(result.compared))
         own.figure("interaction", draw, result)

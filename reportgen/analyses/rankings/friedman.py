@@ -177,6 +177,14 @@ def _sentences(r: FriedmanResult) -> Iterator[Statement]:
     yield Statement("brief_order", r)
 
 
+def _caveats(r: FriedmanResult) -> Iterator[Statement]:
+    """Tells where Friedman's test and those of the pairs part."""
+    if len(r.compared) == 2 or r.p_value is None:
+        return
+    if bool(r.significant) != (r.p_value <= r.alpha):
+        yield Statement("only_a_pair_caveat" if r.significant else "no_pair_caveat", r)
+
+
 def _ranks(result: FriedmanResult, study: Study) -> list[Column]:
     places = [result.mean_ranks[name] for name in result.best_first]
     return exhibits.rank_table(result, Column("Mean place", places, formats.two_decimals), study)
@@ -214,7 +222,7 @@ ANALYSIS = Analysis(
     options=FriedmanOptions,
     result=FriedmanResult,
     run=run,
-    findings=partial(ranking_findings, _sentences),
+    findings=partial(ranking_findings, _sentences, _caveats),
     exhibits=Exhibits(
         main=("groups", "orders"),
         others=("ranks", "matrix", "pairs", "rank_grid", "all_ranks", "all_pairs"),

@@ -255,6 +255,18 @@ def _sentences(r: MixedResult) -> Iterator[Statement]:
         yield Statement("brief_order", r)
 
 
+def _caveats(r: MixedResult) -> Iterator[Statement]:
+    applies = {
+        "residuals_caveat": r.checks and r.checks.failed,
+        "unconfirmed_caveat": r.unconfirmed,
+        "overlooked_caveat": r.overlooked,
+        "valueless_caveat": r.valueless_cells,
+        "charged_caveat": r.charged_cells,
+        "relative_caveat": r.relative_to_best,
+    }
+    return (Statement(macro, r) for macro, holds in applies.items() if holds)
+
+
 def present(
     section: SectionBuilder, outcome: Outcome[MixedOptions, MixedResult], study: Study
 ) -> None:
@@ -285,7 +297,7 @@ ANALYSIS = Analysis(
     options=MixedOptions,
     result=MixedResult,
     run=run,
-    findings=partial(ranking_findings, _sentences),
+    findings=partial(ranking_findings, _sentences, _caveats),
     exhibits=Exhibits(
         main=("ranks", "orders"),
         others=(

@@ -19,6 +19,7 @@ from reportgen.engine.study import Study
 from reportgen.figures import grids
 from reportgen.stats import orders
 
+Telling = Callable[[Any], Iterable[Statement]]
 RankTable = Callable[[Any, Study], list[Column]]
 
 
@@ -75,15 +76,17 @@ def _duel(results: list[Any]) -> Duel:
 
 
 def ranking_findings(
-    sentences: Callable[[Any], Iterable[Statement]], outcome: Outcome[Any, Any], study: Study
+    sentences: Telling, caveats: Telling, outcome: Outcome[Any, Any], study: Study
 ) -> Iterator[Finding]:
-    """`sentences` tell a single ranking."""
+    """`sentences` and `caveats` tell a single ranking."""
     if not arrangement.is_overview(outcome):
         # Two data sets have a part each, but their measure still gets one answer.
         is_split = len({result.dataset for result in outcome.results}) > 1
         for result in outcome.results:
             priority = Priority.ASIDE if is_split else Priority.TEST
-            yield arrangement.finding_on(result, priority, sentences=sentences(result))
+            yield arrangement.finding_on(
+                result, priority, list(caveats(result)), sentences=sentences(result)
+            )
         if not is_split:
             return
     for keys, results in arrangement.grouped(outcome.results):

@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.analyses import arrangement
 from reportgen.document import formats
 from reportgen.document.builder import Exhibits, SectionBuilder
+from reportgen.document.notation import Notation
 from reportgen.document.tables import Column, Grid, p_values
 from reportgen.engine.analysis import Analysis, Default, Outcome
 from reportgen.engine.findings import Finding, Priority, Statement
@@ -252,9 +253,9 @@ def run(options: PerInstanceOptions, study: Study) -> list[PerInstanceResult]:
     return study.for_each(options, options.measures, partial(_result, options))
 
 
-def _cell_text(cell: Cell, digits: int) -> str:
-    median = "unsolved" if cell.median is None else formats.number(cell.median, digits)
-    return f"{median} ({formats.number(cell.iqr, 2)}) {_SIGNS[cell.outcome]}".strip()
+def _cell_text(cell: Cell, digits: int, notation: Notation) -> str:
+    median = "unsolved" if cell.median is None else notation.bare(cell.median, digits)
+    return f"{median} ({notation.bare_difference(cell.iqr, 2)}) {_SIGNS[cell.outcome]}".strip()
 
 
 def _long_table(result: PerInstanceResult, study: Study) -> list[Column]:
