@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Union
 
@@ -36,27 +36,24 @@ from reportgen.spec.whole import WholeSpec, as_content
 from reportgen.spec.yaml_file import Positions, read_yaml
 
 _NO_SPEC = """\
-`build` takes a spec, and was given a {given}. Put the results in one, and say what they measure:
+`build` takes a spec, not {given}. Put the results in one, and say what they measure:
     build({{"results": frame, "measures": {{"cost": {{"direction": "minimize"}}}}}})"""
 
 
-def _one_of(*models: type[Options]) -> Any:
-    union = Union[models]  # type: ignore[valid-type]  # noqa: UP007
+def _one_of(kinds: Kinds) -> Any:
+    union: Any = Union[tuple(one.options for one in kinds.values())]  # noqa: UP007
     return Annotated[union, Field(discriminator="kind"), BeforeValidator(stands_for("kind"))]
 
 
-@cache
-def _validator(models: tuple[type[Options], ...]) -> TypeAdapter[Options]:
-    return TypeAdapter(_one_of(*models))
-
-
 def _as_its_kind(entry: Any, info: ValidationInfo) -> Options:
-    """Validates an entry of `analyses`, and loads no other kind unless its own is unknown."""
-    kinds: Kinds = KINDS if info.context is None else info.context
+    """Validates an entry of `analyses`. Only a faulty one loads the other kinds."""
+    kinds: Kinds = (info.context or {}).get("kinds", KINDS)
     entry = stands_for("kind")(entry)
     kind = entry.get("kind") if isinstance(entry, dict) else getattr(entry, "kind", None)
-    candidates = [kinds[kind]] if isinstance(kind, str) and kind in kinds else kinds.values()
-    return _validator(tuple(one.options for one in candidates)).validate_python(entry)
+    if isinstance(kind, str) and kind in kinds:
+        with suppress(ValidationError):
+            return kinds[kind].options.model_validate(entry)
+    return TypeAdapter[Options](_one_of(kinds)).validate_python(entry)
 
 
 class Spec(WholeSpec):
@@ -74,7 +71,7 @@ class Spec(WholeSpec):
 
 def _with_every_kind(kinds: Kinds) -> type[Spec]:
     """Returns a model that spells out all options, for the schema and for messages."""
-    entry = _one_of(*(one.options for one in kinds.values()))
+    entry = _one_of(kinds)
     analyses: Any = (Some[entry] | None, None)  # type: ignore[valid-type]
     return create_model("Spec", __base__=Spec, __doc__=Spec.__doc__, analyses=analyses)
 
@@ -93,7 +90,7 @@ class SpecFile:
 
     @property
     def folder(self) -> Path:
-        """The folder to which the spec's paths are relative."""
+        """The spec's paths are relative to this folder."""
         return self.path.parent if self.path else Path()
 
     @property
@@ -120,7 +117,7 @@ def parse_spec(raw: bytes, file: str, kinds: Kinds = KINDS) -> tuple[Spec, Posit
         )
     faults += reference_faults(content, vocabularies(named_kinds(content, kinds)))
     try:
-        spec = Spec.model_validate(content, context=kinds)
+        spec = Spec.model_validate(content, context={"kinds": kinds})
     except ValidationError as error:
         faults += describe(error, _with_every_kind(kinds), positions.lines)
     if faults:
@@ -143,7 +140,7 @@ def open_spec(given: AnySpec) -> SpecFile:
         except ValidationError as error:
             raise positions.error(describe(error, _with_every_kind(KINDS), {})) from None
     if not isinstance(given, Spec):
-        raise ReportgenError(_NO_SPEC.format(given=type(given).__name__))
+        raise ReportgenError(_NO_SPEC.format(given=f"an object of type {type(given).__name__}"))
     content = as_content(given)
     if faults := list(reference_faults(content, vocabularies(named_kinds(content)))):
         raise positions.error(faults)

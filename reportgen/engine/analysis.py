@@ -21,13 +21,13 @@ _Result = TypeVar("_Result", bound=Result)
 
 @dataclass(frozen=True)
 class Default(Generic[_Options]):
-    """When a kind joins the analyses of a spec that names none."""
+    """The rule by which a kind joins the analyses of a spec that names none."""
 
     place: int
     """Kinds are asked in the order of this number, and see the outcomes of those before."""
     suggest: Callable[[Study], Iterable[_Options]]
     is_required: bool = False
-    """Whether unsuitable data stop the build, rather than leave the analysis out."""
+    """If so, unsuitable data stop the build; else they leave the analysis out."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Outcome(Generic[_Options, _Result]):
         return self.options.name
 
     def restriction(self, study: Study) -> tuple[list[str], list[str]]:
-        """The algorithms and the data sets that it covers, where those are not all there are."""
+        """Returns the algorithms and the data sets that it covers, unless it covers all."""
         first, data = self.results[0], study.data
         chosen = self.options.algorithms if isinstance(self.options, SelectionOptions) else None
         algorithms = first.covered or chosen or []
@@ -73,31 +73,31 @@ class Analysis(Generic[_Options, _Result]):
     result: type[_Result]
     run: Callable[[_Options, Study], Sequence[_Result]]
     findings: Callable[[Outcome[_Options, _Result], Study], Iterable[Finding]]
-    """Called once all analyses have run."""
+    """This is called once all analyses have run."""
     exhibits: Exhibits
     present: Callable[[SectionBuilder, Outcome[_Options, _Result], Study], None]
     default: Default[_Options] | None = None
     at_a_glance: Callable[[SectionBuilder, Outcome[_Options, _Result], Study], None] | None = None
     """Adds the one table or figure that stands on page one, if this analysis leads it."""
     set_aside: Callable[[Outcome[_Options, _Result], Study], Statement | None] = lambda *_: None
-    """Why it stands in the appendix, and never on page one."""
+    """Gives the reason, if any, for which it stands in the appendix and never on page one."""
     checks: Callable[[Outcome[_Options, _Result], Study], Iterable[Check]] = _nothing
     instance_columns: Callable[[Outcome[_Options, _Result], Study, str], Iterable[Column]] = (
         _nothing
     )
-    """Columns for the table of a measure's values, with a row for every instance."""
+    """Gives columns for the table of a measure's values, with a row for every instance."""
     takes_any_number: bool = False
-    """Whether it takes the thousands of configurations of a sweep."""
+    """It takes the thousands of configurations of a sweep."""
     spans_builds: bool = False
-    """Whether it takes a whole history of builds, of which other analyses get the newest few."""
+    """It takes a whole history of builds, of which other analyses get the newest few."""
     allows_for_overlap: bool = False
-    """Whether it stays valid, or tests nothing, where instances are overlapping samples."""
+    """It stays valid, or tests nothing, where instances are overlapping samples."""
     allows_for_clusters: bool = False
-    """Whether it stays valid, or tests nothing, where instances come in clusters."""
+    """It stays valid, or tests nothing, where instances come in clusters."""
     takes_all_runs: bool = False
-    """Whether it reduces all runs of an algorithm, even where the others have fewer."""
+    """It reduces all runs of an algorithm, even where the others have fewer."""
     writes_orders: bool = False
-    """Whether the methods must explain ranks, orders and letters."""
+    """The methods must explain ranks, orders and letters if it runs."""
 
     @property
     def kind(self) -> str:

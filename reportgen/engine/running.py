@@ -25,7 +25,7 @@ Progress = Callable[[str], None]
 
 
 def silent(stage: str) -> None:
-    """The progress display of a call from Python."""
+    """Shows no progress, as befits a call from Python."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Evaluation:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Of all analyses, in their order."""
+        """These are the findings of all analyses, in their order."""
         return [
             replace(finding, analysis=name)
             for name, outcome in self.study.outcomes.items()
@@ -54,7 +54,7 @@ class Evaluation:
 
     @cached_property
     def checks(self) -> list[tuple[str, Check]]:
-        """Each with the name of its analysis."""
+        """Each check comes with the name of its analysis."""
         return [
             (name, check)
             for name, outcome in self.study.outcomes.items()
@@ -107,7 +107,7 @@ def evaluate(
     resolved: Sequence[Options] | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
-    """`flags` override options. `resolved` are the defaults that an earlier build chose."""
+    """Runs the analyses. `flags` override options, and `resolved` are earlier defaults."""
     flags = flags or {}
     if flags and spec.analyses:
         named = [options.overridden(flags) for options in spec.analyses]

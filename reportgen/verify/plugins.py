@@ -55,7 +55,7 @@ class RecordedPlugins:
 
     @property
     def are_as_recorded(self) -> bool:
-        """Whether each analysis is installed in the version that wrote the report."""
+        """Tells whether each analysis is installed in the version that wrote the report."""
         return all(installed("analysis").get(one.name) == one for one in self._analyses)
 
     @cached_property

@@ -43,7 +43,7 @@ class Edition:
 
     @property
     def has_document(self) -> bool:
-        """Whether any of the formats is the whole document, and so can carry the data."""
+        """Tells whether any of the formats is the whole document, and so can carry the data."""
         return any(WRITERS[name].is_document for name in self.formats)
 
     @cached_property

@@ -15,6 +15,7 @@ from reportgen.writers.edition import Edition
 from reportgen.writers.html import HtmlWriter
 from reportgen.writers.pictures import Painter
 
+_DOTS_PER_INCH = 150  # of a figure that the user saves as pixels
 # A notebook's own style sets the fonts and colours, in a light theme or a dark one.
 _STYLE = """
 .reportgen { max-width: 52em; }
@@ -56,7 +57,9 @@ class Figures(Mapping[str, Figure]):
         figure = self._by_label[label]
         if figure.label not in self._drawn:
             with blaming_plugins(), styled(self._edition.typefaces.fallback_files):
-                self._drawn[figure.label] = draw(figure.draw, figure_class=_ShownFigure)
+                drawn = draw(figure.draw, figure_class=_ShownFigure)
+            drawn.set_dpi(_DOTS_PER_INCH)
+            self._drawn[figure.label] = drawn
         return self._drawn[figure.label]
 
     def __contains__(self, label: object) -> bool:
