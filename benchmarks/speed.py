@@ -314,6 +314,7 @@ def traces(folder: Path, repeats: int) -> Iterator[Row]:
 
 def main() -> int:
     # These modules use the helpers above.
+    from benchmarks.speed_experiments import items, scores
     from benchmarks.speed_init import init
     from benchmarks.speed_nights import long_history
 
@@ -321,7 +322,8 @@ def main() -> int:
         "everyday": (knapsack, report, watch),
         "documents": (algorithms, datasets, hypotheses, nights, conflict, growth),
         "data": (rows, names, traces, history, long_history, init),
-        "others": (start, stability, gaps, model, bayesian),
+        "others": (start, stability, items),
+        "peers": (model, gaps, bayesian, scores),
     }
     benchmarks: dict[str, Any] = {one.__name__: one for group in grouped.values() for one in group}
     groups = {name: [one.__name__ for one in group] for name, group in grouped.items()}
