@@ -1,6 +1,7 @@
 """Roles come from the shape of a table, whatever its headers are."""
 
 import itertools
+import re
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,7 @@ class Init:
 
     @property
     def shape(self):
-        return understood(self.data).partition(";")[0]
+        return " × ".join(re.findall(r"\d+", understood(self.data).partition(";")[0]))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -58,7 +59,7 @@ def test_nonsense_headers_in_any_order_of_rows_and_columns(project, seed):
     shuffled = frame.sample(frac=1, random_state=seed).sample(frac=1, axis=1, random_state=seed)
     init = Init(project, shuffled)
     assert init.data.algorithms == TREES
-    assert init.shape == "3 algorithms × 10 instances × 4 runs"
+    assert init.shape == "3 × 10 × 4"
     expected = frame.groupby("u").y.mean().to_numpy()
     assert init.data.scores("result").values.mean(axis=0) == pytest.approx(expected)
 
@@ -88,7 +89,7 @@ def test_a_further_column_of_the_key_is_never_taken_for_repeats(project):
     frame = study(solver=TREES, task=PLACES, flavour=["sweet", "sour"])
     assert "--algorithm solver --algorithm flavour" in Init(project, frame).question
     answered = Init(project, frame, roles={"algorithm": ["solver", "flavour"]})
-    assert answered.shape == "6 algorithms × 10 instances"
+    assert answered.shape == "6 × 10"
 
 
 def test_a_column_that_goes_with_only_some_algorithms_is_part_of_their_names(project):
@@ -101,13 +102,13 @@ def test_rows_that_nothing_tells_apart_are_runs_even_beside_a_count_and_a_note(p
     frame = study(solver=TREES, task=PLACES, again=range(4)).drop(columns="again")
     frame["visited"] = np.random.default_rng(0).integers(10_000, size=len(frame))
     frame["note"] = np.where(np.arange(len(frame)) % 17, "quiet", "loud")
-    assert Init(project, frame).shape == "3 algorithms × 10 instances × 4 runs"
+    assert Init(project, frame).shape == "3 × 10 × 4"
 
 
 def test_a_seed_that_differs_on_every_instance_does_not_replace_it(project):
     frame = study(method=TREES, task=PLACES, seed=range(3))
     frame["seed"] += 10 * frame.task.map(PLACES.index)
-    assert Init(project, frame).shape == "3 algorithms × 10 instances × 3 runs"
+    assert Init(project, frame).shape == "3 × 10 × 3"
 
 
 def test_a_row_name_does_not_make_a_long_table_wide(project):
@@ -221,7 +222,7 @@ def test_nights_get_a_gate_and_a_history_for_each_measure(project):
 def test_seeded_rewards_get_scores_and_few_tasks_the_t_test(project):
     frame = study(agent=TREES, task=PLACES[:4], seed=range(3)).rename(columns={"y": "reward"})
     found, text = analyses(project, {"a.csv": frame})
-    assert list(found)[:2] == ["comparison", "scores"] and "test: t" in text
+    assert list(found)[:2] == ["scores", "comparison"] and "test: t" in text
 
 
 def test_switches_are_factors(project):

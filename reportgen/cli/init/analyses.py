@@ -66,68 +66,75 @@ def _recipe(reading: Reading, data: Observations) -> Iterator[Entry]:
             yield {"kind": "runtime"}
 
 
-def _for_experiments(reading: Reading, data: Observations) -> Iterator[Entry]:
-    if data.spec.factors:
-        yield {"kind": "factors"}
+def _is_binary(data: Observations) -> bool:
+    values = next(iter(data.runs.recorded.values()))
+    return bool(np.isin(values[~np.isnan(values)], (0, 1)).all())
+
+
+def _comparison(data: Observations) -> Entry:
+    is_small = len(data.instances) in _FEW_INSTANCES and not _is_binary(data)
+    return {"kind": "comparison"} | ({"test": "t"} if is_small else {})
+
+
+def _for_seeds(reading: Reading, data: Observations) -> list[Entry]:
+    """What a paper prints of rewards or accuracies that several seeds reached on several tasks."""
     name = next(iter(data.spec.measures))
-    values, runs = data.runs.recorded[name], data.run_counts[data.run_counts > 0]
     is_seeded = any(column.hint.role == "run" for column in reading.roles["run"])
-    is_learnt = _LEARNT.search(words(name)) or reading.keys.get("traces")
-    if (
-        is_seeded
-        and is_learnt
-        and runs.min() > 1
-        and len(data.instances) > 2
-        and len(np.unique(values[:1000])) > 2
-    ):
-        # Without reference scores, tasks on scales of their own are put on one by their range.
-        tops = np.fmax.reduce(np.abs(data.scores(name).values), axis=1)
-        is_mixed = np.nanmax(tops) > 10 * np.nanmin(tops) and np.isnan(data.facts.score_one).all()
-        yield {"kind": "scores", "measures": [name]} | ({"normalise": "range"} if is_mixed else {})
+    is_learnt = _LEARNT.search(words(name)) or data.spec.traces.value == "last"
+    has_runs = data.run_counts[data.run_counts > 0].min() > 1
+    if not (is_seeded and is_learnt and has_runs) or len(data.instances) < 3 or _is_binary(data):
+        return []
+    scores: Entry = {"kind": "scores", "measures": [name]}
+    tops = np.fmax.reduce(np.abs(data.scores(name).values), axis=1)
+    if np.nanmax(tops) > 10 * np.nanmin(tops) and np.isnan(data.facts.score_one).all():
+        # Without reference scores only the range puts them on one scale, which is the weaker claim.
+        return [_comparison(data), scores | {"normalise": "range"}]
+    return [scores, _comparison(data)]
 
 
-def _defaults(study: Study) -> tuple[list[Entry], bool]:
-    """The default analyses, with the options that suit the data, and whether any was added."""
+def _for_experiments(reading: Reading, data: Observations) -> list[Entry]:
+    """Nothing unless the study is one of machine learning, where the defaults say too much."""
+    entries = _for_seeds(reading, data)
+    if data.spec.factors:
+        entries = [{"kind": "factors"}, *(entries or [_comparison(data)])]
+    elif _is_binary(data):
+        return [_comparison(data)]
+    if entries and data.runs.traces:
+        entries.append({"kind": "anytime"})
+    return [*entries, {"kind": "results_table"}] if entries and not data.spec.factors else entries
+
+
+def _changed_defaults(study: Study) -> list[Entry]:
+    """The default analyses with the options that suit the data; nothing if they need none."""
     scales = {result.scale for result in study.results_of(ComparisonResult)}
-    entries, is_changed = [], False
+    defaults, entries = [], []
     for outcome in study.outcomes.values():
-        added: Entry = {}
+        entry = {"kind": outcome.kind} | outcome.options.model_dump(exclude_unset=True)
+        defaults.append(entry)
         if len(scales) == 1 and outcome.analysis.set_aside(outcome, study):
-            added["transform"] = "log" if scales == {"ratio"} else "relative"
-        if outcome.kind == "comparison" and len(study.data.instances) in _FEW_INSTANCES:
-            added["test"] = "t"
-        entries.append(
-            {"kind": outcome.kind} | outcome.options.model_dump(exclude_unset=True) | added
-        )
-        is_changed |= bool(added)
-    return entries, is_changed
+            entry = entry | {"transform": "log" if scales == {"ratio"} else "relative"}
+        entries.append(entry | _comparison(study.data) if outcome.kind == "comparison" else entry)
+    return [] if entries == defaults else entries
 
 
 def _suits(entry: Entry, spec: WholeSpec, loaded: Loaded) -> bool:
-    options = KINDS[entry["kind"]].options.model_validate(entry)
+    trial = spec.model_copy(update={"analyses": [KINDS[entry["kind"]].options(**entry)]})
     try:
-        evaluate(
-            spec.model_copy(update={"analyses": [options]}), loaded.data, loaded.provenance, KINDS
-        )
+        evaluate(trial, loaded.data, loaded.provenance, KINDS)
     except ReportgenError:
         return False
     return True
 
 
 def choose_analyses(reading: Reading, spec: WholeSpec, loaded: Loaded) -> list[Entry]:
-    """None where the defaults are right. Each that is added has been tried on the data."""
-    data = loaded.data
-    names = data.algorithms
+    """Nothing where the defaults are right. Each one has been tried on the data."""
+    data, names = loaded.data, loaded.data.algorithms
     is_named = any(column.hint.role == "build" for column in reading.roles["algorithm"])
-    if (
-        len(names) > 1
-        and not spec.factors
-        and are_releases(names)
-        and (is_named or all(map(is_dotted, names)))
-    ):
-        return list(_recipe(reading, data))
-    added = [entry for entry in _for_experiments(reading, data) if _suits(entry, spec, loaded)]
-    if added and len(names) > limits.ALGORITHMS:
-        return added
-    defaults, is_changed = _defaults(evaluate(spec, data, loaded.provenance, KINDS).study)
-    return [*defaults[:1], *added, *defaults[1:]] if added or is_changed else []
+    are_builds = len(names) > 1 and are_releases(names) and (is_named or all(map(is_dotted, names)))
+    # Models have versions too, but their accuracies are no nightly timings.
+    is_judged = are_builds and not spec.factors and not _is_binary(data)
+    entries = list(_recipe(reading, data)) if is_judged else _for_experiments(reading, data)
+    if len(names) > limits.ALGORITHMS and spec.factors:
+        entries = [{"kind": "factors"}]
+    suited = [entry for entry in entries if _suits(entry, spec, loaded)]
+    return suited or _changed_defaults(evaluate(spec, data, loaded.provenance, KINDS).study)

@@ -9,7 +9,15 @@ import numpy as np
 import pandas as pd
 
 from reportgen.cli.init.columns import Column, values_of
-from reportgen.cli.init.vocabulary import CENTRE, COUNT, EXTREME, SPREAD, quantity, words
+from reportgen.cli.init.vocabulary import (
+    CENTRE,
+    COUNT,
+    DESCRIBES_MODELS,
+    EXTREME,
+    SPREAD,
+    quantity,
+    words,
+)
 from reportgen.ingest.summary_names import is_statistic
 
 _SAMPLED_ROWS = 5000
@@ -78,7 +86,12 @@ def _is_described(column: Column) -> bool:
         return True  # it counts runs or rows
     if len(name) == 1:  # A to D are algorithms, and n and d are not
         return column.header in "nmkdN" and column.is_whole
-    is_count = name.count(" ") < 3 and (COUNT.search if column.is_whole else COUNT.match)(name)
+    is_short = name.count(" ") < 3
+    is_count = is_short and (
+        COUNT.search(name)
+        if column.is_whole
+        else COUNT.match(name) or DESCRIBES_MODELS.search(name)
+    )
     return bool(is_count) or _is_statistical(column)
 
 
@@ -107,9 +120,10 @@ def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
         is_flag = column.is_whole and not is_whole and column.levels == 2 < len(frame) / 3
         if is_flag or (is_other_kind and distances[at] > 0.9):
             foreign.append(column)
-        elif distances[at] > 2.5 + 4 * distances.median():
+        elif distances[at] > 1.3 + 4 * distances.median():
             others = [other for other in numeric if other is not column]
-            far += [] if _moves_along([column], others) > 0.8 else [column]
+            if _moves_along([column], others) < (0.8 if distances[at] > 2.5 else 0.3):
+                far.append(column)
     return foreign, far
 
 

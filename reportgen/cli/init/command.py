@@ -54,7 +54,11 @@ def write_first_spec(
 
 def understood(data: Observations) -> str:
     """Such as: 8 algorithms × 128 instances × 10 runs; accuracy, higher is better."""
-    sizes = [counted(len(data.algorithms), "algorithm"), counted(len(data.instances), "instance")]
+    nouns = data.spec.nouns
+    sizes = [
+        counted(len(data.algorithms), (nouns.algorithm or ["algorithm"])[0]),
+        counted(len(data.instances), (nouns.instance or ["instance"])[0]),
+    ]
     runs = data.run_counts[data.run_counts > 0]
     if runs.max() > 1:
         sizes.append(f"{'' if runs.min() == runs.max() else 'up to '}{runs.max():,} runs")

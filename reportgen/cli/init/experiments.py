@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
-import pandas as pd
+import numpy as np
 
-from reportgen.cli.init.columns import Column, distinct, follows, groups
+from reportgen.cli.init.columns import Column, distinct, follows, groups, values_of
 from reportgen.cli.init.keys import rises
 from reportgen.cli.init.reading import Reading
 from reportgen.cli.init.roles import is_setting
@@ -30,6 +30,12 @@ _BOOKKEEPING = re.compile(
     re.IGNORECASE,
 )
 _PARAMETER = re.compile(r"(params|config)[._]")
+_RATE_OF_SUCCESS = re.compile(r"\b(acc|pass|success|correct|exact match)")
+_NOUNS = {
+    "algorithm": {noun: noun for noun in ("model", "agent")},
+    "instance": {noun: noun for noun in ("task", "game", "environment", "question", "item")}
+    | {"env": "environment", "dataset": "data set", "example": "item"},
+}
 _NOT_PARAMETERS = ("instance", "dataset", "sample", "run", "status")
 
 
@@ -80,19 +86,34 @@ def _add_settings(reading: Reading) -> None:
 def _add_traces(reading: Reading, budget: Column) -> None:
     """A search keeps the best that it has found. A learner that falls back is worth its last."""
     runs = [c for role in ("dataset", "instance", "algorithm", "run") for c in reading.roles[role]]
-    key = [column for column in runs if column.place != "headers"]
+    key = [column for column in [*runs, *reading.settings] if column.place != "headers"]
     measure, *others = reading.measures
     # What only ever grows along a run, such as the hours, is another budget.
     reading.measures = [measure, *(one for one in others if not rises(one.columns[0], key))]
-    frame = pd.DataFrame({"budget": budget.numbers, "value": measure.columns[0].numbers})
-    frame["run"] = groups(key, len(frame))
-    steps = frame.sort_values("budget").groupby("run")["value"].diff()
-    is_search = re.search(r"eval|fe", words(budget.header))
-    if (steps > 0).any() and (steps < 0).any() and not is_search:
-        reading.keys["traces"] = {"value": "last"}
+    frame = values_of([budget, measure.columns[0]]).assign(run=groups(key, len(budget.codes)))
+    steps = frame.sort_values(0).groupby("run")[1].diff()
     if measure.doubt and not reading.answers.direction and steps.sum():
         measure.keys["direction"] = "maximize" if steps.sum() > 0 else "minimize"
         measure.doubt = "from the way in which the values move along the budget"
+    if (steps > 0).any() and (steps < 0).any() and not re.search("eval|fe", words(budget.header)):
+        is_nameless = fold(budget.header) in ("x", "xs")
+        reading.keys["traces"] = {"value": "last"} | ({"unit": "steps"} if is_nameless else {})
+
+
+def add_wording(reading: Reading) -> None:
+    """Accuracies are printed as percentages, and the study's parts are called what it calls them."""
+    for measure in reading.measures:
+        values = np.concatenate([column.known for column in measure.columns])
+        is_rate = _RATE_OF_SUCCESS.search(words(measure.name)) or np.isin(values, (0, 1)).all()
+        if is_rate and len(values) and 0 <= values.min() < values.max() <= 1:
+            measure.keys["percent"] = True
+    nouns = {}
+    for role, known in _NOUNS.items():
+        if len(columns := reading.roles[role]) == 1:
+            first = words(columns[0].header).partition(" ")[0]
+            nouns |= {role: known[first]} if first in known else {}
+    if nouns:
+        reading.keys["nouns"] = nouns
 
 
 def add_experiment_keys(reading: Reading) -> None:

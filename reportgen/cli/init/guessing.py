@@ -3,7 +3,7 @@
 from reportgen.cli.init.blocks import Block, find_block
 from reportgen.cli.init.columns import Column, distinct, follows, stack
 from reportgen.cli.init.evidence import CLEAR, leaning
-from reportgen.cli.init.experiments import add_experiment_keys, read_export
+from reportgen.cli.init.experiments import add_experiment_keys, add_wording, read_export
 from reportgen.cli.init.files import File
 from reportgen.cli.init.keys import find_key, pruned
 from reportgen.cli.init.measures import find_measures, names_measures
@@ -191,4 +191,5 @@ def guess(files: list[File], paths: list[Column], answers: Answers) -> Reading:
         _read_harness(reading)
     else:
         _read_tables(reading)
+    add_wording(reading)
     return reading

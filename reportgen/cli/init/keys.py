@@ -92,6 +92,13 @@ def find_key(columns: list[Column], given: list[Column], is_wide: bool) -> list[
     if distinct(key) == rows:
         return key
 
+    # Among repeated rows, a command line may say a little more than the names that it is made of.
+    for column in [c for c in design if c in key and c in texts and not c.hint.role]:
+        rest = [other for other in [*given, *design] if other is not column]
+        if distinct(rest) / 2 < column.levels and distinct(key) < 1.1 * distinct(rest):
+            design.remove(column)
+            key = pruned(design, given)
+
     # An outcome, such as a message, may tell a few repeated rows apart by chance.
     for column in sorted(
         (c for c in key if c not in given and not c.hint.role and not _is_even(c)), key=_worth

@@ -144,8 +144,8 @@ def _preference(column: Column) -> tuple[bool, ...]:
 
 
 def _chosen(reading: Reading, key: list[Column]) -> list[Column]:
-    varying = list(_varying(reading, key))
-    varying = varying or [c for c in reading.free() if c not in key and c.numbers is not None]
+    numeric = [c for c in reading.free() if c not in key and c.numbers is not None]
+    varying = list(_varying(reading, key)) or numeric
     kinds: dict[str, list[Column]] = defaultdict(list)
     for column in sorted(varying, key=_preference):
         kinds[_kind(column, reading)].append(column)
@@ -161,7 +161,9 @@ def _chosen(reading: Reading, key: list[Column]) -> list[Column]:
     if reading.roles["status"] and not kinds["quality"]:  # solvers, which are judged by their time
         chosen.sort(key=lambda column: column not in kinds["time"])
     chosen = sorted(chosen, key=_is_sparse) or kinds["other"][:1]
-    reading.other_measures = [column.header for column in varying if column not in chosen]
+    reading.other_measures = [
+        c.header for c in numeric if c not in chosen and c.levels > 1 and not c.is_unnamed
+    ]
     return chosen
 
 

@@ -68,7 +68,9 @@ INSTANCE_NAMES = _any_of(
     r"|cnf|mps|vrp|tsp|smt2|arff|mtx|csv|txt|dat"
 )
 RUN_NAME = re.compile(r"(.* )?(run|seed|rep|repeat|trial|fold|split|resample) ?\d+( .*)?")
-DESCRIBES_MODELS = _any_of(r"param(eter)?s|[gm]?flops|macs|licen[sc]e|organi[sz]ation|pretrained")
+DESCRIBES_MODELS = _any_of(
+    r"param(eter)?s|[gm]?flops|macs|model size|licen[sc]e|organi[sz]ation|pretrained"
+)
 VALIDATION = _any_of("val|valid|validation|dev|cv")
 TEST = _any_of("test|testing")
 TRAINING = _any_of("train|training")
