@@ -120,6 +120,8 @@ def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
         is_flag = column.is_whole and not is_whole and column.levels == 2 < len(frame) / 3
         if is_flag or (is_other_kind and distances[at] > 0.9):
             foreign.append(column)
+        elif quantity(column.header) and distances[at] > 0.5 + 2 * distances.median():
+            far.append(column)
         elif distances[at] > 1.3 + 4 * distances.median():
             others = [other for other in numeric if other is not column]
             if _moves_along([column], others) < (0.8 if distances[at] > 2.5 else 0.3):

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from reportgen.cli.init.vocabulary import RUN_NAME, TIME, Hint, hint, quantity, words
+from reportgen.cli.init.vocabulary import CENTRE, RUN_NAME, TIME, Hint, hint, quantity, words
 from reportgen.data.labels import Labels
 from reportgen.errors import ReportgenError
 from reportgen.names import fold
@@ -143,10 +143,15 @@ def _joined(parts: list[Labels]) -> Labels:
     return Labels(np.concatenate(codes), list(places))
 
 
+def _holds_truths(cells: Labels) -> bool:
+    return all(name.lower() in ("true", "false", "") for name in cells.names)
+
+
 def _stacked(header: str, places: list[tuple[Table, int | None]]) -> Column:
     held = [(table, index) for table, index in places if index is not None]
     numbers = None
-    if any(is_numeric(table, index) for table, index in held):
+    is_measured = quantity(header) or CENTRE.fullmatch(words(header))
+    if any(is_numeric(t, i) or (is_measured and _holds_truths(t.text(i))) for t, i in held):
         numbers = np.concatenate([_numbers(table, index) for table, index in places])
     if numbers is not None and any(isinstance(table.columns[i], Floats) for table, i in held):
         codes, values = pd.factorize(numbers, use_na_sentinel=False)

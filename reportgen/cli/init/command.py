@@ -3,6 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
+import numpy as np
+
 from reportgen.cli.init.analyses import Entry, choose_analyses
 from reportgen.cli.init.files import open_files
 from reportgen.cli.init.guessing import guess
@@ -18,6 +20,10 @@ from reportgen.ingest.load import load
 from reportgen.readers.files import Folder
 from reportgen.spec_file import open_spec
 
+_ALONE = (
+    "Nothing in the files tells algorithms or builds apart. Run `init` again with --force, and "
+    "the others' files or `--algorithm HEADER`. To describe just this one, build the spec as it is."
+)
 _DEFAULTS = """
 # Without `analyses`, reportgen runs those that suit the data. To choose:
 # analyses: [comparison, summary, friedman]"""
@@ -85,6 +91,8 @@ def init(arguments: Namespace) -> int:
             say(f"\n{understood(loaded.data)}")
             say(f"algorithms: {listing(loaded.data.algorithms, 6)}")
             say(f"instances: {listing(loaded.data.instances.names, 3)}")
+            if len(loaded.data.algorithms) == 1 and np.isnan(loaded.data.facts.optimum).all():
+                raise ReportgenError(_ALONE)
             spec = source.spec.model_copy(update={"measures": loaded.data.spec.measures})
             analyses = choose_analyses(reading, spec, loaded)
     except ReportgenError as error:

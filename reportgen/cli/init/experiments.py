@@ -101,7 +101,7 @@ def _add_traces(reading: Reading, budget: Column) -> None:
 
 
 def add_wording(reading: Reading) -> None:
-    """Accuracies are printed as percentages, and the study's parts are called what it calls them."""
+    """Accuracies are printed as percentages, and the study's parts keep their own nouns."""
     for measure in reading.measures:
         values = np.concatenate([column.known for column in measure.columns])
         is_rate = _RATE_OF_SUCCESS.search(words(measure.name)) or np.isin(values, (0, 1)).all()

@@ -99,12 +99,6 @@ def _add_constants(reading: Reading, key: list[Column]) -> None:
             roles[role] = named[:1]
         elif role == "algorithm":
             reading.constants[role] = file_stem(reading.files[0].path.name)
-            if not roles["optimum"]:
-                reading.ask(
-                    "Nothing in the files tells algorithms apart. Run `init` again with --force, "
-                    "and the other algorithms' files or `--algorithm HEADER`. If there is just "
-                    "one algorithm, build the spec as it is."
-                )
         elif key or not reading.block:
             reading.constants[role] = "all"
 

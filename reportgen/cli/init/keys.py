@@ -79,6 +79,24 @@ def rises(column: Column, key: list[Column]) -> bool:
     return 2 * len(steps) > len(group) and bool((steps > 0).all())
 
 
+def _gain(column: Column, key: list[Column]) -> float:
+    """How many times more rows the key tells apart with the column than without it."""
+    return distinct([*key, column]) / distinct([other for other in key if other is not column])
+
+
+def _is_accident(column: Column, key: list[Column], design: list[Column]) -> bool:
+    """Whether it tells a few repeated rows apart by chance, as a count or a message may."""
+    if column.hint.role or column.place != "cells":
+        return False
+    if column.numbers is not None:
+        return _gain(column, key) < 1.1
+    if distinct(key) == len(column.codes):
+        return False
+    if 2 * column.levels > distinct(key):  # a command line, which has displaced the names in it
+        return _gain(column, design) < 1.1
+    return _gain(column, key) < 1.5 and not _is_even(column)
+
+
 def find_key(columns: list[Column], given: list[Column], is_wide: bool) -> list[Column]:
     """It holds those that are given. It falls short where nothing tells repeated rows apart."""
     rows, candidates = len(columns[0].codes), list(filter(_may_name, columns))
@@ -89,27 +107,20 @@ def find_key(columns: list[Column], given: list[Column], is_wide: bool) -> list[
     if is_wide and not ({"algorithm", "model"} & hinted and {"instance", "dataset"} & hinted):
         design += (c for c in row_names if c in texts or c.hint.role or c is columns[0])
     key = pruned(design, given)
+    while accident := next(
+        (c for c in key if c not in given and _is_accident(c, key, design)), None
+    ):
+        design.remove(accident)
+        key = pruned(design, given)
     if distinct(key) == rows:
         return key
 
-    # Among repeated rows, a command line may say a little more than the names that it is made of.
-    for column in [c for c in design if c in key and c in texts and not c.hint.role]:
-        rest = [other for other in [*given, *design] if other is not column]
-        if distinct(rest) / 2 < column.levels and distinct(key) < 1.1 * distinct(rest):
-            design.remove(column)
-            key = pruned(design, given)
-
-    # An outcome, such as a message, may tell a few repeated rows apart by chance.
-    for column in sorted(
-        (c for c in key if c not in given and not c.hint.role and not _is_even(c)), key=_worth
-    ):
-        rest = [other for other in key if other is not column]
-        if column.place == "cells" and distinct(key) < 1.5 * distinct(rest):
-            key = rest
     has_axes = sum(column.hint.role not in _COUNTING for column in key) > 1
     for column in sorted((c for c in columns if c not in key), key=_worth, reverse=True):
         is_name = column in texts and column in row_names and not has_axes
-        is_level = column in candidates and column.levels <= rows / 10 and distinct(key) > rows / 2
+        is_level = (
+            column in candidates and column.levels <= rows / 10 and 1.1 < rows / distinct(key) < 2
+        )
         is_progress = not column.is_counter and not quantity(column.header) and rises(column, key)
         is_fit = is_name or is_level or is_progress or column.hint.role in _COUNTING
         if is_fit and distinct([*key, column]) == rows:

@@ -168,9 +168,11 @@ def _role_of_extra(column: Column, reading: Reading) -> str | None:
 
 def _place_extra(column: Column, reading: Reading) -> None:
     roles = reading.roles
-    if role := _role_of_extra(column, reading):
+    role = _role_of_extra(column, reading)
+    may_be_setting = reading.settings and column.place == "cells" and not column.hint.role
+    if role and not (role == "algorithm" and may_be_setting):
         roles[role].append(column)
-    elif reading.settings and column.place == "cells":
+    elif may_be_setting:
         reading.settings.append(column)
         roles["algorithm"].append(column)
         reading.doubt("roles", f"{column.header!r} was taken for one more setting")

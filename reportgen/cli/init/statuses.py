@@ -47,18 +47,14 @@ def _words_of(column: Column) -> list[str]:
     return sorted({fold(name) for name in column.names if not is_missing(name)})
 
 
-def _is_status(column: Column, has_numbers: bool) -> bool:
+def _is_status(column: Column, has_times: bool) -> bool:
     if column.levels > 30 or column.place != "cells":
         return False
     verdicts = {word: is_success(word) for word in _words_of(column)}
     is_named = column.hint.role == "status"
-    if column.numbers is not None and any(map(str.isdigit, verdicts)):
-        return (
-            is_named
-            and has_numbers
-            and set(verdicts) <= {"0", "1"}
-            and "stat" not in fold(column.header)
-        )
+    if len(column.known):  # 1 and 0 say who finished if there are times, and else are the results
+        is_code = "stat" in fold(column.header) and set(verdicts) <= {"0", "1"}
+        return is_named and has_times and None not in verdicts.values() and not is_code
     # Under another header, true and false or yes and no may be anything.
     plain = [
         word for word in verdicts if len(word) > 1 and word not in ("true", "false", "yes", "no")

@@ -92,7 +92,9 @@ TIME = _any_of(
     r"|hours?|minutes|seconds|secs?|[mnuµμ]s|millis(econds)?|par\d+"
 )
 MEMORY = _any_of("memory|mem|rss|ram|allocs?|allocated|allocations")
-_RATE = re.compile(r"\bper (s|sec|second|ms|min|minute)\b|\b(throughput|[fqrt]ps|ops|speed ?up)\b")
+_RATE = re.compile(
+    r"\bper (s|sec|second|ms|min|minute)\b|\b(throughput|[fqrt]ps|rtfx|ops|speed ?up)\b"
+)
 _MORE_IS_BETTER = _any_of(
     r"(b|bal)?acc\d*|accuracy|accuracies|au(c|roc|prc?)|roc|prc|vus|f ?1|f ?(score|measure)|r2"
     r"|precision|recall|sensitivity|specificity|profit|rewards?|returns?|hv|hypervolume|utility"
