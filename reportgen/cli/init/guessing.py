@@ -62,11 +62,12 @@ def _is_wide(reading: Reading, block: Block, key: list[Column]) -> bool:
     return not is_named and not (points[0] <= -CLEAR and points[-1] >= CLEAR)
 
 
-def _find_key(reading: Reading, block: Block | None) -> list[Column]:
+def _find_key(reading: Reading, block: Block | None, measured: list[Column]) -> list[Column]:
     given = [
         c for role in reading.answers.roles for c in reading.roles[role] if c.place != "headers"
     ]
-    free = [column for column in reading.free() if not (block and column in block.columns)]
+    values = block.columns if block else measured
+    free = [column for column in reading.free() if column not in values]
     columns = [*given, *reading.settings, *free]
     return find_key(columns, [*given, *reading.settings], bool(block)) if columns else []
 
@@ -111,26 +112,40 @@ def _note_what_is_left(reading: Reading, block: Block) -> None:
         reading.doubt("block", f"left out {listing(unlike)}, whose numbers are unlike the rest")
 
 
-def _read_tables(reading: Reading) -> None:
-    measured = [c for name in reading.answers.measures if (c := _named(reading.columns, name))]
-    read_export(reading)
+def _find_layout(reading: Reading, measured: list[Column]) -> list[Column]:
+    """Settles whether the table is wide, and returns the key of its rows."""
     block = None if measured or reading.settings else find_block(reading.columns, reading.free())
     _take_answers(reading, block)
     find_status(reading)
-    reading.roles["value"] = measured
-    key = _find_key(reading, block)
+    key = _find_key(reading, block, measured)
     if block and not _is_wide(reading, block, key):
-        block, key = None, _find_key(reading, None)
-    del reading.roles["value"]
+        block, key = None, _find_key(reading, None, measured)
     reading.block = block
-    for name in [] if block else reading.answers.measures:
-        if not any(name in column.names for column in filter(names_measures, reading.columns)):
-            _column(reading.columns, name, "measure")
     repeats = len(reading.columns[0].codes) / distinct(key) if key or not block else 1
     reading.has_repeats = repeats > 1
     if 1 < repeats < 1.9:
         reading.doubt("repeats", "only some rows are repeated, perhaps by mistake")
-    key = filter_rows(reading, key)
+    return key
+
+
+def _ask_for_headers(reading: Reading) -> None:
+    roles = flags(algorithm=reading.roles["algorithm"], instance=reading.roles["instance"])
+    cause = f"{reading.files[0].path} has no header, so its columns are column1 and so on."
+    confirm = f"If these are their roles, run `init` again with --force and:\n  {roles}"
+    reading.question = f"{cause} {reading.question or confirm}"
+
+
+def _read_tables(reading: Reading) -> None:
+    read_export(reading)
+    measured = [c for name in reading.answers.measures if (c := _named(reading.columns, name))]
+    key = filter_rows(reading, _find_layout(reading, measured))
+    block = reading.block
+    stacked = [
+        name for column in reading.columns if names_measures(column) for name in column.names
+    ]
+    for name in reading.answers.measures:
+        if not block and name not in stacked:
+            _column(reading.columns, name, "measure")
     find_measures(reading, key, measured)
     assign_roles(reading, [*key, block.axis] if block else key)
     if block and block.axis in reading.roles["algorithm"]:
@@ -143,10 +158,7 @@ def _read_tables(reading: Reading) -> None:
     if block:
         _note_what_is_left(reading, block)
     if "headers" in reading.files[0].options and not reading.answers.roles:
-        roles = flags(algorithm=reading.roles["algorithm"], instance=reading.roles["instance"])
-        cause = f"{reading.files[0].path} has no header, so its columns are column1 and so on."
-        confirm = f"If these are their roles, run `init` again with --force and:\n  {roles}"
-        reading.question = f"{cause} {reading.question or confirm}"
+        _ask_for_headers(reading)
 
 
 def _read_harness(reading: Reading) -> None:
@@ -156,14 +168,17 @@ def _read_harness(reading: Reading) -> None:
     assert harness
     # These two offer one measurement under several names.
     has_aliases = harness.name in ("JMH", "Google Benchmark")
-    offered = [name for name in harness.directions if _named(reading.columns, name)]
+    harnesses = (file.table.harness for file in reading.files)
+    ways = {name: way for one in harnesses if one for name, way in one.directions.items()}
+    offered = [name for name in ways if _named(reading.columns, name)]
     for name in reading.answers.measures or offered[: 1 if has_aliases else None]:
-        column, way = _column(reading.columns, name, "measure"), harness.directions.get(name)
+        column, way = _column(reading.columns, name, "measure"), ways.get(name)
         if not (way := way or reading.answers.direction):
             raise table.fault(
                 None, f"which way is better in {name!r}? Add --minimize or --maximize."
             )
-        unit = harness.unit_of(name)
+        holding = (f.table.harness for f in reading.files if name in f.table.headers)
+        unit = next((one.unit_of(name) for one in holding if one), None)
         keys = {"direction": way} | ({"unit": unit} if unit else {})
         reading.measures.append(Measure(name, keys, [column]))
     if not reading.measures:

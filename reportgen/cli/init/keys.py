@@ -50,21 +50,19 @@ def _worth(column: Column) -> tuple[float, ...]:
     return standing, -column.levels, role != "model", -rank, is_telling, -sum(map(len, names))
 
 
+def _may_replace(other: Column, column: Column) -> bool:
+    """A seed may differ on every instance, and a version for every algorithm. Neither is a name."""
+    if other.hint.role in _COUNTING:
+        return column.hint.role not in _NAMING and column.place != "path"
+    is_name = column.place == "cells" and _worth(column)[0] > 1 and not column.are_builds
+    return not (other.hint.role == "version" and is_name)
+
+
 def pruned(columns: list[Column], kept: list[Column]) -> list[Column]:
-    """Without those that follow from the rest. A seed or version never replaces a name."""
+    """Returns the columns without those that follow from the rest."""
     key = list(dict.fromkeys([*kept, *columns]))
     for column in sorted([c for c in key[::-1] if c not in kept], key=_worth):
-        rest = [other for other in key if other is not column]
-        if (
-            column.numbers is None
-            and column.hint.role not in ("version", "machine")
-            and column.place == "cells"
-            and not column.are_builds
-        ):
-            rest = [other for other in rest if other.hint.role != "version"]
-        if column.hint.role in _NAMING or column.place == "path":
-            rest = [other for other in rest if other.hint.role not in _COUNTING]
-        if follows(column, rest):
+        if follows(column, [c for c in key if c is not column and _may_replace(c, column)]):
             key.remove(column)
     return key
 
@@ -97,32 +95,36 @@ def _is_accident(column: Column, key: list[Column], design: list[Column]) -> boo
     return _gain(column, key) < 1.5 and not _is_even(column)
 
 
-def find_key(columns: list[Column], given: list[Column], is_wide: bool) -> list[Column]:
-    """It holds those that are given. It falls short where nothing tells repeated rows apart."""
-    rows, candidates = len(columns[0].codes), list(filter(_may_name, columns))
-    texts = [column for column in candidates if column.numbers is None]
-    row_names = [c for c in candidates if c.levels > 0.9 * rows and c.place == "cells"]
-    design = [c for c in candidates if c not in row_names and (c in texts or _recurs(c))]
-    hinted = {column.hint.role for column in design if column.hint.is_exact}
-    if is_wide and not ({"algorithm", "model"} & hinted and {"instance", "dataset"} & hinted):
-        design += (c for c in row_names if c in texts or c.hint.role or c is columns[0])
-    key = pruned(design, given)
-    while accident := next(
-        (c for c in key if c not in given and _is_accident(c, key, design)), None
-    ):
-        design.remove(accident)
-        key = pruned(design, given)
-    if distinct(key) == rows:
-        return key
-
+def _completing(key: list[Column], columns: list[Column]) -> Column | None:
+    """Returns the column that tells the remaining rows apart, if it is one that could mean to."""
+    rows = len(columns[0].codes)
+    repeats = rows / distinct(key)
     has_axes = sum(column.hint.role not in _COUNTING for column in key) > 1
     for column in sorted((c for c in columns if c not in key), key=_worth, reverse=True):
-        is_name = column in texts and column in row_names and not has_axes
-        is_level = (
-            column in candidates and column.levels <= rows / 10 and 1.1 < rows / distinct(key) < 2
-        )
+        is_name = _may_name(column) and column.numbers is None and not has_axes
+        is_variant = _may_name(column) and column.levels <= rows / 10 and 1.1 < repeats < 2
         is_progress = not column.is_counter and not quantity(column.header) and rises(column, key)
-        is_fit = is_name or is_level or is_progress or column.hint.role in _COUNTING
+        is_fit = is_name or is_variant or is_progress or column.hint.role in _COUNTING
         if is_fit and distinct([*key, column]) == rows:
-            return pruned(key, [*given, column]) if is_name else [*key, column]
-    return key
+            return column
+    return None
+
+
+def find_key(columns: list[Column], given: list[Column], is_wide: bool) -> list[Column]:
+    """The key holds those that are given. It falls short where nothing tells rows apart."""
+    rows, candidates = len(columns[0].codes), list(filter(_may_name, columns))
+    row_names = [c for c in candidates if c.levels > 0.9 * rows and c.place == "cells"]
+    design = [c for c in candidates if c not in row_names and (c.numbers is None or _recurs(c))]
+    hinted = {column.hint.role for column in design if column.hint.is_exact}
+    # In a long table, a name for each row would hide the columns that matter.
+    if is_wide and not ({"algorithm", "model"} & hinted and {"instance", "dataset"} & hinted):
+        design += (c for c in row_names if c.numbers is None or c.hint.role or c is columns[0])
+    key = pruned(design, given)
+    while accidents := [c for c in key if c not in given and _is_accident(c, key, design)]:
+        design.remove(max(accidents, key=lambda column: column.levels))
+        key = pruned(design, given)
+    if distinct(key) == rows or not (last := _completing(key, columns)):
+        return key
+    return (
+        pruned(key, [*given, last]) if last.numbers is None and not last.hint.role else [*key, last]
+    )
