@@ -129,10 +129,10 @@ def _suits(entry: Entry, spec: WholeSpec, loaded: Loaded) -> bool:
 def choose_analyses(reading: Reading, spec: WholeSpec, loaded: Loaded) -> list[Entry]:
     """Nothing where the defaults are right. Each one has been tried on the data."""
     data, names = loaded.data, loaded.data.algorithms
-    is_named = any(column.hint.role == "build" for column in reading.roles["algorithm"])
-    are_builds = len(names) > 1 and are_releases(names) and (is_named or all(map(is_dotted, names)))
-    # Models have versions too, but their accuracies are no nightly timings.
-    is_judged = are_builds and not spec.factors and not _is_binary(data)
+    hints = {column.hint.role for column in reading.roles["algorithm"]}
+    are_builds = are_releases(names) and ("build" in hints or all(map(is_dotted, names)))
+    # Models have versions and dates too, but are compared and not gated.
+    is_judged = are_builds and "model" not in hints and not (spec.factors or _is_binary(data))
     entries = list(_recipe(reading, data)) if is_judged else _for_experiments(reading, data)
     if len(names) > limits.ALGORITHMS and spec.factors:
         entries = [{"kind": "factors"}]

@@ -50,7 +50,7 @@ def write_first_spec(
     """Writes all but the analyses, which are chosen once the spec has been read."""
     if out.resolve() in (path.resolve() for path in files):
         raise fault(str(out), None, "is one of the result files. Choose another --out.")
-    results, facts = open_files(files)
+    results, facts = open_files(files, answers.measures)
     paths = Paths(results, out)
     reading = guess(results, list(paths.places), answers)
     text = spec_text(reading, paths, facts)
@@ -91,6 +91,10 @@ def init(arguments: Namespace) -> int:
             say(f"\n{understood(loaded.data)}")
             say(f"algorithms: {listing(loaded.data.algorithms, 6)}")
             say(f"instances: {listing(loaded.data.instances.names, 3)}")
+            notes = (
+                text for file in loaded.provenance.files for text in (*file.guesses, *file.warnings)
+            )
+            bullets(list(dict.fromkeys(text for text in notes if text.startswith("Left out")))[:3])
             if len(loaded.data.algorithms) == 1 and np.isnan(loaded.data.facts.optimum).all():
                 raise ReportgenError(_ALONE)
             spec = source.spec.model_copy(update={"measures": loaded.data.spec.measures})

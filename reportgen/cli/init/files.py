@@ -1,7 +1,8 @@
 """Opening result files about which nothing is known yet."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from reportgen.readers.registry import read_table
 from reportgen.readers.table import NoResults, Table
 from reportgen.readers.workbooks import SeveralSheets
 from reportgen.spec.sources import FACT_ROLES, ROLES, FileOptions
+
+_Read = Callable[[dict[str, Any]], Table]
 
 _FACT_HEADERS = {
     **dict.fromkeys(("best", "ub", "upper bound"), "optimum"),
@@ -50,38 +53,38 @@ def _are_names(cells: list[str]) -> bool:
     return list(map(int, numbers)) == sorted(set(map(int, numbers)))
 
 
-def _open(path: Path, is_one_of_several: bool) -> File:
-    match = Match(str(path), path.name)
-    origin, raw = unpack(match, read_results(match))
-    expected = Expected(ROLE_HEADERS.union(ROLES), is_one_algorithm=is_one_of_several)
-    options: dict[str, Any] = {}
-    sheets = []
-
-    def read() -> Table:
-        return read_table(origin, raw, FileOptions(**options), expected)
-
+def _read_unknown(read: _Read, **options: Any) -> tuple[Table, dict[str, Any], list[str]]:
+    """Returns the table, the keys that it took to read it, and the sheets to choose from."""
     try:
-        try:
-            table = read()
-        except SeveralSheets as error:
-            sheets, options["sheet"] = error.names, error.names[0]
-            table = read()
+        return read(options), options, []
+    except SeveralSheets as error:
+        return *_read_unknown(read, sheet=error.names[0])[:2], error.names
     except ReportgenError as error:
         if not (line := re.search(r"holds numbers.*header_row: (\d+)", str(error))):
             raise
-        options["header_row"] = int(line[1])
-        if not _are_names((table := read()).headers):
-            del options["header_row"]
-            options["headers"] = [f"column{at + 1}" for at in range(len(table.headers))]
-            table = read()
+    keys = options | {"header_row": int(line[1])}
+    if not _are_names(first := read(keys).headers):
+        keys = options | {"headers": [f"column{at + 1}" for at in range(len(first))]}
+    return read(keys), keys, []
+
+
+def _open(path: Path, is_one_of_several: bool, measures: list[str]) -> File:
+    match = Match(str(path), path.name)
+    origin, raw = unpack(match, read_results(match))
+    expected = Expected(ROLE_HEADERS.union(ROLES), is_one_algorithm=is_one_of_several)
+    table, options, sheets = _read_unknown(
+        lambda keys: read_table(origin, raw, FileOptions(**keys), expected)
+    )
     if not table.headers:
         raise origin.fault(None, "the file holds no table. Name a table of results.")
+    # Unless it is asked, a harness's reader passes over benchmarks that measure something else.
+    if table.harness and (measures or any("memory" in text for text in origin.guesses)):
+        wanted = frozenset(map(fold, measures or ("time", "memory", "peak_memory")))
+        table = read_table(origin, raw, FileOptions(), replace(expected, measures=wanted))
     roles = Roles(table, FileOptions(), {}, list(ROLES))
-    named = (
-        at for at, header in enumerate(table.headers) if hint(header)[:2] == ("instance", True)
-    )
-    if not roles.has("instance") and (first := next(named, None)) is not None:
-        roles.bind("instance", [Binding([first])])  # so that a total is found by its name
+    named = [at for at, name in enumerate(table.headers) if hint(name)[:2] == ("instance", True)]
+    if named and not roles.has("instance"):
+        roles.bind("instance", [Binding(named[:1])])  # so that a total is found by its name
     drop_non_results(roles)
     declared = re.search(rb"^\* TIMELIMIT,(\d{1,15})", raw[:4096], re.MULTILINE)
     return File(path, roles, options, sheets, float(declared[1]) if declared else None)
@@ -90,7 +93,7 @@ def _open(path: Path, is_one_of_several: bool) -> File:
 def holds_no_results(path: Path) -> bool:
     """Whether it is one of a harness's other files, which a pattern passes over."""
     try:
-        _open(path, True)
+        _open(path, True, [])
     except ReportgenError as error:
         return isinstance(error, NoResults)
     return False
@@ -112,12 +115,12 @@ def fact_columns(file: File) -> dict[str, str] | None:
     return found if "instance" in found and has_facts else None
 
 
-def open_files(paths: list[Path]) -> tuple[list[File], File | None]:
+def open_files(paths: list[Path], measures: list[str]) -> tuple[list[File], File | None]:
     """The result files, and the file of facts about instances."""
     files, passed_over = [], []
     for path in paths:
         try:
-            files.append(_open(path, len(paths) > 1))
+            files.append(_open(path, len(paths) > 1, measures))
         except NoResults as error:
             passed_over.append(error)
     if not files:

@@ -138,6 +138,8 @@ def _ask_for_headers(reading: Reading) -> None:
 def _read_tables(reading: Reading) -> None:
     read_export(reading)
     measured = [c for name in reading.answers.measures if (c := _named(reading.columns, name))]
+    if text := next((column for column in measured if column.numbers is None), None):
+        raise ReportgenError(f"--measure: {text.header!r} holds no numbers. Name another column.")
     key = filter_rows(reading, _find_layout(reading, measured))
     block = reading.block
     stacked = [
