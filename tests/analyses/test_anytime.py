@@ -211,7 +211,7 @@ def test_where_one_instance_decides_the_mean_gap_each_is_drawn_on_page_one(proje
         rows("cost", a={1: 1}, b=curve).assign(instance=name) for name, curve in curves.items()
     )
     report = project.build(COST + ANYTIME, table)
-    assert "come mostly from wild" in report.caveats[0]
+    assert "the final gaps on wild are over twenty times" in report.caveats[0]
     assert next(iter(report.figures)) == "anytime--panels"
     report = project.build(COST + ANYTIME, table[table.instance != "wild"])
     assert not report.caveats and next(iter(report.figures)) == "anytime--convergence"

@@ -23,7 +23,7 @@ from reportgen.engine.study import Study
 from reportgen.stats.common import TIE_TOLERANCE, Array
 
 _DEFAULT_BUDGETS = 4
-_DOMINANT = 5  # times the others' median range of values, or the sum of their gaps
+_DOMINANT = {"value": 5, "gap": 20}  # times the median of the others' ranges or final gaps
 
 
 def _rounded(budgets: Array) -> Array:
@@ -85,12 +85,12 @@ def _dominant(runs: TracedRuns) -> str | None:
     if runs.scale == "value":
         values = pd.Series(runs.shown.value).groupby(runs.instance[runs.shown.function])
         weights = values.max() - values.min()
-        bar = weights.drop(weights.idxmax()).median()
     else:
         finals = pd.Series(np.abs(runs.gaps.at(runs.ends.max(keepdims=True))[:, 0]))
         weights = finals.groupby([runs.instance, runs.algorithm]).mean().groupby(level=0).sum()
-        bar = weights.drop(weights.idxmax()).sum()
-    return runs.pool.instance(weights.idxmax()) if weights.max() > _DOMINANT * bar else None
+    others = weights.drop(weights.idxmax())
+    is_dominant = weights.max() > _DOMINANT[runs.scale] * others[others > 0].median()
+    return runs.pool.instance(weights.idxmax()) if is_dominant else None
 
 
 def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeResult:

@@ -70,8 +70,9 @@ def curves_of(r: AnytimeResult) -> tuple[convergence.Curves, list[convergence.Pa
         curves = convergence.Curves(grid, means, means - error, means + error, "runs", shares)
     else:
         low, high = (cells.mean().groupby(level=0).quantile(q).to_numpy() for q in (0.25, 0.75))
-        # A band that lies beside its curve would be taken for another's.
-        fits = n > 1 and 2 * np.sum((means < low) | (means > high)) < np.isfinite(means).sum()
+        # A band beside its curve would be taken for another's, and a vast one hides the rest.
+        misfits = (means < low) | (means > high) | ((low > 0) & (high > 100 * low))
+        fits = n > 1 and 2 * misfits.sum() < np.isfinite(means).sum()
         curves = convergence.Curves(grid, means, low, high, "instances" if fits else None, shares)
 
     ends = pd.Series(runs.ends).groupby(cell).max().to_numpy().reshape(k, n)
