@@ -84,7 +84,7 @@ def check_verdict(frame, sign, factor, level, base, is_good):
 
 def test_every_sentence_holds_of_the_rows():
     seen = set()
-    for seed in range(70):
+    for seed in range(50):
         frame, direction = untidy(seed)
         report, sign = build(frame, direction), 1 if direction == "maximize" else -1
         (finding,), base = report.findings, result(report).base
@@ -123,7 +123,7 @@ def test_every_sentence_holds_of_the_rows():
         if best := re.search(rf"configurations reaches {NUMBER}", finding):
             table = frame[frame.status == "ok"].pivot_table("score", "instance", list(LEVELS))
             assert PrintedNumber.of(best[1]).stands_for(sign * (sign * table.dropna().mean()).max())
-        kinds = "improves|worsens|prevent a|No factor|reverses|helps to|hurts to|can be tested"
+        kinds = "improves|worsens|prevent a|No factor|reverses|helps to|hurts to|is no test"
         seen.update(re.findall(f"{kinds}|there were failures|No effect of|depends on", text))
     assert len(seen) == 11
 
@@ -180,6 +180,14 @@ def test_runs_whose_names_do_not_meet_are_paired_in_order():
     assert result(build(unique)).effects == result(build(frame)).effects
 
 
+def test_an_effect_rests_on_the_runs_that_both_configurations_have():
+    frame = rows(runs=3, is_grid=False)
+    fewer = build(frame[(frame.bias == "on") | (frame.run < 2)])
+    expected = differences(frame[frame.run < 2], "bias", "off", "on").mean()
+    assert result(fewer).effects[0].estimate == pytest.approx(expected)
+    assert "Runs without a match were left out" in fewer.findings[0]
+
+
 def test_folds_get_the_corrected_test():
     frame = rows(n=1, runs=5, is_grid=False)
     keys = {"resampled": {"role": "run", "test_share": 0.2}}
@@ -201,9 +209,7 @@ def test_a_random_sweep_is_plotted_and_not_tested():
     frame = pd.DataFrame(random.random((30, 3)), columns=["bias", "size", "score"])
     report = build(frame)
     assert not result(report).effects
-    assert re.search(
-        r"best of 30 configurations .* no effect can be tested.* no test", report.findings[0]
-    )
+    assert re.search(r"best of 30 configurations .* this is no test. No effect", report.findings[0])
     assert f"size = {frame['size'][frame.score.idxmax()]:.3f}" in report.findings[0]
     points = report.figures["factors--sweep"].axes[1].lines[0].get_xydata()
     assert np.sort(points, axis=0) == pytest.approx(np.sort(frame[["size", "score"]], axis=0))

@@ -98,9 +98,11 @@ def test_every_sentence_holds_of_the_rows():
         if len(iqm) == 1:
             seen.add("alone")
             continue
-        first, second, rival = re.search(
-            rf"is {NUMBER}, against {NUMBER} for (\w)", finding
-        ).groups()
+        if shared := re.search(rf"and (\w) share .* is {NUMBER} for both", finding):
+            rival, first, second = shared.group(1, 2, 2)
+        else:
+            pattern = rf"is {NUMBER}, against {NUMBER} for (\w)"
+            first, second, rival = re.search(pattern, finding).groups()
         assert PrintedNumber.of(first).stands_for(iqm[leader]), seed
         assert PrintedNumber.of(second).stands_for(iqm[rival]), seed
         for name, other in ((leader, rival), (rival, leader)):

@@ -87,6 +87,8 @@ def _sentences(r: FactorsResult, study: Study) -> Iterator[Statement]:
         for reversal in [*own, *r.reversals][:1]:
             yield Statement("reverses", reversal, is_vital=True)
         yield from _failures(first, r)
+        if r.found and r.found.matchings:
+            yield Statement("on_matched_runs")
     if budgets := unequal_budgets(study.data, r.measure, r.covered, r.pool.rows):
         yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if r.tested:

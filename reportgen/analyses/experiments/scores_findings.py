@@ -33,7 +33,13 @@ def _sentences(r: ScoresResult, study: Study) -> Iterator[Statement]:
         return
     second = r.of(lead.b)
     yield Statement(_verdict(r, lead), r, lead)
-    yield Statement("sizes" if lead.p_value is None else "sizes_and_test", r, lead, first, second)
+    if lead.iqm_difference == 0:
+        yield Statement("same_size", r, first)
+    elif lead.p_value is None:
+        yield Statement("sizes", r, lead, first, second)
+        yield Statement("one_instance" if r.n == 1 else "no_variation")
+    else:
+        yield Statement("sizes_and_test", r, lead, first, second)
     for name, other, count in ((lead.a, lead.b, lead.a_failed), (lead.b, lead.a, lead.b_failed)):
         if count:
             yield Statement("failed_alone", name, other, count, is_vital=True)
@@ -44,8 +50,6 @@ def _sentences(r: ScoresResult, study: Study) -> Iterator[Statement]:
         yield Statement("behind_by_mean", r, lead, is_vital=True)
     elif lead.p_improvement_interval and lead.p_improvement_interval[1] < 0.5:
         yield Statement("usually_behind", r, lead, is_vital=True)
-    if lead.p_value is None:
-        yield Statement("one_instance" if r.n == 1 else "no_variation")
 
 
 def _scale_caveats(r: ScoresResult) -> Iterator[Statement]:
