@@ -1,6 +1,8 @@
 """Which sentences say who leads, and which other analyses say otherwise."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from reportgen.analyses.releases.history_model import HistoryResult
 from reportgen.data.budgets import unequal_budgets
 from reportgen.engine.analysis import AnyOutcome, Outcome
 from reportgen.engine.findings import Finding, Mention, Place, Priority, Statement
-from reportgen.engine.results import Ordering
+from reportgen.engine.results import Basis, Ordering
 from reportgen.engine.study import Study
 from reportgen.release_names import is_dated
 from reportgen.stats.rank_tests import signs_can_reject
@@ -82,6 +84,20 @@ def _subject_after(opening: Statement, r: ComparisonResult) -> str:
     return "name"
 
 
+def _margin(r: ComparisonResult, subject: str) -> Iterator[Statement]:
+    """Tells how often and by how much the featured algorithm differs from its rival."""
+    featured = r.headline
+    if featured.ties == featured.n:
+        yield Statement("no_difference", r, featured)
+    elif r.is_binary:
+        yield Statement("accuracies", r, featured)
+    else:
+        yield Statement("counts", r, featured, subject)
+        if featured.estimate is not None:
+            alone = Statement("size", r, featured, True)
+            yield Statement("size", r, featured, alone=alone)
+
+
 def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
     featured = r.headline
     pooled = r.pairs[r.index_of(featured.a, featured.b)]
@@ -93,7 +109,7 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if opening.macro != "all_tie":
         subject = "name" if budgets else _subject_after(opening, r)
-        yield Statement("margin", r, pooled, featured.a, featured, subject)
+        yield Statement("margin", r, pooled, featured.a, parts=_margin(r, subject))
     if featured.a_failed or featured.b_failed:
         yield Statement("failures", r, featured, is_vital=True)
     if _is_worse_in_raw_mean(r):
@@ -103,6 +119,8 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         in_full = Statement("carried", r, carried[0], is_dataset, is_vital=True)
         briefly = Statement("that_lead", pooled, is_dataset, alone=in_full)
         yield briefly if carried[0] is pooled else in_full
+    if r.can_reject and not featured.better and not r.is_withheld and r.ahead_on_average(featured):
+        yield Statement("test_decides", r, alone=Statement("test_decides", r, True))
     if not r.can_reject and len(r.compared) > 2:
         yield Statement("order", r, [one.algorithm for one in r.algorithms])
     if opening.macro not in ("best", "too_few"):
@@ -116,8 +134,6 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         ahead = [p for p in r.rivals if p.worse == r.reference and p is not pooled]
         if often := [p.better for p in ahead if not r.is_clear(p) and _wins_more_often(p)]:
             yield Statement("also_ahead", r, often)
-    if r.can_reject and not featured.better and not r.is_withheld and r.ahead_on_average(featured):
-        yield Statement("test_decides", r)
     if r.scale == "gap" and r.n_valued == r.n and r.leader == r.reference:
         leader = next(one for one in r.algorithms if one.algorithm == r.leader)
         yield Statement("mean_gap", r, leader)
@@ -152,34 +168,36 @@ def _other_views(result: ComparisonResult, study: Study) -> Iterator[tuple[str, 
                 yield name, view
 
 
-def _cause(r: ComparisonResult, names: tuple[str, str], view: Ordering, other: AnyOutcome) -> str:
-    """What sets another analysis apart on this pair. The data that it uses come before its test."""
+@dataclass(frozen=True)
+class _Why:
+    cause: Literal["all_runs", "failures", "complete_only", "basis"]
+    lead: Basis
+    other: Basis | None
+
+
+def _why(r: ComparisonResult, names: tuple[str, str], view: Ordering, other: AnyOutcome) -> _Why:
+    """Finds what sets another analysis apart on this pair. Its data come before its test."""
     pair = r.pairs[r.index_of(*names)]
     if pair.shared_runs_only and other.analysis.takes_all_runs:
-        return "all_runs"
-    if (
-        pair.decided_by_failure
-        and r.test == "signed_rank"
-        and (view.basis or "").startswith("mean")
-    ):
-        return "failures"
+        return _Why("all_runs", r.basis, view.basis)
+    if pair.decided_by_failure and r.test == "signed_rank" and "mean" in (view.basis or ""):
+        return _Why("failures", r.basis, view.basis)
     if view.basis in ("places", "ranked_difference") and r.n_complete < pair.n:
-        return "complete_only"
-    return "basis"
+        return _Why("complete_only", r.basis, view.basis)
+    return _Why("basis", r.basis, view.basis)
 
 
 def _other_verdicts(r: ComparisonResult, own: str, study: Study) -> Iterator[Finding]:
     """Only tests that reverse a verdict reach page one. The rest is told in their sections."""
     verdicts = [(pair.better, pair.worse) for pair in r.rivals if pair.better and pair.worse]
     undecided = {frozenset((pair.a, pair.b)) for pair in r.pairs if not pair.better}
-    against, reasons, beyond = [], [], []
+    against, reasons = [], []
     for name, view in _other_views(r, study):
         turned = [(b, a) for a, b in verdicts if (b, a) in view.pairs]
         shared = (pair for pair in verdicts if set(pair) <= set(view.algorithms))
         missed = [pair for pair in shared if not {pair, pair[::-1]} & view.pairs]
         if differing := turned or (missed if view.is_tested else []):
-            cause = _cause(r, differing[0], view, study.outcomes[name])
-            why = {"cause": cause, "lead": r.basis, "other": view.basis}
+            why = _why(r, differing[0], view, study.outcomes[name])
             if turned and view.is_tested:
                 against.append((Mention(name), turned, True))
                 reasons.append(why)
@@ -190,12 +208,12 @@ def _other_verdicts(r: ComparisonResult, own: str, study: Study) -> Iterator[Fin
                 statement = Statement(macro, *arguments, place=there)
                 yield Finding(statement, Priority.ASIDE, (*r.keys, name), (r.measure,))
         if view.is_tested and (found := sorted(p for p in view.pairs if frozenset(p) in undecided)):
-            beyond.append((Mention(name), found))
+            why = _why(r, found[0], view, study.outcomes[name])
+            statement = Statement("beyond", r, [(Mention(name), found)], why)
+            yield Finding(statement, Priority.ASIDE, (*r.keys, name), (r.measure,))
     if against:
         statement = Statement("contradiction", r, against, reasons[0])
         yield Finding(statement, Priority.CONTRADICTION, r.keys, (r.measure,))
-    if beyond:
-        yield Finding(Statement("beyond", r, beyond), Priority.ASIDE, r.keys, (r.measure,))
 
 
 def findings(

@@ -284,7 +284,10 @@ def _show_tables(section: SectionBuilder, result: PerInstanceResult, study: Stud
     digits = [formats.digits_apart(c.median for c in row.algorithms) for row in result.instances]
     for cells in zip(*(row.algorithms for row in result.instances), strict=True):
         name = cells[0].algorithm
-        texts = [*map(_cell_text, cells, digits), tallies.get(name, "control")]
+        texts = [
+            *map(partial(_cell_text, notation=study.notation(result.measure)), cells, digits),
+            tallies.get(name, "control"),
+        ]
         medians.append(
             Column(study.label(name), texts, str, [cell.best for cell in cells] + [False])
         )
