@@ -18,7 +18,7 @@ Noise = Literal["mixed runners", "heavy tails"]
 NOISES: tuple[Noise, ...] = ("mixed runners", "heavy tails")
 BUILDS, BENCHMARKS, FIRST_FAULTY = 60, 30, 45
 DAYS = list(pd.date_range("2026-01-01", periods=BUILDS).strftime("%Y-%m-%d"))
-RECIPE = [
+RECIPE: list[dict[str, object]] = [
     {"kind": "release_gate", "baseline": "recent", "on_incomplete": "fail"},
     {"kind": "release_history", "fail_on_regression": True},
 ]

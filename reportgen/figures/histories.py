@@ -44,12 +44,8 @@ def _mark_steps(axes: Axes, builds: list[str], marks: dict[int, bool], across: f
     """Draw the steps, and date the first listed that have room. Return the dates' height."""
     dated: dict[int, str] = {}
     for place, is_open in marks.items():
-        look = (
-            {"linestyle": "-", "linewidth": 0.9}
-            if is_open
-            else {"linestyle": "--", "linewidth": 0.5}
-        )
-        axes.axvline(place - 0.5, color="black", **look)
+        dashes, width = ("-", 0.9) if is_open else ("--", 0.5)
+        axes.axvline(place - 0.5, color="black", linestyle=dashes, linewidth=width)
         label = _build_label(builds[place])
         room = (style.inches(label, 7) + 0.1) / across * len(builds)
         if all(abs(place - other) > room for other in dated):
@@ -78,7 +74,7 @@ def heat_map(
 
     axes, rows = figure.subplots(), style.thinned(len(instances), _MOST_ROWS)
     sizes = np.abs(np.nan_to_num(logs)).max(axis=1)
-    most = next((f for f in (1.1, 1.25, 1.5) if np.log(f) >= np.quantile(sizes, 0.98)), 2.0)
+    most = next((f for f in (1.1, 1.25, 1.5, 2) if np.log(f) >= np.quantile(sizes, 0.98)), 4)
     shades = ScalarMappable(
         Normalize(-np.log(most), np.log(most)), colormaps["RdBu_r" if sign > 0 else "RdBu"]
     )

@@ -97,7 +97,7 @@ def _step(levels: Array, low: int, at: int, high: int, variance: float) -> Shift
 
 
 def _shifts(
-    levels: Array, bounds: list[int], variance: float, penalty: float
+    levels: Array, bounds: list[int], variance: float, penalty: float, may_drift: bool
 ) -> tuple[list[Shift], Array]:
     """Steps in one direction become a drift where a slope explains them better."""
     fitted, shifts, first = _means(levels, bounds), [], 1
@@ -105,6 +105,8 @@ def _shifts(
         _step(levels, low, at, high, variance)
         for low, at, high in zip(bounds, bounds[1:], bounds[2:], strict=False)
     ]
+    if not may_drift:
+        return steps, fitted
     while first < len(bounds) - 1:
         last = first
         while last < len(steps) and steps[last].size * steps[first - 1].size > 0:
@@ -140,7 +142,11 @@ def _shifts(
 
 
 def segment(
-    series: Array, least_sd: float, searches: int = 1, cuts: Sequence[int] | None = None
+    series: Array,
+    least_sd: float,
+    searches: int = 1,
+    cuts: Sequence[int] | None = None,
+    may_drift: bool = True,
 ) -> Segmentation:
     """Describe the steps at `cuts`, or else those that least squares find. NaN is no level.
 
@@ -169,7 +175,7 @@ def segment(
     lag = autocorrelation(levels - _means(levels, bounds(sd**2)))
     variance = sd**2 * (1 + lag) / (1 - lag) ** 2
     found = bounds(variance)
-    shifts, fitted = _shifts(levels, found, variance, threshold * variance)
+    shifts, fitted = _shifts(levels, found, variance, threshold * variance, may_drift)
     at = [*kept.tolist(), len(series)]
     return Segmentation(
         [at[bound] for bound in found[1:-1]],

@@ -17,15 +17,23 @@ DOUBLING = log(2) - 1e-9
 
 
 @dataclass(frozen=True)
+class Drift:
+    first: int
+    last: int
+    size: float
+
+
+@dataclass(frozen=True)
 class Rules:
     """Sizes are differences of logarithms, and places are builds."""
 
     margin: float  # a series that is worse by more has open steps
     tolerance: float  # what may remain of a step that is won back
-    accepted: list[tuple[int, int]]  # the first and last build of each accepted change
+    accepted: list[int]
+    accepted_drifts: list[Drift]
     since: int
     are_versions: bool  # whether every level is held, however short
-    is_instance: bool  # whether a level of two builds counts only if it is a doubling
+    is_instance: bool = False  # whether a level of two builds counts only if it is a doubling
 
 
 @dataclass(frozen=True)
@@ -42,21 +50,25 @@ class Worsening:
     state: State
 
 
+def _reaches(track: Track, cut: int, first: int, last: int) -> bool:
+    earliest, latest = track.reach(cut)
+    return earliest <= last and first <= latest
+
+
 def _accepting(track: Track, cuts: set[int], rules: Rules) -> set[int]:
     """Give the cuts at accepted builds. One that may have come at such a build is moved there."""
-    accepted = set()
-    for first, last in rules.accepted:
-        known = int(np.searchsorted(track.places, first))
-        near = [
-            cut
-            for cut in sorted(cuts - accepted, key=lambda cut: abs(cut - known))
-            if (ends := track.reach(cut))[0] <= last and first <= ends[1]
-        ]
-        if first < last:
-            accepted.update(near)
-        elif 0 < known < len(track.places):
-            cuts.difference_update(near[:1])
+    accepted: set[int] = set()
+    for build in rules.accepted:
+        known = int(np.searchsorted(track.places, build))
+        if 0 < known < len(track.places):
+            near = [cut for cut in cuts - accepted if _reaches(track, cut, build, build)]
+            cuts.discard(min(near, key=lambda cut: abs(cut - known), default=known))
             accepted.add(known)
+    for drift in rules.accepted_drifts:
+        for cut in cuts:
+            before, after = map(median, track.sides(cut))
+            if _reaches(track, cut, drift.first, drift.last) and after - before < 2 * drift.size:
+                accepted.add(cut)
     return accepted
 
 
@@ -85,11 +97,14 @@ def _with_the_latest_builds(track: Track, bounds: list[int], rules: Rules) -> li
     if bounds[-2] > recent and rules.is_instance and 0 < present - earlier[-1] < DOUBLING:
         return [*bounds[:-2], bounds[-1]]
     best = int(np.argmin(earlier))
+    highest = track.quiet[bounds[best] : bounds[best + 1]].max()
+    still_high = max(highest, (3 * earlier[-1] + present) / 4)
+    is_short_recovery = present < earlier[-1] > earlier[best] and bounds[-1] - bounds[-2] < 5
+    if is_short_recovery and track.quiet[max(recent, bounds[-2]) :].max() > still_high:
+        return [*bounds[:-2], bounds[-1]]
     if bounds[-2] >= recent or present <= earlier[best]:
         return bounds
-    as_before = min(
-        track.quiet[bounds[best] : bounds[best + 1]].max(), track.quiet[bounds[-2] : recent].min()
-    )
+    as_before = min(highest, track.quiet[bounds[-2] : recent].min())
     is_mended = track.quiet[recent:].max() < max((present + earlier[best]) / 2, as_before)
     return [*bounds[:-1], recent, bounds[-1]] if is_mended else bounds
 
@@ -127,7 +142,9 @@ def worsenings(track: Track, rules: Rules) -> list[Worsening]:
     found = [
         Worsening(at, at, at, builds[j], builds[j + 1], builds[-1], moves[j], 0, excess, "accepted")
         for j, at in enumerate(track.places[bounds[1:-1]].tolist())
-        if is_accepted[j] and moves[j] > 0 and _has_moved_at(track, at)
+        if is_accepted[j]
+        and moves[j] > 0
+        and any(_reaches(track, cut, at, at) for cut in track.bounds[1:-1])
     ]
     for j in np.flatnonzero(sizes > 1e-9).tolist():
         state: State = "tolerated"
@@ -141,8 +158,3 @@ def worsenings(track: Track, rules: Rules) -> list[Worsening]:
         sides = builds[holders[j]], builds[holders[j + 1]], builds[holders[-1]]
         found.append(Worsening(at, *ends, *sides, sizes[j], remains[j], excess, state))
     return found
-
-
-def _has_moved_at(track: Track, build: int) -> bool:
-    reaches = map(track.reach, track.bounds[1:-1])
-    return any(earliest <= build <= latest for earliest, latest in reaches)

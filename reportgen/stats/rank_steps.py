@@ -19,6 +19,7 @@ from reportgen.stats.common import Array, midranks
 LEAST_LEVELS = 5
 _MOST_EXACT = 20  # values in the smaller sample; the normal tail is larger, and so errs safely
 _LEAST_Z = 1.9  # no rank sum nearer to its mean can be significant
+_LOG_LIKELY = log(0.03)  # nor can a spell that is likelier
 _WIDEST_GAP = 1e6  # in ranges, for values that lie clear of constant ones
 _ALIKE = 6  # longer spells than this hardly differ from those that are one longer
 _BATCH = 200_000  # values
@@ -93,24 +94,30 @@ def _ranked_spells(values: Array, n: Array) -> Iterator[tuple[int, _Spell]]:
         yield row, _by_rank_sum(start, stop, int(n[row, 0]), best[row])
 
 
-def _clear_spells(values: Array, lengths: Array) -> Iterator[tuple[int, _Spell]]:
-    """Find the spells that lie wholly below all other values.
+def _log_choices(n: Array, k: Array) -> Array:
+    return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
 
-    The chance of that order is 1 / C(n, k). That of so wide a gap, in ranges of the others, is
-    taken from the exponential distribution, whose tail is heavier than the normal one.
+
+def _clear_spells(values: Array, lengths: Array) -> Iterator[tuple[int, _Spell]]:
+    """Find the spells that hold all of the k lowest values, and fewer others.
+
+    The chance of that is C(length, k) / C(n, k). That of so wide a gap above the k, in ranges of
+    the rest, is taken from the exponential distribution, whose tail is heavier than the normal.
     """
     order = np.argsort(values, axis=1, kind="stable")
     first, last = np.minimum.accumulate(order, axis=1), np.maximum.accumulate(order, axis=1)
-    counts = np.arange(1, values.shape[1] + 1)
-    is_spell = (last - first + 1 == counts) & (counts >= 2) & (counts <= lengths[:, None] - 3)
-    rows, at = np.nonzero(is_spell)
-    n, k = lengths[rows], at + 1
-    own, next_, top = (values[rows, order[rows, place]] for place in (at, k, n - 1))
-    gap = (next_ - own) / np.maximum(top - next_, (next_ - own) / _WIDEST_GAP + 1e-300)
-    gamma = special.gammaln
-    log_p = gamma(n - k + 1) + gamma(k + 1 + gap * k) - gamma(n + gap * k) - np.log(n)
-    for row, place, chance in zip(rows[gap > 0], at[gap > 0], log_p[gap > 0], strict=True):
-        yield int(row), _Spell(int(first[row, place]), int(last[row, place]) + 1, float(chance))
+    counts, ends = np.arange(1, values.shape[1] + 1), lengths[:, None] + 0 * first
+    longest = np.minimum(np.where(counts <= _MOST_EXACT, 2 * counts - 1, counts), ends - 3)
+    for starts, stops in ((first, last + 1), (first, ends), (0 * first, last + 1)):
+        rows, at = np.nonzero((stops - starts <= longest) & (counts >= 2) & (counts < ends))
+        n, k, start, stop = lengths[rows], at + 1, starts[rows, at], stops[rows, at]
+        own, next_, top = (values[rows, order[rows, place]] for place in (at, k, n - 1))
+        gap = k * (next_ - own) / np.maximum(top - next_, (next_ - own) / _WIDEST_GAP + 1e-300)
+        log_p = _log_choices(stop - start, k) - _log_choices(n, k)
+        log_p += _log_choices(k + gap, k) - _log_choices(n - 1 + gap, n - 1)
+        log_p += 2 * np.log(1 + stop - start - k)  # for the numbers of others that were tried
+        for index in np.flatnonzero((gap > 0) & (log_p < _LOG_LIKELY)):
+            yield int(rows[index]), _Spell(int(start[index]), int(stop[index]), log_p[index])
 
 
 def _best_spells(stretches: list[Array]) -> dict[int, _Spell]:

@@ -21,7 +21,12 @@ from reportgen.stats.rank_steps import level_bounds, median
 # A false step of an instance seldom matters, since it must be large to be a regression.
 _SUITE_ALPHA, _CLASSES_ALPHA, _INSTANCES_ALPHA = 0.01, 0.01, 0.05
 _LEAST_FOR_COMMON = 5  # instances, for their median to tell of the machine
-_FARTHEST, _NEIGHBOURS = 8, 30  # builds
+_FARTHEST, _NEIGHBOURS, _LEAST_FOR_LANDING = 8, 30, 8  # builds
+
+
+def _deviations(*sides: Array) -> Array:
+    """Give those from each side's level, the largest first, but for the values at the step."""
+    return -np.sort(-np.abs(np.concatenate([side[1:] - median(side) for side in sides])))
 
 
 @dataclass(frozen=True)
@@ -41,18 +46,22 @@ class Track:
     def builds(self, start: int, stop: int) -> slice:
         return slice(int(self.places[start]), int(self.places[stop - 1]) + 1)
 
+    def sides(self, cut: int) -> tuple[Array, Array]:
+        """Give the values near a bound, at the levels on its two sides, the nearest first."""
+        index = self.bounds.index(cut)
+        low = max(self.bounds[index - 1], cut - _NEIGHBOURS)
+        high = min(self.bounds[index + 1], cut + _NEIGHBOURS)
+        return self.quiet[low:cut][::-1], self.quiet[cut:high]
+
     def reach(self, cut: int) -> tuple[int, int]:
         """Give the first and the last build at which the step at this bound may have come.
 
         It may have come c values away if these lie no further from the other side's level than
         the c-th largest deviation nearby does from its own, and a quarter.
         """
-        index = self.bounds.index(cut)
-        low = max(self.bounds[index - 1], cut - _NEIGHBOURS)
-        high = min(self.bounds[index + 1], cut + _NEIGHBOURS)
-        before, after = self.quiet[low:cut][::-1], self.quiet[cut:high]
+        before, after = self.sides(cut)
         old, new = median(before), median(after)
-        allowed = 1.25 * np.sort(np.abs(np.concatenate([before - old, after - new])))[::-1]
+        allowed = np.append(1.25 * _deviations(before, after), 0)
 
         def extent(distances: Array) -> int:
             counts = np.arange(1, min(len(distances), _FARTHEST + 1))
@@ -97,7 +106,10 @@ def _by_ranks_of_neighbours(series: list[Array], alpha: float) -> list[list[int]
 
 def _by_least_squares(least_sd: float) -> _Finder:
     def find(series: list[Array], alpha: float) -> list[list[int]]:
-        return [[0, *segment(one, least_sd, len(series)).cuts, len(one)] for one in series]
+        return [
+            [0, *segment(one, least_sd, len(series), may_drift=False).cuts, len(one)]
+            for one in series
+        ]
 
     return find
 
@@ -118,6 +130,20 @@ def _confirmed(track: Track, smallest: float) -> Track:
     return replace(track, bounds=bounds)
 
 
+def _with_landings(track: Track, smallest: float) -> Track:
+    """Part two steps at successive builds: the value between them lies far from both levels."""
+    bounds = set(track.bounds)
+    for cut in track.bounds[1:-1]:
+        before, after = track.sides(cut)
+        deviations, (low, high) = _deviations(before, after), sorted(map(median, (before, after)))
+        if len(deviations) >= _LEAST_FOR_LANDING and min(len(before), len(after)) > 1:
+            far = max(2 * deviations[0], 5 * smallest)
+            for value, bound in ((before[0], cut - 1), (after[0], cut + 1)):
+                if low + far < value < high - far:
+                    bounds.add(bound)
+    return replace(track, bounds=sorted(bounds))
+
+
 def _tracks(rows: Array, noise: Array, find: _Finder, alpha: float, smallest: float) -> list[Track]:
     """A series that does not follow the machine is quieter as it is."""
     less = rows - noise
@@ -126,7 +152,7 @@ def _tracks(rows: Array, noise: Array, find: _Finder, alpha: float, smallest: fl
     places = [np.flatnonzero(known) for known in ~np.isnan(rows)]
     series = [values[at] for values, at in zip(quiet, places, strict=True)]
     return [
-        _confirmed(Track(at, own[at], values, bounds), smallest)
+        _with_landings(_confirmed(Track(at, own[at], values, bounds), smallest), smallest)
         for at, own, values, bounds in zip(places, rows, series, find(series, alpha), strict=True)
     ]
 

@@ -48,7 +48,7 @@ class Baseline:
     def _here(self) -> list[str]:
         """Give the earlier builds of this machine."""
         earlier = self.lineage.earlier
-        ran = self.builds.ran_here(earlier).any(axis=0) | (self.builds.machine is None)
+        ran = (self.builds.ran_here(earlier).sum(axis=0) > 0) | (self.builds.machine is None)
         return [name for name, is_here in zip(earlier, ran, strict=True) if is_here]
 
     @cached_property
@@ -123,13 +123,18 @@ class Baseline:
         starts = np.array([max(own, default=0) for own in self._cuts])
         if len(line.names) < 3:
             return starts
-        is_solved, is_unsolved = line.solved[:, -2:].all(axis=1), ~line.solved[:, -2:].any(axis=1)
-        places = np.arange(1, len(line.names) + 1)
-        # A mended crash is the present level. So is a standing loss, to a pull request.
-        starts = np.maximum(starts, is_solved * (line.crashed * places).max(axis=1))
-        if not self.lineage.is_release:
-            starts = np.maximum(starts, is_unsolved * (line.solved * places).max(axis=1))
-        return starts
+        # An instance whose crash was mended two builds ago is solved at the present level.
+        after_crash = (line.crashed * np.arange(1, len(line.names) + 1)).max(axis=1)
+        return np.maximum(starts, line.solved[:, -2:].all(axis=1) * after_crash)
+
+    def answers_for(self, old: Side, new: Side) -> Array:
+        """Leave out what is retired, and for a pull request what the latest build lost too."""
+        counts = ~self.known.retired | (new.reported > 0)
+        if self.lineage.is_release or not self.lineage.earlier:
+            return counts
+        latest = self.builds.side(self.lineage.earlier[-1])
+        is_lost = old.solved & ~new.solved & ~latest.solved & (latest.reported * new.reported > 0)
+        return counts if is_lost[counts].all() else counts & ~is_lost
 
     @cached_property
     def _counts(self) -> Array:
@@ -143,8 +148,10 @@ class Baseline:
     def is_adjusted(self) -> bool:
         """Tell whether it is anything but the plain median of the latest builds, or one build."""
         latest = self.lineage.earlier[-self.options.window :] if self.window else []
-        is_accepted = self.name in self.known.accepted
-        return is_accepted or self.window != latest or not self._counts.all()
+        is_excused = self.name in self.known.accepted or bool(
+            not self.lineage.is_release and (self.damage or self.window)
+        )
+        return is_excused or self.window != latest or not self._counts.all()
 
     @cached_property
     def side(self) -> Side:

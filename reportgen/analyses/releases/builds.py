@@ -203,9 +203,9 @@ class Builds:
         pooled = [np.where(here[r.places, j], r.values, np.nan) for j, r in enumerate(repeated)]
         return Side(
             reported=np.where(ran.any(axis=1), self.side(anchor).reported, 0),
-            is_comparable=here.any(axis=1),
+            is_comparable=here.sum(axis=1) > 0,
             solved=2 * solved.sum(axis=1) > ran.sum(axis=1),
-            ever_solved=stacked("ever_solved").any(axis=1),
+            ever_solved=stacked("ever_solved").sum(axis=1) > 0,
             values=typical,
             means=middle(stacked("means"), here),
             crashes=middle(stacked("crashes"), ran),

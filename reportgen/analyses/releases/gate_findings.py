@@ -55,8 +55,8 @@ def _advice(result: GateResult) -> str | None:
     reasons = set(result.reasons)
     cases = {
         "answers": "wrong_answer" in reasons,
-        "complete": reasons & {"incomplete", "cut_off", "unchecked"}
-        or (reasons and result.not_run),
+        "gone": reasons and result.not_run,
+        "complete": reasons & {"cut_off", "unchecked"},
         "crashes": reasons & {"crashes", "crashes_more", "too_many_crashes"} and result.new_crashes,
         "losses": reasons & {"solves_fewer", "too_many_lost", "solves_nothing", "lost_more"},
         "probe": "all_zero" in reasons,
@@ -77,6 +77,7 @@ def _further_sentences(result: GateResult, options: GateOptions, sign: int) -> I
         yield Statement("further_reasons", further, result, options, is_vital=True)
     names_slow = {"slow_instance", "slower_instance"}.intersection(result.reasons + result.waived)
     vital = {
+        "cut_off": result.may_be_cut_off and "cut_off" not in result.reasons,
         "slow_instance": result.slow_instances
         and not names_slow
         and "slower" not in result.reasons + result.waived,

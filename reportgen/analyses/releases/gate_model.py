@@ -241,6 +241,8 @@ class GateResult(timing.SpeedRatio, Scoped):
     """The values of the first few slow instances."""
     waived: list[str]
     """The reasons that do not count, because the candidate is an accepted build."""
+    may_be_cut_off: bool
+    """Whether the candidate's file lacks the last line end that the others have."""
     on_other_machines: int
     """The instances whose values are not compared, because the two ran on different machines."""
     lost_before: CountedNames

@@ -19,6 +19,7 @@ from reportgen.engine.study import Study
 from reportgen.figures import histories
 
 _MOST_PANELS, _MOST_CHARTS, _MOST_ROWS = 4, 6, 60
+_MOST_MARKS = 20  # of steps that are not open
 _MOST_LINES = 4  # in the chart of a regression
 
 
@@ -65,7 +66,7 @@ def _regressions_table(result: HistoryResult, study: Study) -> Grid:
 def _show_heat_map(section: SectionBuilder, result: HistoryResult, study: Study) -> None:
     heat, place = result.heat, result.builds.index
     marks = {place(one.build): True for one in result.worst}
-    marks |= {place(one.build): False for one in result.changes if place(one.build) not in marks}
+    marks |= {place(build): False for build in result.other_steps[:_MOST_MARKS]}
     first = (row for one in result.worst if not one.is_suite for row in one.rows)
     rows = list(dict.fromkeys([*first, *np.flatnonzero(heat.ran.any(axis=1)).tolist()]))
     draw = partial(
@@ -85,14 +86,15 @@ def _show_regression(
 ) -> None:
     heat, place = result.heat, result.builds.index(one.build)
     named = [heat.instances.index(name) for name in one.moved_most[:_MOST_LINES]]
-    is_own = len(one.rows) == 1 and heat.values is not None
+    own = heat.values if len(one.rows) == 1 else None
+    is_own = own is not None
     draw = partial(
         histories.regression,
         builds=study.labels(result.builds),
         place=place,
         names=one.moved_most[:_MOST_LINES],
         rows=[*named, *(row for row in one.rows if row not in named)],
-        values=heat.values if is_own else np.exp(heat.logs),
+        values=np.exp(heat.logs) if own is None else own,
         label=study.with_unit(result.measure) if is_own else None,
     )
     section.about(f"{one.build} {one.kind}").figure("regression", draw, one, result, is_own)

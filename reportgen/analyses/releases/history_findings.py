@@ -30,8 +30,8 @@ def _description(one: Regression, result: HistoryResult) -> list[Statement]:
     if not _is_large(one.ratio, result):
         sentences.append(Statement("adds_up", one))
     if one.now is not None:
-        is_alone = len(one.instances) == 1
-        sentences.append(Statement("own_values" if is_alone else "worst_values", one, result))
+        macro = "own_values" if one.back_at is None else "values_back"
+        sentences.append(Statement(macro, one, result))
     elif len(one.instances) > 1:
         sentences.append(Statement("worst_names", one))
     if one.earliest != one.latest and not one.until:
@@ -57,9 +57,21 @@ def _summary(result: HistoryResult) -> list[Statement]:
     if result.noise is None:
         return [Statement("too_short", result)]
     sentences = [Statement("some_open" if result.open else "none_open", result)]
-    if large := [one for one in result.movements if _is_large(one.ratio, result)]:
+    closed = [
+        one
+        for one in result.regressions
+        if one.state != "open" and not one.is_notable and _is_large(one.ratio, result)
+    ]
+    large = [one for one in result.movements if _is_large(one.ratio, result)]
+    if closed:
+        sentences.append(Statement("latest_regression", closed[-1], result))
+    # A step for the worse is told as a regression, with the instances that took it.
+    listed = {
+        build for one in result.regressions for build in (one.earliest, one.build, one.latest)
+    }
+    if large and large[-1].state in ("improvement", "tolerated") and large[-1].build not in listed:
         sentences.append(Statement("latest_change", large[-1], result))
-    else:
+    elif not (large or result.regressions):
         sentences.append(Statement("no_change", result))
     return sentences
 

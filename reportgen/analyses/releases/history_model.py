@@ -88,9 +88,11 @@ class Regression:
     moved_most: list[str]
     """A few of the instances, the worst first."""
     before: float | None
-    """The median of the first of those before it; null if no one machine has both values."""
+    """The median of the first of those before it."""
     now: float | None = None
-    """The median of that instance at its present level, if the latest builds solve it."""
+    """Its median at its present level, if the latest builds solve it on that machine."""
+    back_at: float | None = None
+    """Its value in the latest build, if that is nearer to its level before."""
     rows: list[int] = unstored()
     weight: float = unstored()  # how much of it is left, for the order on page one
     is_notable: bool = unstored()  # whether page one should name it, although it is not open
@@ -164,6 +166,12 @@ class HistoryResult(Scoped):
             for kind in ("unsolved", "slower", "absent")
         )
         return [one for rank in zip_longest(*kinds) for one in rank if one]
+
+    @property
+    def other_steps(self) -> list[str]:
+        """Give the builds of the changes and regressions that are not open, the latest first."""
+        builds = {one.build for one in self.regressions}.union(one.build for one in self.movements)
+        return [name for name in reversed(self.builds) if name in builds and name not in self.open]
 
     @property
     def movements(self) -> list[Movement]:

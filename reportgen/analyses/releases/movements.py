@@ -1,6 +1,7 @@
 """The steps and drifts of the suite and of its classes, for better or worse."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from reportgen.analyses.releases.history_model import Movement, Regression
 from reportgen.analyses.releases.regressions import MOST_MOVED
 from reportgen.analyses.releases.timeline import Timeline
 from reportgen.stats.change_points import Segmentation, Shift, known_means, sampling_error, segment
-from reportgen.stats.common import Array
+from reportgen.stats.common import Array, row_medians
 from reportgen.stats.held_levels import State
 
 _GRAVEST_FIRST: tuple[State, ...] = ("open", "accepted", "won_back")
@@ -29,13 +30,17 @@ class Course:
 def courses(timeline: Timeline) -> list[Course]:
     """The suite comes first."""
     tracks, found = timeline.tracks, []
-    groups = {None: np.ones(len(tracks.centred), dtype=bool), **timeline.classes}
-    for (name, mask), track in zip(groups.items(), [tracks.suite, *tracks.classes], strict=True):
+    groups = [(None, np.ones(len(tracks.centred), dtype=bool)), *timeline.classes.items()]
+    for (name, mask), track in zip(groups, [tracks.suite, *tracks.classes], strict=True):
         logs = timeline.builds.scope.sign * tracks.centred[mask]
         levels = known_means(logs, 0)
-        found.append(
-            Course(name, mask, levels, segment(levels, sampling_error(logs), cuts=track.cuts))
-        )
+        describe = partial(segment, levels, sampling_error(logs), cuts=track.cuts)
+        parts = describe()
+        # The steps of a few instances may look like a slope in the mean.
+        for drift in (shift for shift in parts.shifts if shift.end > shift.start):
+            if row_medians(_own_sizes(timeline, drift)[None, mask])[0] < abs(drift.size) / 2:
+                parts = describe(may_drift=False)
+        found.append(Course(name, mask, levels, parts))
     return found
 
 

@@ -13,7 +13,7 @@ from reportgen.analyses.releases.slowdowns import (
 )
 from reportgen.analyses.releases.timeline import Timeline
 from reportgen.stats.common import Array
-from reportgen.stats.held_levels import Rules
+from reportgen.stats.held_levels import HELD_AT_AN_END, Drift, Rules
 
 MOST_MOVED = 5
 
@@ -37,9 +37,13 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
         [own_moves(timeline.losses[row, None], s.before, s.after) for row, s in found.steps.items()]
     )
     order = np.argsort(-moves.round(9), kind="stable")[:MOST_MOVED].tolist()
-    values = timeline.usual(rows[order[0]], steps[order[0]].before, steps[order[0]].now)
+    worst, step = rows[order[0]], steps[order[0]]
+    values = timeline.usual(worst, step.before, step.now, slice(-HELD_AT_AN_END, None))
+    latest = timeline.usual(worst, step.before, step.now, slice(-1, None))
+    is_back = latest and abs(latest[2] - latest[0]) < abs(latest[2] - latest[1])
+    earlier = values or timeline.usual(worst, step.before)
     size = scope.sign * float(moves.mean())
-    half = half_width(timeline.tracks.centred[rows], steps[order[0]], alpha)
+    half = half_width(timeline.tracks.centred[rows], step, alpha)
     were_there = timeline.solved[:, found.place] & timeline.solved[:, : found.place].any(axis=1)
     class_, is_suite = _extent(timeline, rows, were_there)
     return Regression(
@@ -56,14 +60,15 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
         interval=None
         if np.isnan(half)
         else (float(np.exp(size - half)), float(np.exp(size + half))),
-        against_best=float(np.exp(scope.sign * np.mean([step.excess for step in steps]))),
+        against_best=float(np.exp(scope.sign * np.mean([one.excess for one in steps]))),
         moved_most=[scope.instance(rows[at]) for at in order],
-        before=values[0] if values else None,
-        now=values[1] if values and timeline.solved[rows[order[0]], -2:].any() else None,
+        before=earlier[0] if earlier else None,
+        now=values[1] if values else None,
+        back_at=latest[2] if latest and is_back and found.state != "won_back" else None,
         rows=rows,
-        weight=sum(step.remains for step in steps),
+        weight=sum(one.remains for one in steps),
         is_notable=found.state == "tolerated"
-        and max(step.remains for step in steps) > np.log1p(NOTABLE),
+        and max(one.remains for one in steps) > np.log1p(NOTABLE),
     )
 
 
@@ -72,7 +77,7 @@ def _lost(timeline: Timeline, found: Loss) -> Regression:
     instances = [scope.instance(row) for row in found.rows]
     usual = timeline.usual(found.rows[0], before(found.place))
     class_, is_suite = _extent(
-        timeline, found.rows, timeline.ran[:, before(found.place)].any(axis=1)
+        timeline, found.rows, timeline.ran[:, before(found.place)].sum(axis=1) > 0
     )
     return Regression(
         build=name,
@@ -93,17 +98,19 @@ def _lost(timeline: Timeline, found: Loss) -> Regression:
 
 
 def regressions(
-    timeline: Timeline, options: HistoryOptions, drifts: list[tuple[int, int]]
+    timeline: Timeline, options: HistoryOptions, drifts: list[Drift]
 ) -> list[Regression]:
-    """`drifts` are the first and last builds of gradual worsenings. Each is accepted as a whole."""
+    """`drifts` are the gradual worsenings, each of which is accepted as a whole."""
     margin, single = float(np.log1p(options.max_slowdown)), options.max_instance_slowdown
-    accepted = [
-        (first, last)
-        for first, last in drifts
-        if any(first <= at <= last for at in timeline.accepted)
-    ]
-    accepted += [(place, place) for place in timeline.accepted]
-    rules = Rules(margin, margin, accepted, timeline.since, timeline.are_versions, False)
+    accepted = [d for d in drifts if any(d.first <= at <= d.last for at in timeline.accepted)]
+    rules = Rules(
+        margin=margin,
+        tolerance=margin,
+        accepted=timeline.accepted,
+        accepted_drifts=accepted,
+        since=timeline.since,
+        are_versions=timeline.are_versions,
+    )
     found = [_lost(timeline, one) for one in losses(timeline, options.alpha, single)]
     found += [
         _slower(timeline, one, options.alpha) for one in slowdowns(timeline, rules, single, drifts)

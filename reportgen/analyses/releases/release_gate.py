@@ -61,8 +61,9 @@ def _against(main: Judgement, old: Side, new: Side, among: Array) -> Judgement:
     return replace(main, pair=pair, window=1)
 
 
-def _fallback(main: Judgement, new: Side, before: str, lost: int) -> Fallback:
-    judged = _against(main, main.builds.side(before), new, new.reported > 0)
+def _fallback(main: Judgement, baseline: Baseline, new: Side, before: str, lost: int) -> Fallback:
+    old = main.builds.side(before)
+    judged = _against(main, old, new, (new.reported > 0) & baseline.answers_for(old, new))
     failing, doubts = judged.reasons()
     return Fallback(
         **vars(judged.speed),
@@ -142,7 +143,7 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
     _check_scale(options, builds)
     baseline, new = Baseline(builds, lineage, options, known), builds.side(candidate)
     window, anchor = baseline.window, baseline.anchor
-    among = ~known.retired | (new.reported > 0)
+    among = baseline.answers_for(baseline.side, new)
     pair = pair_up(baseline.side, new, options.min_time, is_ratio, among)
     require(len(pair.rows), 1, f"instance that the baseline {anchor!r} ran")
     observed, wanted = _observed_noise(baseline), options.machine_noise
@@ -161,7 +162,11 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
     slow = worsened[is_slow[worsened]]
     slow = slow[np.argsort(~is_failing[slow], kind="stable")]
     answers = check_answers(scope, [anchor, candidate], options.objective, options.tolerance)
-    fallback = _fallback(judged, new, *baseline.damage) if baseline.damage and not window else None
+    fallback = (
+        _fallback(judged, baseline, new, *baseline.damage)
+        if baseline.damage and not window
+        else None
+    )
     is_cut_off = candidate in study.provenance.maybe_cut_off
     for found, reason, applies in (
         (failing, "wrong_answer", answers.wrong),
@@ -241,6 +246,7 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
         failing_instances=_names(scope, timed[slow[is_failing[slow]]]),
         slow_changes=_changes(pair, scope, slow),
         waived=waived,
+        may_be_cut_off=is_cut_off,
         on_other_machines=int(pair.elsewhere.sum()),
         lost_before=[scope.instance(row) for row in _lost_before(baseline, pair)],
         pair=pair,

@@ -24,6 +24,7 @@ from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, require
 from reportgen.release_names import is_dotted, release_line
 from reportgen.stats.common import row_medians
+from reportgen.stats.held_levels import Drift
 from reportgen.stats.machine import LEAST_BUILDS
 
 
@@ -65,7 +66,11 @@ def _result(options: HistoryOptions, study: Study, scope: Scope) -> HistoryResul
     timeline = _timeline(options, study, scope)
     names, every = timeline.names, courses(timeline)
     suite, shifts = every[0], distinct_shifts(timeline, every)
-    drifts = [(s.start, s.end) for _, s in shifts if s.end > s.start and scope.sign * s.size > 0]
+    drifts = [
+        Drift(s.start, s.end, abs(s.size))
+        for _, s in shifts
+        if s.end > s.start and scope.sign * s.size > 0
+    ]
     listed = regressions(timeline, options, drifts)
     found = [movement(timeline, course, shift, listed, options.alpha) for course, shift in shifts]
     still_open = [one.build for one in listed if one.state == "open"]

@@ -10,7 +10,7 @@ from scipy import special
 from reportgen.analyses.releases.timeline import Timeline
 from reportgen.stats.change_points import known_means
 from reportgen.stats.common import Array, row_medians
-from reportgen.stats.held_levels import Rules, State, Worsening, worsenings
+from reportgen.stats.held_levels import Drift, Rules, State, Worsening, worsenings
 from reportgen.stats.machine import spread_of_steps
 
 NOTABLE = 0.25  # the slowdown of an instance that is named where the spec sets no margin for it
@@ -115,14 +115,14 @@ def _take_in(group: Claim, steps: dict[int, Worsening], centred: Array) -> None:
 
 
 def slowdowns(
-    timeline: Timeline, rules: Rules, instance_margin: float | None, drifts: list[tuple[int, int]]
+    timeline: Timeline, rules: Rules, instance_margin: float | None, drifts: list[Drift]
 ) -> Iterator[Slowdown]:
     """The steps within one of the `drifts` are one event."""
     least = np.log1p(NOTABLE if instance_margin is None else min(NOTABLE, instance_margin))
     events: dict[tuple[int, int | None], list[Claim]] = {}
     for place, claims in _events(_claims(timeline, rules, instance_margin), len(timeline.names)):
         is_sudden = any(claim.step.size > least for claim in claims)
-        spans = (span for span in drifts if span[0] <= place <= span[1] and not is_sudden)
+        spans = ((d.first, d.last) for d in drifts if d.first <= place <= d.last and not is_sudden)
         events.setdefault(next(spans, (place, None)), []).extend(claims)
     for (place, until), claims in events.items():
         claims = _as_wholes(claims)

@@ -1,0 +1,267 @@
+"""Gate and history on nights: single benchmarks, lost instances, machines, and `builds`."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import reportgen
+from benchmarks.replayed_nights import FAULTS, replayed
+from tests.frozen import blank_figures
+
+DAYS = list(pd.date_range("2026-01-01", periods=60).strftime("%Y-%m-%d"))
+CRASH, TIMEOUT, NO_ROW = -1.0, -2.0, np.nan
+GATE = {"kind": "release_gate", "baseline": "recent", "on_incomplete": "fail"}
+HISTORY = {"kind": "release_history", "fail_on_regression": True}
+SINGLE = {"max_instance_slowdown": 0.25}
+
+
+def quiet(builds=40, instances=12, noise=0.01):
+    """Make times as builds × instances."""
+    logs = np.random.default_rng(0).normal(0, noise, (builds, instances))
+    return np.linspace(10, 50, instances) * np.exp(logs)
+
+
+def rows(times, names=DAYS, machines=None):
+    build, instance = np.indices(times.shape).reshape(2, -1)
+    time = times.ravel()
+    frame = pd.DataFrame(
+        {
+            "algorithm": np.array(names)[build],
+            "instance": [f"p{number}" for number in instance],
+            "status": np.select([time == CRASH, time == TIMEOUT], ["crash", "timeout"], "ok"),
+            "time": np.abs(time),
+        }
+    )
+    return (frame if machines is None else frame.assign(machine=machines[build])).dropna()
+
+
+def report(frame, keys=None, gate=None, measure=None, **more):
+    frame = rows(frame) if isinstance(frame, np.ndarray) else frame
+    spec = {
+        "results": [{"data": frame, "columns": {"machine": "machine"}}]
+        if "machine" in frame
+        else [frame],
+        "measures": {"time": {"direction": "minimize", "unit": "s", **(measure or {})}},
+        "analyses": [GATE | (keys or {}) | (gate or {}), HISTORY | (keys or {})],
+    }
+    return reportgen.build(reportgen.Spec.model_validate(spec | more), formats=[])
+
+
+def results(built):
+    return [built.analyses[name].results[0] for name in ("release_gate", "release_history")]
+
+
+def entries(built):
+    listed = results(built)[1].regressions
+    return [(DAYS.index(one.build), one.kind, one.instances, one.state) for one in listed]
+
+
+@pytest.mark.parametrize(("keys", "state", "status"), [(SINGLE, "open", 3), ({}, "tolerated", 0)])
+def test_one_slow_benchmark_is_named_with_its_own_values(keys, state, status):
+    times = quiet(instances=30)
+    times[25:, 3] *= 1.6
+    built = report(times, keys)
+    assert (built.exit_status, entries(built)) == (status, [(25, "slower", ["p3"], state)])
+    (entry,) = results(built)[1].regressions
+    medians = np.median(times[:25, 3]), np.median(times[25:, 3])
+    assert (entry.before, entry.now) == pytest.approx(medians)
+    assert entry.ratio == pytest.approx(medians[1] / medians[0])
+    assert "At 2026-01-26, the time of p3 rose to 1.6" in " ".join(built.findings)
+
+
+@pytest.mark.parametrize("night", range(1, 6))
+def test_a_doubling_is_red_on_every_night_and_green_once_accepted(night):
+    times = quiet(20 + night)
+    times[20:, 4] *= 2.5
+    assert report(times, SINGLE).exit_status == 3
+    accepted = report(times, SINGLE, builds={"accepted": DAYS[20]})
+    assert (accepted.exit_status, results(accepted)[0].verdict) == (0, "pass")
+
+
+@pytest.mark.parametrize("gap", [-2, -1, 1, 2, 3, 5])
+def test_accepting_a_build_accepts_no_step_beside_it(gap):
+    times = quiet(40, 21) * np.exp(np.random.default_rng(1).normal(0, 0.03, (40, 1)))
+    times[24:, 0] *= 3
+    times[24 + gap :, 0] *= 2.2
+    built = report(times, SINGLE, builds={"accepted": DAYS[24]})
+    assert (results(built)[1].open, results(built)[1].drifts) == ([DAYS[24 + gap]], [])
+
+
+def test_a_mend_is_told_before_it_counts():
+    times = quiet()
+    times[20:-2, 0] *= 3
+    built = report(times, SINGLE)
+    assert built.exit_status == 3 and "a mend takes three builds" in built.findings[1]
+
+
+def test_a_class_is_judged_by_its_own_values():
+    times = quiet(50, 18)
+    times[15:, :6] *= 1.3
+    times[33:, 6:] *= 1.3
+    times[40:, 12:] *= 0.5
+    frame = rows(times)
+    frame["class"] = [f"c{int(name[1:]) // 6}" for name in frame.instance]
+    listed = results(report(frame))[1].regressions
+    assert [(one.build, one.class_, one.state) for one in listed] == [
+        (DAYS[15], "c0", "open"),
+        (DAYS[33], "c1", "open"),
+        (DAYS[33], "c2", "won_back"),
+    ]
+
+
+def test_a_drift_is_one_entry_and_is_accepted_as_a_whole():
+    times = quiet(60) * np.exp(0.3 * np.clip((np.arange(60) - 15) / 30, 0, 1))[:, None]
+    (entry,) = results(report(times))[1].regressions
+    assert (entry.state, entry.is_suite, entry.until is None) == ("open", True, False)
+    assert entry.ratio == pytest.approx(np.exp(0.3), rel=0.03)
+    assert not results(report(times, builds={"accepted": entry.build}))[1].open
+
+
+@pytest.mark.parametrize(
+    ("lost", "count", "limit", "keys", "expected"),
+    [
+        (CRASH, 1, 60, {}, ("unsolved", "open")),
+        (TIMEOUT, 1, 60, {}, ("unsolved", "tolerated")),
+        (TIMEOUT, 1, 60, SINGLE, ("unsolved", "open")),
+        (TIMEOUT, 1, 600, {}, ("unsolved", "open")),
+        (TIMEOUT, 6, 60, {}, ("unsolved", "open")),
+        (NO_ROW, 1, 60, {}, ("absent", "tolerated")),
+        (NO_ROW, 1, 60, SINGLE, ("absent", "open")),
+        (NO_ROW, 6, 60, {}, ("absent", "open")),
+    ],
+)
+def test_lost_instances_stay_on_the_list(lost, count, limit, keys, expected):
+    times, names = quiet(), [f"p{number}" for number in range(count)]
+    times[20:, :count] = lost
+    measure = {"limit": limit}
+    assert entries(report(times, keys, measure=measure)) == [(20, expected[0], names, expected[1])]
+    times[-1] = quiet()[-1]
+    assert entries(report(times, keys, measure=measure)) == [(20, expected[0], names, "won_back")]
+
+
+def test_a_flaky_or_retired_instance_is_no_regression():
+    times = quiet()
+    times[::3, 0] = times[-2:, 0] = CRASH
+    times[20:, 1:] = NO_ROW
+    assert entries(report(times, SINGLE, builds={"retired": ["p1*", "p?"]})) == [
+        (20, "absent", [f"p{number}" for number in range(2, 10)], "open")
+    ]
+
+
+def test_a_pull_request_answers_only_for_itself():
+    times = quiet(31)
+    times[20:] *= 1.4
+    times[29:, :8] = CRASH
+    frame, gate = rows(times, [*DAYS[:30], "pr-9"]), {"candidate": "pr-9"}
+    built = report(frame, gate=gate)
+    assert (built.exit_status, results(built)[1].open) == (0, [DAYS[20]])
+    assert len(results(built)[0].lost_before) == 8
+    frame.loc[frame.algorithm == "pr-9", "time"] *= 1.3
+    assert report(frame, gate=gate).exit_status == 3
+
+
+@pytest.mark.parametrize("changed", [slice(None), slice(2, 3)], ids=["suite", "one"])
+def test_undoing_a_recent_speed_up_fails(changed):
+    times = quiet()
+    times[-5:-1, changed] *= 0.4
+    gate = results(report(times, SINGLE))[0]
+    assert gate.verdict == "fail" and gate.most_slowed[0].ratio == pytest.approx(2.5, rel=0.05)
+
+
+def test_a_night_like_earlier_odd_ones_is_only_a_doubt():
+    times = quiet()
+    times[[7, 21, 39]] *= 1.3
+    built = report(times)
+    assert (built.exit_status, results(built)[0].reasons[0]) == (0, "not_clear")
+
+
+def test_values_are_not_compared_across_machines_but_crashes_are():
+    times, machines = quiet(), np.repeat(["old", "new"], [30, 10])
+    times[10:, 5] *= 2
+    times[30:] *= np.linspace(1.3, 3, 12)
+    first = results(report(rows(times[:31], machines=machines), SINGLE))[0]
+    assert (first.verdict, first.reasons, first.ratio) == ("inconclusive", ["new_machine"], None)
+    built = report(rows(times, machines=machines), SINGLE)
+    assert results(built)[0].window == DAYS[30:39]
+    assert entries(built) == [(10, "slower", ["p5"], "open")]
+    assert results(built)[1].regressions[0].now is None
+    times[30, :7] = CRASH
+    assert results(report(rows(times[:31], machines=machines)))[0].verdict == "fail"
+
+
+def test_a_build_is_accepted_by_its_hash_or_day_and_a_misspelt_one_is_told():
+    times = quiet(30)
+    times[20:] *= 1.5
+    frame = rows(times, [f"{day} 02:30:00 {0xABC0000 + n:x}" for n, day in enumerate(DAYS)])
+    for name in ("abc0014", "abc0014e9f2", DAYS[20]):
+        assert report(frame, builds={"accepted": name}).exit_status == 0
+    built = report(frame, builds={"accepted": ["2025-01-01", "fed0014"]})
+    assert built.exit_status == 3 and "No build is called fed0014," in " ".join(built.caveats)
+    assert report(frame, builds={"since": DAYS[20]}).exit_status == 0
+
+
+def test_accepting_a_build_does_not_accept_a_cut_off_file():
+    times = quiet(20)
+    times[-1, 9:] = NO_ROW
+    built = report(times, builds={"accepted": DAYS[19]})
+    assert (built.exit_status, results(built)[0].reasons) == (3, ["incomplete"])
+
+
+@pytest.mark.parametrize("spread", np.geomspace(0.02, 0.5, 8))
+def test_with_few_builds_repetitions_decide_by_welchs_test(spread):
+    rng = np.random.default_rng(0)
+    logs = rng.normal(0, 1, (2, 5, 4)) * [[[0.5]], [[1]]] * spread
+    logs[1, 0] += 1
+    build, instance, run = np.indices(logs.shape).reshape(3, -1)
+    frame = pd.DataFrame({"algorithm": np.array(DAYS)[build], "instance": instance, "run": run})
+    gate = results(
+        report(frame.assign(time=np.exp(logs).ravel()), SINGLE, {"baseline": "previous"})
+    )[0]
+    excess = logs[1, 0] - np.log(1.25)
+    p = stats.ttest_ind(excess, logs[0, 0], equal_var=False, alternative="greater").pvalue
+    assert "0" in gate.slow_instances and ("0" in gate.failing_instances) == (5 * p <= 0.025)
+
+
+def test_the_gate_compares_the_measures_own_aggregate():
+    frame = pd.concat([rows(quiet(2)).assign(run=run) for run in range(5)])
+    frame.loc[(frame.algorithm == DAYS[1]) & (frame.run == 0), "time"] *= 2
+    peaks = frame.groupby(["instance", "algorithm"]).time.max().unstack()
+    gate = results(report(frame, measure={"aggregate": "worst"}))[0]
+    assert gate.ratio == pytest.approx(stats.gmean(peaks[DAYS[1]] / peaks[DAYS[0]]))
+
+
+@pytest.mark.parametrize(
+    ("last", "verdict", "says"),
+    [
+        (np.full(4, CRASH), "fail", "solves none of 4 instances"),
+        (np.zeros(4), "inconclusive", "is 0 on every instance"),
+        (np.full(4, 0.1), "pass", "by a factor of ten or more"),
+    ],
+)
+def test_an_empty_or_incredible_candidate_is_told(last, verdict, says):
+    built = report(np.vstack([quiet(1, 4), last]))
+    assert results(built)[0].verdict == verdict
+    assert says in " ".join([*built.findings, *built.caveats])
+    with blank_figures():
+        assert says in built.to_html()
+
+
+def test_builds_of_one_day_are_refused_with_the_way_out():
+    frame = rows(quiet(2), ["2026-03-01_ab12cd3", "2026-03-01_0f3e9a1"])
+    with pytest.raises(reportgen.ReportgenError, match=r"same day.*Add the time"):
+        report(frame)
+    assert report(rows(quiet(2), ["2026-03-01T0230_ab12cd3", "2026-03-01T0900_0f3e9a1"])).findings
+
+
+def test_junit_without_checks_draws_a_warning(project):
+    content = "results: [results.csv]\nmeasures: {time: {direction: minimize}}\nanalyses: summary"
+    built = project.build(content, rows(quiet(2)), ["junit"])
+    assert "junit.xml has no test cases" in " ".join(built.warnings)
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.name)
+def test_planted_faults_are_judged_under_untidy_noise(fault):
+    trials = replayed(np.random.default_rng(0), 3, fault=fault)
+    outcomes = [outcome for trial in trials for outcome in trial.values()]
+    assert outcomes.count(fault.bounds[0] > 0) >= 5
