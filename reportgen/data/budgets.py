@@ -65,7 +65,7 @@ class UnequalBudgets:
     largest: float
     """Its median last budget."""
     leaders: list[str]
-    """At the smallest budget: those with the best mean place on the instances that all ran."""
+    """At the smallest budget: those with the best mean place, unless all have the same."""
 
 
 def _leaders_at(
@@ -81,7 +81,8 @@ def _leaders_at(
     if not len(shared):
         return []
     places = pd.DataFrame(shared).rank(axis=1).mean().to_numpy()
-    return [algorithms[index] for index in np.flatnonzero(smallest(places))]
+    leaders = [algorithms[index] for index in np.flatnonzero(smallest(places))]
+    return leaders if len(leaders) < len(algorithms) else []
 
 
 def unequal_budgets(
@@ -137,3 +138,29 @@ def fallback(data: Observations, measure: str) -> Fallback | None:
         mean_best=float(means["best"][furthest]),
         mean_last=float(means["last"][furthest]),
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EarlyEnds:
+    """Counts an algorithm's runs whose last value is much older than others' on their instance."""
+
+    algorithm: str
+    early: int
+    runs: int
+
+
+def early_ends(data: Observations, measure: str) -> list[EarlyEnds]:
+    """A job that was killed, or that diverged to NaN, would pass for one that ran to its end."""
+    traces = data.runs.traces
+    if not traces or data.spec.traces.value != "last":
+        return []
+    ends = at_last_row(traces, np.where(np.isnan(traces.recorded[measure]), np.nan, traces.budget))
+    instance, algorithm = np.divmod(data.runs.cell, len(data.algorithms))
+    longest = pd.Series(ends).groupby(instance).transform("max").to_numpy()
+    is_early = (_ALIKE * ends < longest) & ~data.events(measure).valueless
+    early, runs = np.bincount(algorithm, is_early), np.bincount(algorithm)
+    return [
+        EarlyEnds(algorithm=data.algorithms[at], early=int(early[at]), runs=int(runs[at]))
+        for at in np.argsort(-early / np.maximum(runs, 1), kind="stable")
+        if early[at]
+    ]

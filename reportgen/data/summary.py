@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.data.budgets import Fallback, fallback
+from reportgen.data.budgets import EarlyEnds, Fallback, early_ends, fallback
 from reportgen.data.observations import Observations
 from reportgen.data.runs import BEST_KNOWN
 from reportgen.data.tuning import ChosenSetting, Per, Tuned
@@ -59,6 +59,7 @@ class MeasureSummary:
     set_aside_statuses: list[str]
     raised_runs: int  # to the floor
     fallback: Fallback | None
+    early_ends: list[EarlyEnds]  # the worst first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +109,7 @@ def _measure(data: Observations, measure: str) -> MeasureSummary:
         set_aside_statuses=sorted(set(data.status.take(np.flatnonzero(set_aside)).names)),
         raised_runs=int(np.sum(data.as_read.recorded[measure] < data.runs.recorded[measure])),
         fallback=fallback(data, measure),
+        early_ends=early_ends(data, measure),
     )
 
 

@@ -45,14 +45,12 @@ class Look:
     is_gap: bool  # gaps are drawn as steps, over a logarithmic budget
 
 
-def _marked(positions: Array, values: Array, phase: float) -> list[int]:
+def _marked(positions: Array, phase: float) -> list[int]:
     """Spreads marks evenly along a line, out of step with those of the other lines."""
-    drawn = np.flatnonzero(np.isfinite(values))
-    if not len(drawn):
+    if not len(positions):
         return []
-    along = positions[drawn]
-    wanted = along[0] + (np.arange(_MARKS) + phase) / _MARKS * (along[-1] - along[0])
-    return np.union1d(drawn[np.searchsorted(along[:-1], wanted)], drawn[-1]).tolist()
+    wanted = positions[0] + (np.arange(_MARKS) + phase) / _MARKS * np.ptp(positions)
+    return np.union1d(np.searchsorted(positions[:-1], wanted), len(positions) - 1).tolist()
 
 
 def _lines(
@@ -67,14 +65,16 @@ def _lines(
     axes.grid(color=PALE, linewidth=0.5)
     return [
         axes.plot(
-            budgets,
-            row,
+            budgets[drawn],
+            row[drawn],
             drawstyle="steps-post" if is_stepped else "default",
-            markevery=_marked(positions, row, index / len(series)),
+            markevery=_marked(positions[drawn], index / len(series)),
             markersize=size,
             **one.line,
         )[0]
-        for index, (one, row) in enumerate(zip(series, values, strict=True))
+        for index, (one, row, drawn) in enumerate(
+            zip(series, values, np.isfinite(values), strict=True)
+        )
     ]
 
 
@@ -83,7 +83,8 @@ def _bands(axes: Axes, series: list[Series], curves: Curves, ends: Array, step: 
     if curves.band and len(series) <= MOST_BANDS:
         for one, mean, low, high in zip(series, curves.means, *ends, strict=True):
             look = {"color": one.colour, "alpha": 0.15, "linewidth": 0}
-            axes.fill_between(curves.budgets, low, high, np.isfinite(mean), step=step, **look)
+            at = np.isfinite(mean)
+            axes.fill_between(curves.budgets[at], low[at], high[at], step=step, **look)
 
 
 def _steps(

@@ -18,6 +18,7 @@ from reportgen.spec.sources import LEVEL, SETTING, marked
 
 _Cells = tuple[str, ...]
 _ONLY_INSTANCE = "all"
+_LONGEST_NAME = 100  # letters; beyond this, configurations are numbered
 
 
 def supply_roles(tables: list[Roles], spec: Experiment) -> None:
@@ -104,9 +105,11 @@ def _names(rows: list[_Cells], factors: list[str]) -> dict[_Cells, str]:
     for algorithm, own in variants.items():
         varying = [at for at in range(1, len(own[0])) if len({row[at] for row in own}) > 1]
         told = varying or ([] if algorithm else range(1, len(own[0])))
-        for row in own:
-            parts = [algorithm, *_spelt({factors[at - 1]: row[at] for at in told})]
-            names[row] = ", ".join(filter(None, parts)) or "default"
+        spelt = [", ".join(_spelt({factors[at - 1]: row[at] for at in told})) for row in own]
+        if max(map(len, spelt)) > _LONGEST_NAME:
+            spelt = [f"configuration {number}" for number in range(1, len(own) + 1)]
+        for row, levels in zip(own, spelt, strict=True):
+            names[row] = ", ".join(filter(None, [algorithm, levels])) or "default"
     return names
 
 

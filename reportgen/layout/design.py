@@ -49,14 +49,14 @@ def _tuning_caveats(evaluation: Evaluation) -> Iterator[Statement]:
         yield _said("blind_tuning", tuning.by, list(dict.fromkeys(one.algorithm for one in blind)))
 
 
-def design_caveats(evaluation: Evaluation) -> list[Statement]:
+def design_caveats(evaluation: Evaluation) -> Iterator[Statement]:
     is_meant = "value" in evaluation.spec.traces.model_fields_set
-    fallen = [
-        _said("fell_back", one.measure, one.fallback, is_meant)
-        for one in evaluation.summary.measures
-        if one.fallback
-    ]
-    return [*fallen, *_tuning_caveats(evaluation)]
+    for one in evaluation.summary.measures:
+        if one.fallback:
+            yield _said("fell_back", one.measure, one.fallback, is_meant)
+        if one.early_ends and one.measure in evaluation.spec.compared_measures:
+            yield _said("ended_early", one.measure, one.early_ends)
+    yield from _tuning_caveats(evaluation)
 
 
 def show_design(section: SectionBuilder, evaluation: Evaluation) -> None:

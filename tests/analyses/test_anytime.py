@@ -76,16 +76,15 @@ def test_the_finding_agrees_with_the_raw_rows(project, seed, keys, worth):
     assert [(one.after, one.by, one.leaders) for one in result.lead_changes] == [
         (recorded[at - 1], recorded[at], leaders[at]) for at in changes
     ]
-    names, since = re.match(
-        r"(.*) (?:leads|share the lead) in cost from (\d+) to 70", finding
-    ).groups()
+    lead = r"(\w+(?: and \w+)?) (?:leads|share the lead) (?:in cost )?from (\d+) to 70"
+    names, since = re.search(lead, finding).groups()
     standings = [leaders_by_hand(runs, budget, worth)[1].values() for budget in recorded]
     behind = [min(one)[1] > min(mean for _, mean in one) for one in standings]
     caught_up = [] if behind[-1] else [at + 1 for at, is_so in enumerate(behind) if is_so]
     assert names.split(" and ") == leaders[-1]
     assert int(since) == recorded[max([0, *changes, *caught_up])]
     said = " ".join([finding, *report.caveats])
-    earlier = re.search(r"Before \d+ evals, (.*?) (is|are each) in the lead", said)
+    earlier = re.search(r"Before \d+ evals, (?:.*of the way, )?(.*?) (in the lead|only brie)", said)
     assert set(re.findall("ant|bee|cat", earlier[1] if earlier else "")) == {
         name for some in leaders if len(some) < 3 for name in some
     } - set(leaders[-1])
@@ -140,9 +139,10 @@ def test_a_failed_run_has_no_value_unless_its_status_is_accepted(project):
 def test_whoever_is_held_back_by_failures_is_named(project):
     table = pd.concat(rows("cost", a={1: 1}, b={1: 5}).assign(run=run) for run in (1, 2))
     report = project.build(COST + ANYTIME, table.assign(status=["crash", "ok", "ok", "ok"]))
-    said = " ".join([*report.findings, *report.caveats])
-    assert "a does not lead, since 1 of its 2 runs failed or had no value; without these" in said
-    assert "against" not in said
+    assert report.findings[0].startswith(
+        "a has the best mean in cost at a budget of 1, but 1 of its 2 runs failed. With a smaller"
+    )
+    assert "over the runs with a value" in report.findings[0]
 
 
 def test_runs_that_end_at_different_budgets_are_told(project):
@@ -215,3 +215,30 @@ def test_where_one_instance_decides_the_mean_gap_each_is_drawn_on_page_one(proje
     assert next(iter(report.figures)) == "anytime--panels"
     report = project.build(COST + ANYTIME, table[table.instance != "wild"])
     assert not report.caveats and next(iter(report.figures)) == "anytime--convergence"
+
+
+LAST = REWARD + ANYTIME + "traces: {value: last}"
+
+
+@pytest.mark.parametrize("killed", [{10: 5}, {10: 5, 100: np.nan}], ids=["killed", "diverged"])
+def test_a_minority_of_runs_that_end_early_is_a_caveat(project, killed):
+    whole = {10: 5, 100: 9}
+    table = pd.concat(
+        rows("reward", a=curve, b=whole).assign(run=run)
+        for run, curve in enumerate([whole, whole, killed])
+    )
+    assert "count with that value: 1 of 3 for a." in " ".join(project.build(LAST, table).caveats)
+
+
+def test_instances_that_end_early_are_a_caveat(project):
+    short = rows("reward", a={10: 5}).assign(instance="q")
+    (caveat,) = project.build(LAST, pd.concat([rows("reward", a={10: 5, 99: 9}), short])).caveats
+    assert caveat.startswith("On 1 of the 2 instances, all runs end")
+
+
+def test_a_lead_that_two_logging_grids_make_is_called_brief(project):
+    table = rows("reward", often={at: at for at in range(1, 101, 3)}, seldom={1: 0, 50: 49.5})
+    result = project.result(LAST, table)
+    assert "already leads 96% of the way, and seldom only briefly" in project.build().findings[0]
+    curves = curves_of(result)[0]
+    assert curves.budgets[np.isfinite(curves.means[1])].tolist() == [1, 50]

@@ -139,6 +139,12 @@ def test_a_sweep_needs_no_instances_and_its_levels_may_come_from_paths(project):
     assert project.build(spec + "analyses: [factors]").findings
 
 
+def test_configurations_with_very_long_names_are_numbered(project):
+    spec = "results: [results.csv]\nfactors: [rate]\n" + COST
+    data = read(project, spec, f"rate,cost\n{'9' * 100},1\n1,2")
+    assert data.levels["configuration 2"] == {"rate": "1"}
+
+
 def test_a_misspelt_factor_is_named(project):
     spec = "results: [results.csv]\nfactors: [rat]\n" + COST
     assert "spec.yaml:2: no result file has the column 'rat'. Did you mean 'rate'" in project.error(

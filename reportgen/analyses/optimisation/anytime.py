@@ -23,6 +23,7 @@ from reportgen.engine.study import Study
 from reportgen.stats.common import TIE_TOLERANCE, Array
 
 _DEFAULT_BUDGETS = 4
+_MOST_OF_THE_WAY = 0.8
 _DOMINANT = {"value": 5, "gap": 20}  # times the median of the others' ranges or final gaps
 
 
@@ -98,6 +99,7 @@ def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeRe
     pool, (budgets, start) = runs.pool, _budgets(options, runs)
     lead = lead_between(runs, start, budgets.max())
     rising, places = np.unique(budgets, return_inverse=True)
+    is_short = runs.ends < 0.9 * runs.ends.max()
     return AnytimeResult(
         **every.subject,
         n=len(pool.rows),
@@ -108,13 +110,15 @@ def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeRe
         dominant=_dominant(runs),
         budgets=budgets.tolist(),
         budget_unit=unit,
-        short_runs=int(np.sum(~runs.failed & (runs.ends < 0.9 * runs.ends.max()))),
+        short_instances=int(pd.Series(is_short).groupby(runs.instance).all().sum()),
+        short_runs=int(np.sum(is_short & ~runs.failed)),
         unequal_budgets=unequal_budgets(pool.data, pool.measure, pool.algorithms, pool.rows),
         target=options.target,
         algorithms=_courses(runs, budgets, options.target),
         leaders=list(map(runs.names, runs.leading(rising)[0][places])),
         lead_changes=lead.changes,
         lead_since=lead.since,
+        earlier_share=lead.earlier_share,
         earlier_leaders=lead.earlier,
         traced=runs,
     )
@@ -127,31 +131,32 @@ def run(options: AnytimeOptions, study: Study) -> list[AnytimeResult]:
     return for_each_measure(study, options, measures, result)
 
 
-def _standing(r: AnytimeResult, study: Study) -> Iterator[Statement]:
+def _standing(r: AnytimeResult) -> Iterator[Statement]:
     """Says who leads at the largest budget, since when, and by how much."""
     leaders = r.leaders[r.last]
     if len(r.algorithms) == 1:
         yield Statement("alone", r)
         return
-    yield Statement("level" if len(leaders) == len(r.algorithms) else "lead", r)
-    if r.earlier_leaders:
-        yield Statement("earlier", r, is_vital=True)
-    sign = {"gap": 1, "value": study.spec.measures[r.measure].sign, "normalised": -1}[r.scale]
     means = {one.algorithm: one.means(r.scale)[r.last] for one in r.algorithms}
-    losses = {name: sign * mean for name, mean in means.items() if mean is not None}
+    losses = {name: r.traced.sign * mean for name, mean in means.items() if mean is not None}
     rivals = [one for one in r.algorithms if one.algorithm in set(losses) - set(leaders)]
     rival = min(rivals, key=lambda one: losses[one.algorithm], default=None)
-    is_held_back = rival and losses[rival.algorithm] <= losses[leaders[0]]
-    yield Statement("margin", r, None if is_held_back else rival)
-    if is_held_back:
-        yield Statement("held_back", r, rival, is_vital=True)
+    if rival and losses[rival.algorithm] <= losses[leaders[0]]:
+        yield Statement("held_back", r, rival, losses[rival.algorithm] < losses[leaders[0]])
+        yield Statement("lead_by_default", r)
+    else:
+        yield Statement("level" if len(leaders) == len(r.algorithms) else "lead", r)
+    if r.earlier_leaders:
+        is_brief = len(leaders) == 1 and r.earlier_share >= _MOST_OF_THE_WAY
+        yield Statement("briefly" if is_brief else "earlier", r, is_vital=True)
+    yield Statement("margin", r, rival)
 
 
-def _sentences(r: AnytimeResult, study: Study) -> Iterator[Statement]:
+def _sentences(r: AnytimeResult) -> Iterator[Statement]:
     if not r.leaders[r.last]:
         yield Statement("no_value", r)
         return
-    yield from _standing(r, study)
+    yield from _standing(r)
     if r.unequal_budgets:
         yield Statement("unequal_ends", r, r.unequal_budgets, is_vital=True)
     if r.scale == "gap":
@@ -166,6 +171,8 @@ def _caveats(r: AnytimeResult) -> Iterator[Statement]:
         yield Statement("failed_runs", r, failing)
     if waiting := sum(one.without_value[first] - one.failed for one in r.algorithms):
         yield Statement("waiting_runs", r, waiting)
+    if r.short_instances and r.scale != "gap":
+        yield Statement("short_instances", r)
     if r.dropped:
         yield Statement("dropped", r)
     if r.scale == "gap" and r.zero_references and not r.is_absolute:
@@ -177,7 +184,7 @@ def _caveats(r: AnytimeResult) -> Iterator[Statement]:
 def findings(outcome: Outcome[AnytimeOptions, AnytimeResult], study: Study) -> Iterator[Finding]:
     for r in outcome.results:
         finding = arrangement.finding_on(r, Priority.QUESTION, list(_caveats(r)))
-        yield replace(finding, sentences=list(_sentences(r, study)))
+        yield replace(finding, sentences=list(_sentences(r)))
 
 
 ANALYSIS = Analysis(

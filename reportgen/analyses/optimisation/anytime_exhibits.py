@@ -1,7 +1,6 @@
 """The curves and the table of the analysis `anytime`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -45,9 +44,19 @@ def _grid(runs: TracedRuns, changes: list[LeadChange]) -> Array:
     return np.union1d(recorded[np.searchsorted(recorded[:-1], even)], np.ravel(around))
 
 
-def _drawn_until(curves: convergence.Curves, ends: Array) -> convergence.Curves:
-    last = curves.budgets[np.searchsorted(curves.budgets[:-1], ends)]
-    return replace(curves, means=np.where(curves.budgets <= last[:, None], curves.means, np.nan))
+def _is_drawn(runs: TracedRuns, grid: Array) -> Array:
+    """Marks the points to draw, in an array of algorithms × instances × budgets."""
+    shape = len(runs.pool.algorithms), len(runs.pool.rows), len(grid)
+    is_new, run = np.zeros(shape, dtype=bool), runs.recorded_by
+    is_new[runs.algorithm[run], runs.instance[run], np.searchsorted(grid[:-1], runs.recorded)] = (
+        True
+    )
+    if runs.scale != "gap":  # a learning curve joins its own records
+        return is_new
+    # A best value holds until the instance's last record, or the budget that all runs had.
+    is_new[:, :, -1] |= bool(runs.pool.data.spec.traces.until)
+    is_running = np.logical_or.accumulate(is_new.any(axis=0)[:, ::-1], axis=1)[:, ::-1]
+    return np.broadcast_to(is_running, shape)
 
 
 def curves_of(r: AnytimeResult) -> tuple[convergence.Curves, list[convergence.Panel]]:
@@ -61,7 +70,9 @@ def curves_of(r: AnytimeResult) -> tuple[convergence.Curves, list[convergence.Pa
     )
     has_all_instances = ((counts > 0) == (counts[:, :, -1:] > 0)).all(axis=1)
     has_most_runs = counts.sum(axis=1) >= 0.9 * counts[:, :, -1:].sum(axis=1)
-    means = np.where(has_all_instances & has_most_runs, runs.means.at(grid), np.nan)
+    is_drawn = _is_drawn(runs, grid)
+    has_point = has_all_instances & has_most_runs & is_drawn.any(axis=1)
+    means = np.where(has_point, runs.means.at(grid), np.nan)
     gaps = runs.gaps.at(grid)
     reached = np.mean([gaps <= one for one in np.unique(r.target * _TARGET_FACTORS)], axis=0)
     shares = pd.DataFrame(reached).groupby(runs.algorithm).mean().to_numpy()
@@ -75,15 +86,12 @@ def curves_of(r: AnytimeResult) -> tuple[convergence.Curves, list[convergence.Pa
         fits = n > 1 and 2 * misfits.sum() < np.isfinite(means).sum()
         curves = convergence.Curves(grid, means, low, high, "instances" if fits else None, shares)
 
-    ends = pd.Series(runs.ends).groupby(cell).max().to_numpy().reshape(k, n)
-    if runs.scale == "gap":  # a best value holds for good, whereas a learning curve stops
-        ends = np.broadcast_to(ends.max(axis=0), ends.shape)
     panels = []
     for at in range(n if 1 < n <= _MOST_PANELS else 0):
-        centre, error = centres[:, at], errors[:, at]
+        centre, error = np.where(is_drawn[:, at], centres[:, at], np.nan), errors[:, at]
         own = convergence.Curves(grid, centre, centre - error, centre + error, "runs")
-        panels.append(convergence.Panel(runs.pool.instance(at), _drawn_until(own, ends[:, at])))
-    return _drawn_until(curves, ends.max(axis=1)), panels
+        panels.append(convergence.Panel(runs.pool.instance(at), own))
+    return curves, panels
 
 
 def _table(r: AnytimeResult, study: Study) -> list[Column]:

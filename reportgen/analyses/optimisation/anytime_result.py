@@ -9,7 +9,7 @@ from reportgen.engine.results import unstored
 from reportgen.spec.fields import Amount, Some
 from reportgen.spec.markers import MeasureName
 from reportgen.spec.options import SelectionOptions
-from reportgen.stats.quantities import Key, Parameter, Quantity
+from reportgen.stats.quantities import Key, Parameter, Quantity, Share
 
 Scale = Literal["gap", "value", "normalised"]
 
@@ -77,6 +77,8 @@ class AnytimeResult(PoolResult):
     """The budgets, as the options give them."""
     budget_unit: str | None
     """What the budget counts, if that is known."""
+    short_instances: int
+    """The instances on which all runs end over a tenth sooner than the longest of the study."""
     short_runs: int
     """The runs that end over a tenth sooner than the last, and keep their value from then on."""
     unequal_budgets: UnequalBudgets | None
@@ -91,6 +93,8 @@ class AnytimeResult(PoolResult):
     """Every change of lead up to the largest of the budgets."""
     lead_since: float | None
     """From here on the last leaders lead, and have the best mean if they do so at the end."""
+    earlier_share: Share
+    """How much of the way up to `lead_since` the last leaders were already ahead."""
     earlier_leaders: list[str]
     """The others that were in the lead before, unless all algorithms were level."""
     traced: Any = unstored()  # the TracedRuns, from which the curves are drawn

@@ -27,6 +27,7 @@ class TracedRuns:
     failed: Array
     ends: Array
     recorded: Array  # the budget of every row
+    recorded_by: Array  # and its run
     firsts: Array  # that of each run's first row
     is_zero: Array  # of each instance, whether its reference is 0
     gaps: Steps
@@ -81,6 +82,7 @@ class Lead:
     changes: list[LeadChange]
     since: float | None
     earlier: list[str]
+    earlier_share: float = 0
 
 
 def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
@@ -108,7 +110,10 @@ def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
     # A lead that the curves bear out at the end is claimed only for as long as they do.
     is_behind = np.count_nonzero(marks & best, axis=1) == 0
     since = max(spells[-1], 0 if is_behind[-1] else np.flatnonzero(is_behind).max(initial=-1) + 1)
-    return Lead(changes, float(budgets[since]), list(dict.fromkeys(earlier)))
+    lengths = np.diff(budgets[: since + 1])
+    was_ahead = (marks[:since] == marks[-1]).all(axis=1)
+    share = float(lengths[was_ahead].sum() / lengths.sum()) if since else 0
+    return Lead(changes, float(budgets[since]), list(dict.fromkeys(earlier)), share)
 
 
 def _usable(pool: Pool) -> tuple[Pool, Array]:
@@ -168,13 +173,15 @@ def traced_runs(every: Pool) -> TracedRuns:
     values = Steps(int(kept.sum()), run, steps.budget[rows], steps.value[rows])
     gaps = replace(values, value=gaps_to(pool.sign * values.value, reference[own], is_zero[own]))
     scale, shown = _shown(pool, values, gaps, own)
+    spent = data.spec.traces.until if scale == "gap" else None  # a learning curve ends as it ends
     return TracedRuns(
         pool=pool,
         instance=instance[kept],
         algorithm=algorithm[kept],
         failed=failed[kept],
-        ends=np.maximum(at_last_row(traces, traces.budget)[kept], data.spec.traces.until or 0),
+        ends=np.maximum(at_last_row(traces, traces.budget)[kept], spent or 0),
         recorded=recorded,
+        recorded_by=(np.cumsum(kept) - 1)[traces.run[kept[traces.run]]],
         firsts=traces.budget[np.searchsorted(traces.run, np.flatnonzero(kept))],
         is_zero=is_zero,
         gaps=gaps,

@@ -116,16 +116,17 @@ def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
     top = tops[0] if tops and (tops[0] == 1 or sizes.median() > 1.3) else np.inf
     foreign, far = [], []
     for at, column in enumerate(numeric):
-        is_other_kind = column.is_whole != is_whole or frame[at].max() > top
+        others = [other for other in numeric if other is not column]
+        is_beyond = frame[at].max() > top and not _moves_along([column], others) > 0.9
+        is_other_kind = column.is_whole != is_whole or is_beyond
         is_flag = column.is_whole and not is_whole and column.levels == 2 < len(frame) / 3
         if is_flag or (is_other_kind and distances[at] > 0.9):
             foreign.append(column)
-        elif quantity(column.header) and distances[at] > 0.5 + 2 * distances.median():
+        elif (quantity(column.header) and distances[at] > 0.5 + 2 * distances.median()) or (
+            distances[at] > 1.3 + 4 * distances.median()
+            and _moves_along([column], others) < (0.8 if distances[at] > 2.5 else 0.3)
+        ):
             far.append(column)
-        elif distances[at] > 1.3 + 4 * distances.median():
-            others = [other for other in numeric if other is not column]
-            if _moves_along([column], others) < (0.8 if distances[at] > 2.5 else 0.3):
-                far.append(column)
     return foreign, far
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -53,19 +54,36 @@ def _are_names(cells: list[str]) -> bool:
     return list(map(int, numbers)) == sorted(set(map(int, numbers)))
 
 
+def _two_header_rows(read: _Read, options: dict[str, Any], width: int) -> list[int] | None:
+    """The lines of a header such as one algorithm above Mean and Std, if the table has one."""
+    with suppress(ReportgenError):
+        table = read(options | {"headers": [str(at) for at in range(width)]})
+        cells = [table.text(at) for at in range(width)]
+        rows = [[column[row] for column in cells] for row in range(min(len(table), 3))]
+        is_header = [sum(map(bool, row)) > 1 and not any(map(is_number, row)) for row in rows]
+        if is_header == [True, True, False]:
+            return table.lines[:2].tolist()
+    return None
+
+
 def _read_unknown(read: _Read, **options: Any) -> tuple[Table, dict[str, Any], list[str]]:
     """Returns the table, the keys that it took to read it, and the sheets to choose from."""
+    keys = options
     try:
-        return read(options), options, []
+        table = read(keys)
     except SeveralSheets as error:
         return *_read_unknown(read, sheet=error.names[0])[:2], error.names
     except ReportgenError as error:
         if not (line := re.search(r"holds numbers.*header_row: (\d+)", str(error))):
             raise
-    keys = options | {"header_row": int(line[1])}
-    if not _are_names(first := read(keys).headers):
-        keys = options | {"headers": [f"column{at + 1}" for at in range(len(first))]}
-    return read(keys), keys, []
+        table = read(keys := options | {"header_row": int(line[1])})
+        if not _are_names(table.headers):
+            headers = [f"column{at + 1}" for at in range(len(table.headers))]
+            table = read(keys := options | {"headers": headers})
+    is_flawed = "headers" in keys or len({"", *table.headers[1:]}) < len(table.headers)
+    if is_flawed and (lines := _two_header_rows(read, options, len(table.headers))):
+        table = read(keys := options | {"header_row": lines})
+    return table, keys, []
 
 
 def _open(path: Path, is_one_of_several: bool, measures: list[str]) -> File:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.cli.init.columns import Column, distinct, follows, groups
-from reportgen.cli.init.vocabulary import CENTRE, EXTREME, SPREAD, quantity, words
+from reportgen.cli.init.vocabulary import CENTRE, EXTREME, SPREAD, TIME, quantity, words
 from reportgen.readers.numbers import is_missing
 
 _NAMING = ("algorithm", "model", "instance", "dataset")
@@ -36,7 +36,7 @@ def _may_name(column: Column) -> bool:
 def _worth(column: Column) -> tuple[float, ...]:
     """Of columns that say the same, the one that makes the best names is kept."""
     role, is_exact, rank = column.hint
-    if role in ("machine", "version"):
+    if role in ("machine", "version", "size"):
         standing = 0 if role == "machine" else 1
     elif role and role != "date":
         standing = 5 if is_exact else 3
@@ -95,15 +95,24 @@ def _is_accident(column: Column, key: list[Column], design: list[Column]) -> boo
     return _gain(column, key) < 1.5 and not _is_even(column)
 
 
+def _is_progress(column: Column, key: list[Column]) -> bool:
+    """Tells whether it could be what a run has spent, and is no date or row number."""
+    named = quantity(column.header)
+    if (named and not TIME.search(named.word)) or column.is_counter or not len(column.known):
+        return False
+    return bool(column.known.min() < 1e9) and rises(column, key)
+
+
 def _completing(key: list[Column], columns: list[Column]) -> Column | None:
     """Returns the column that tells the remaining rows apart, if it is one that could mean to."""
     rows = len(columns[0].codes)
     repeats = rows / distinct(key)
     has_axes = sum(column.hint.role not in _COUNTING for column in key) > 1
-    for column in sorted((c for c in columns if c not in key), key=_worth, reverse=True):
+    others = (column for column in columns if column not in key)
+    for column in sorted(others, key=lambda c: (_worth(c)[0], c.is_whole), reverse=True):
         is_name = _may_name(column) and column.numbers is None and not has_axes
         is_variant = _may_name(column) and column.levels <= rows / 10 and 1.1 < repeats < 2
-        is_progress = not column.is_counter and not quantity(column.header) and rises(column, key)
+        is_progress = _is_progress(column, key)
         is_fit = is_name or is_variant or is_progress or column.hint.role in _COUNTING
         if is_fit and distinct([*key, column]) == rows:
             return column

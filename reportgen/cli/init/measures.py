@@ -15,10 +15,10 @@ from reportgen.cli.init.vocabulary import (
     MEMORY,
     SPREAD,
     TEST,
-    TIME,
     TRAINING,
     VALIDATION,
     Quantity,
+    is_effort,
     quantity,
     words,
 )
@@ -110,8 +110,8 @@ def _kind(column: Column, reading: Reading) -> str:
         return "other"
     if not (named := named or _by_units(reading, [column])):
         return "unknown"
-    if TIME.search(named.word) or MEMORY.search(named.word):
-        return "time" if TIME.search(named.word) else "memory"
+    if is_effort(named.word):
+        return "memory" if MEMORY.search(named.word) else "time"
     return "quality" if named.is_sure else "vague"
 
 

@@ -1,12 +1,14 @@
 """Giving each column of the key its role, or asking for it."""
 
+import re
+
 import pandas as pd
 
 from reportgen.cli.init.columns import Column, crossing, distinct, follows, groups, values_of
 from reportgen.cli.init.evidence import CERTAIN, CLEAR, ENOUGH, leaning, margin
 from reportgen.cli.init.keys import rises
 from reportgen.cli.init.reading import Reading, flags
-from reportgen.cli.init.vocabulary import COUNT, TEST, TRAINING, VALIDATION, words
+from reportgen.cli.init.vocabulary import COUNT, TEST, TRAINING, VALIDATION, hint, is_effort, words
 from reportgen.errors import listing
 from reportgen.ingest.summary_names import is_statistic, is_total
 from reportgen.names import fold, naturally
@@ -56,15 +58,20 @@ def _has_trend(column: Column, rest: list[Column], reading: Reading) -> bool:
 
 
 def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
+    """A time that grows along a column does so with the size of the input, and is no curve."""
     if column.numbers is None or column.levels < 3 or not (column.numbers >= 0).all():
+        return False
+    if is_effort(reading.measures[0].name):
         return False
     rest = [other for other in key if other is not column and other.place != "headers"]
     if column.hint.role == "budget":
-        # An iteration or a round is as often a repetition.
-        return not column.is_counter or column.levels > 50 or _has_trend(column, rest, reading)
-    is_plain = not column.hint.role and column.levels >= _FEWEST_STEPS
+        may_repeat = column.is_counter and re.match("iter|round|episode", words(column.header))
+        return not may_repeat or _has_trend(column, rest, reading)
+    if column.hint.role or column.levels < _FEWEST_STEPS or not rises(column, rest):
+        return False
+    is_irregular = crossing(column, rest) < 0.5
     has_axes = sum(other.hint.role != "run" for other in key) > 2
-    return is_plain and has_axes and rises(column, rest) and _has_trend(column, rest, reading)
+    return is_irregular or (has_axes and _has_trend(column, rest, reading))
 
 
 def _has_facts(column: Column, key: list[Column], reading: Reading) -> bool:
@@ -78,6 +85,8 @@ def _has_facts(column: Column, key: list[Column], reading: Reading) -> bool:
 
 def _role_by_name(column: Column, key: list[Column], reading: Reading) -> str | None:
     if not reading.roles["budget"] and _is_budget(column, key, reading):
+        if hint(column.header).role != "budget":
+            reading.doubt("roles", f"{column.header!r} rises within each run, as a budget does")
         return "budget"
     if column.hint[:2] == ("run", True) or (column.hint.role == "budget" and column.is_counter):
         return "instance" if _has_facts(column, key, reading) else "run"

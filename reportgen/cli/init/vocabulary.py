@@ -10,14 +10,16 @@ from reportgen.names import fold
 _HEADERS = {
     "algorithm": "algorithm|algo|alg|solver|method|framework|engine|classifier|regressor|estimator|"
     "learner|heuristic|detector|agent|tool|planner|pipeline|approach|technique|implementation|impl|"
-    "library|lib|package|codec|compressor|allocator|strategy|policy|submission|team|system|variant",
+    "library|lib|package|codec|compressor|allocator|strategy|policy|submission|team|system|variant|"
+    "sort|sorter|parser|scheduler|sampler|database",
     "model": "model|llm|architecture|arch|backbone|network|checkpoint|configuration|config|"
     "optimizer|optimiser|compiler|backend|program|language|lang",
     "version": "version|release",
     "instance": "instance|problem|benchmark|bench|task|inputfilename|environment|env|game|graph|"
     "matrix|query|workload|scenario|testcase|test case|example|item|question|series|function|"
     "filename|file|case",
-    "dataset": "dataset|data set|data|suite|family|domain|corpus|subject|category",
+    "dataset": "dataset|data set|data|suite|family|domain|corpus|subject|category|"
+    "distribution|input|input type|operation",
     "sample": "sample|fold|resample|split|bootstrap",
     "run": "run|seed|random seed|random state|repetition|rep|repeat|replicate|replication|trial|"
     "execution|attempt",
@@ -65,7 +67,7 @@ INSTANCE_NAMES = _any_of(
     r"|ionosphere|cora|citeseer|pubmed|mmlu|hellaswag|arc|gsm8k|winogrande|piqa|boolq|squad|mnli"
     r"|sst\d?|humaneval|etth\d|breakout|pong|hopper|cheetah|sphere|rastrigin|rosenbrock|ackley"
     r"|(zdt|dtlz|wfg|f|p|set|data|dataset|task|problem|instance|inst) ?\d+"
-    r"|cnf|mps|vrp|tsp|smt2|arff|mtx|csv|txt|dat"
+    r"|sorted|reversed|uniform|cnf|mps|vrp|tsp|smt2|arff|mtx|csv|txt|dat"
 )
 RUN_NAME = re.compile(r"(.* )?(run|seed|rep|repeat|trial|fold|split|resample) ?\d+( .*)?")
 DESCRIBES_MODELS = _any_of(
@@ -81,7 +83,7 @@ EXTREME = _any_of(r"min|max|minimum|maximum|worst|lower|upper|mad|q[13]|p\d\d")
 CENTRE = _any_of("mean|median|avg|average|value|result|y|ys")
 COUNT = _any_of(
     r"^(num|number|nb|no|n) \w+|^(n|m|k|d|id|index|year|rank)$|len|count|samples|features"
-    r"|(?<!compressed )size"
+    r"|(?<!compressed )size|horizon|elements"
     r"|attributes|classes|dimensions?|instances|edges|nodes|vertices|variables|vars|constraints"
     r"|rows|cols|columns|nnz|density|outliers?|perc|param(eter)?s|[gm]?flops|iter(ation)?s|epochs"
     r"|(time)?steps|episodes|limit|budget|threads|estimate|threshold|bound|[lu]b|t[pn]|f[pn]"
@@ -97,7 +99,8 @@ _RATE = re.compile(
 )
 _MORE_IS_BETTER = _any_of(
     r"(b|bal)?acc\d*|accuracy|accuracies|au(c|roc|prc?)|roc|prc|vus|f ?1|f ?(score|measure)|r2"
-    r"|precision|recall|sensitivity|specificity|profit|rewards?|returns?|hv|hypervolume|utility"
+    r"|precision|recall|sensitivity|specificity|profit|rew(ards?)?|returns?|hv|hypervolume"
+    r"|utility"
     r"|bleu|rouge\w*|meteor|chrf|ndcg|mrr|map|ap\d*|m?iou|dice|psnr|ssim|mcc|kappa|nmi|ari|correct"
     r"|exact match|em|pass ?\d*|success|win ?rate|hits?|top ?[15]|elo|likelihood|spearman|pearson"
 )
@@ -165,3 +168,8 @@ def quantity(text: str) -> Quantity | None:
     is_sure = bool(less) != bool(more) and not _CHANGE.search(name)
     word = f"neg_{match[0]}" if is_negated else match[0]
     return Quantity(word, "maximize" if is_more != is_negated else "minimize", is_sure)
+
+
+def is_effort(text: str) -> bool:
+    """Whether it names a time, a speed or an amount of memory, and not how good a result is."""
+    return any(pattern.search(words(text)) for pattern in (TIME, MEMORY, _RATE))

@@ -61,6 +61,11 @@ def _lists_algorithms(reading: Reading) -> bool:
     return bool(is_plain and is_single and _role_of_headers(reading) == "algorithm")
 
 
+def _are_axes_in_paths(reading: Reading) -> bool:
+    axes = [*reading.roles["algorithm"], *reading.roles["instance"]]
+    return bool(axes) and all(column.place == "path" for column in axes)
+
+
 def _columns(reading: Reading) -> dict[str, list[str]]:
     """The headers of each role and measure, or a pattern for them."""
     found = {
@@ -118,7 +123,7 @@ def _options(reading: Reading, file: File) -> list[tuple[str, Any, str | None]]:
         and all("{" in header or fold(header) in file.roles.folded for header in headers)
     }
     options += [
-        ("columns", mapped, reading.doubts.get("roles")),
+        ("columns", mapped, None if _are_axes_in_paths(reading) else reading.doubts.get("roles")),
         (
             "ignore",
             _ignored(reading, file, columns),
