@@ -96,6 +96,8 @@ def _worded(finding: Finding, wording: Wording) -> _Worded:
     vital: list[Stated] = []
     details: list[Stated] = []
     for statement, sentence in sentences[1:]:
+        if (vital or details) and statement.alone is not statement:  # what it leans on may be gone
+            sentence = reduce(_joined, on_its_own(statement) or [sentence])
         longer = _joined(kept, sentence)
         if len(plain(longer.content).split()) <= MOST_WORDS:
             kept = longer
