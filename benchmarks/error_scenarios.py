@@ -7,9 +7,11 @@ from typing import Any
 
 from numpy.random import Generator
 
+from benchmarks import error_experiments as experiments
 from benchmarks import error_studies as studies
 from benchmarks import error_trials as sim
 from benchmarks.error_trials import ALPHA
+from benchmarks.replayed_nights import FAULTS, NOISES, replayed
 
 Bounds = tuple[float, float]
 
@@ -355,10 +357,171 @@ FOLDS = [
     for word, bounds in [("without", (0.2, 0.6)), ("with", (0, 2 * ALPHA))]
 ]
 
+PAIRS = [
+    *(
+        Scenario(
+            f"`test: t`, {n} × {k}, all equal{words}",
+            partial(experiments.paired, n=n, runs=[1] * k, test="t", noise=noise),
+            1000,
+            {"false claim": EXACT},
+        )
+        for n, k, noise, words in [
+            (3, 2, sim.normal, ""),
+            (5, 4, sim.normal, ""),
+            (10, 2, sim.skewed, ", skewed errors"),
+        ]
+    ),
+    *(
+        Scenario(
+            f"`test: {test}`, 5 × 2, one leads by 3",
+            partial(experiments.paired, n=5, runs=[1, 1], test=test, lead=3),
+            500,
+            {"lead found": bounds},
+        )
+        for test, bounds in [("t", at_least(0.9)), ("signed_rank", (0, 0))]
+    ),
+    Scenario(
+        "10 runs against 3, 100 × 2, equal, skewed errors",
+        partial(experiments.paired, n=100, runs=[10, 3], noise=sim.skewed),
+        500,
+        {"false claim": EXACT},
+    ),
+    Scenario(
+        "10 runs against 3, 40 × 2, equal, 8% of runs time out",
+        partial(experiments.timeouts, runs=[10, 3]),
+        500,
+        {"false claim": EXACT},
+    ),
+    Scenario(
+        "10 runs against 3, 40 × 2, one a third faster, 8% of runs time out",
+        partial(experiments.timeouts, runs=[10, 3], factor=0.67),
+        300,
+        {"lead found": at_least(0.55)},
+    ),
+]
+
+CLUSTERS_AND_TUNING = [
+    *(
+        Scenario(
+            f"Equal models, {clusters} clusters of 10 items, {word} `cluster`",
+            partial(experiments.clustered, clusters=clusters, is_declared=word == "with"),
+            1000,
+            {"false claim": bounds},
+        )
+        for clusters, word, bounds in [
+            (40, "without", (0.2, 0.6)),
+            (40, "with", NOT_ABOVE),
+            (8, "with", NOT_ABOVE),
+        ]
+    ),
+    *(
+        Scenario(
+            f"20 settings against 2, all equal, chosen on the {by} score",
+            partial(experiments.tuning, by=by),
+            trials,
+            {"false claim": bounds},
+        )
+        for by, trials, bounds in [("test", 100, at_least(0.9)), ("validation", 500, EXACT)]
+    ),
+]
+
+_MISSES = (0.0, 0.08)
+SCORES = [
+    Scenario(
+        "26 tasks, 3 equal agents with 3 runs",
+        partial(experiments.scores, n=26, runs=[3] * 3),
+        1000,
+        {
+            "false claim": EXACT,
+            "interval misses the IQM": _MISSES,
+            "interval misses the mean": (0, 2 * ALPHA),
+            "interval misses the median": (ALPHA, 0.2),
+            "interval misses the probability": _MISSES,
+        },
+    ),
+    *(
+        Scenario(
+            design,
+            partial(experiments.scores, n=n, runs=runs),
+            1000,
+            {"false claim": EXACT, "interval misses the IQM": misses},
+        )
+        for design, n, runs, misses in [
+            ("26 tasks, 2 equal agents with 10 and 3 runs", 26, [10, 3], _MISSES),
+            ("8 tasks, 2 equal agents with 5 runs", 8, [5, 5], _MISSES),
+            ("3 tasks, 2 equal agents with 3 runs", 3, [3, 3], LIBERAL),
+        ]
+    ),
+    *(
+        Scenario(design, partial(experiments.scores, **keys), 1000, {"false claim": EXACT})
+        for design, keys in list[tuple[str, dict[str, Any]]](
+            [
+                ("26 tasks, 2 equal agents with 1 run", {"n": 26, "runs": [1, 1]}),
+                ("5 tasks, 2 equal agents with 1 run", {"n": 5, "runs": [1, 1]}),
+                (
+                    "26 tasks, 2 equal agents with 3 runs, `normalise: range`",
+                    {"n": 26, "runs": [3, 3], "normalise": "range"},
+                ),
+            ]
+        )
+    ),
+    Scenario(
+        "26 tasks, 3 agents with 3 runs, one leads by 1",
+        partial(experiments.scores, n=26, runs=[3] * 3, lead=1),
+        300,
+        {"lead found": at_least(0.9), "false claim": EXACT},
+    ),
+]
+
+_GRID = partial(experiments.factors, n=8, runs=1, is_grid=True)
+_ON_SEEDS = partial(experiments.factors, n=1, runs=5, is_grid=False)
+FACTORS = [
+    Scenario(
+        "Grid on 8 instances, no effects",
+        _GRID,
+        1000,
+        {"false effect": EXACT, "false interaction": EXACT},
+    ),
+    Scenario(
+        "Grid on 8 instances, one effect of 1",
+        partial(_GRID, worth=1),
+        500,
+        {"effect found": at_least(0.85), "false effect": EXACT, "false interaction": EXACT},
+    ),
+    Scenario("Ablation with 5 seeds, no effects", _ON_SEEDS, 1000, {"false effect": EXACT}),
+    Scenario(
+        "Ablation with 5 seeds, no effects, skewed errors",
+        partial(_ON_SEEDS, noise=sim.skewed),
+        1000,
+        {"false effect": EXACT},
+    ),
+    Scenario(
+        "Ablation with 5 seeds, one effect of 3",
+        partial(_ON_SEEDS, worth=3),
+        500,
+        {"effect found": at_least(0.6), "false effect": EXACT},
+    ),
+]
+
+REPLAYED = [
+    Scenario(
+        fault.name,
+        partial(replayed, fault=fault),
+        200,
+        {f"{fault.outcome}, {noise}": fault.bounds for noise in NOISES},
+    )
+    for fault in FAULTS
+]
+
 SECTIONS = {
     "Page one": PAGE_ONE,
     "Where the assumptions hold": HOLDING,
     "Where they fail": FAILING,
     "Nights": NIGHTS,
+    "Faults in a nightly history": REPLAYED,
     "Folds": FOLDS,
+    "Few instances and unequal runs": PAIRS,
+    "Clusters and tuning": CLUSTERS_AND_TUNING,
+    "Aggregate scores": SCORES,
+    "Factors": FACTORS,
 }

@@ -13,7 +13,10 @@ from benchmarks.error_trials import Trials, batches, normal, results_of
 from reportgen.analyses.rankings import rank_stability
 
 _TIME = {"time": {"direction": "minimize", "unit": "s", "limit": 1e6}}
-_CALLS_BETTER = re.compile(r"(?<!not )significantly (better|worse) than|finds? \S+ over ")
+_CALLS_BETTER = re.compile(
+    r"(?<!not )significantly (better|worse) than|finds? \S+ over "
+    r"|wins more often|puts [A-H] ahead|[A-H] leads|No algorithm leads"
+)
 
 
 def default_report(
@@ -42,7 +45,7 @@ def default_report(
 def _nights(
     rng: Generator, count: int, builds: int, first_slow: int, step: float
 ) -> dict[str, Any]:
-    """40 instances, with noise of 2% in each night and of 10% in each run."""
+    """There are 40 instances, with noise of 2% in each night and of 10% in each run."""
     shape = count, builds, 40
     logs = 1.5 * normal(rng, (count, 1, 40)) + 0.02 * normal(rng, (count, builds, 1))
     logs = logs + 0.1 * normal(rng, shape)
@@ -65,7 +68,7 @@ def night(rng: Generator, trials: int, *, slowdown: float, baseline: str) -> Tri
 
 
 def history(rng: Generator, trials: int, *, step: float) -> Trials:
-    """Of 100 nights; any step is at the 61st."""
+    """A history has 100 nights, and any step is at the 61st."""
     for count in batches(trials):
         table = _nights(rng, count, 100, 60, step)
         for result in results_of(table, _TIME, {"kind": "release_history"}):
@@ -76,7 +79,7 @@ def history(rng: Generator, trials: int, *, step: float) -> Trials:
 
 
 def _fold_errors(rng: Generator) -> list[list[float]]:
-    """Two nearest-centroid classifiers, each on three of six equally telling features."""
+    """Two nearest-centroid classifiers each see three of six equally telling features."""
     labels = np.arange(100) % 2
     features = normal(rng, (100, 2, 3)) + 0.6 * labels[:, None, None]
     errors = []

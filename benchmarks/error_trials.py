@@ -33,12 +33,12 @@ def normal(rng: Generator, shape: tuple[int, ...]) -> Array:
 
 
 def skewed(rng: Generator, shape: tuple[int, ...]) -> Array:
-    """Log-normal, with mean 0."""
+    """Draws log-normal noise with mean 0."""
     return rng.lognormal(size=shape) - np.exp(0.5)
 
 
 def heavy_tailed(rng: Generator, shape: tuple[int, ...]) -> Array:
-    """Student's t with 3 degrees of freedom, scaled to variance 1."""
+    """Draws Student's t with 3 degrees of freedom, scaled to variance 1."""
     return rng.standard_t(3, size=shape) / np.sqrt(3)
 
 

@@ -188,6 +188,14 @@ def test_an_effect_rests_on_the_runs_that_both_configurations_have():
     assert "Runs without a match were left out" in fewer.findings[0]
 
 
+def test_a_level_that_always_fails_is_told_though_it_has_no_estimate():
+    frame = rows(is_grid=False)
+    frame.loc[frame.norm == "no", "status"] = "diverged"
+    report = build(frame)
+    assert "With norm = no there were failures on 6 instances" in report.findings[0]
+    assert result(report).effects[-1].estimate is None
+
+
 def test_folds_get_the_corrected_test():
     frame = rows(n=1, runs=5, is_grid=False)
     keys = {"resampled": {"role": "run", "test_share": 0.2}}

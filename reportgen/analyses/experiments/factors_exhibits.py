@@ -20,7 +20,9 @@ from reportgen.document.notation import PLAIN, Format, Notation, typical
 from reportgen.document.tables import Column, Grid, mean_sd_cells, p_values
 from reportgen.engine.analysis import Outcome
 from reportgen.engine.study import Study
-from reportgen.figures import factors as figures
+from reportgen.figures.paired import forest
+from reportgen.figures.style import Series
+from reportgen.figures.sweeps import sweep
 from reportgen.stats.common import tied
 
 _MOST_ROWS = 30
@@ -121,8 +123,8 @@ def _interactions(r: FactorsResult, study: Study) -> Grid:
 def _forest(r: FactorsResult, study: Study, label: str) -> Callable[[Any], None]:
     sizes = np.array([[one.estimate, *(one.interval or ())] for one in r.tested])
     return partial(
-        figures.forest,
-        names=[f"{one.factor}: {shown(one.base)} → {shown(one.level)}" for one in r.tested],
+        forest,
+        series=[Series(f"{e.factor}: {shown(e.base)} → {shown(e.level)}", 0) for e in r.tested],
         effects=_notation(r, study).factor * sizes,
         significant=[one.better is not None for one in r.tested],
         label=label,
@@ -134,7 +136,7 @@ def _sweep(r: FactorsResult, study: Study) -> Callable[[Any], None]:
     rows = [row for row in r.configurations if row.mean is not None]
     varied = [factor for factor in r.base if len({row.levels[factor] for row in rows}) > 1]
     return partial(
-        figures.sweep,
+        sweep,
         levels={
             f: [row.levels[f] for row in rows] for f in (varied or list(r.base))[:_MOST_PANELS]
         },

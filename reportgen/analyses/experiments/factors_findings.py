@@ -25,7 +25,12 @@ def _by_weight(r: FactorsResult) -> list[Effect]:
     return sorted((one for one in r.effects if one.n), key=weight, reverse=True)
 
 
-def _failures(effect: Effect, r: FactorsResult) -> Iterator[Statement]:
+def _failures(r: FactorsResult, featured: list[Effect]) -> Iterator[Statement]:
+    """Tells of the featured effect's or, if it has none, of the effect's that has most."""
+    by_count = sorted(r.effects, key=lambda one: -one.level_failed - one.base_failed)
+    effect = next((one for one in featured + by_count if one.level_failed or one.base_failed), None)
+    if effect is None:
+        return
     unit = "run" if r.n == 1 else "instance"
     for level, other, count in (
         (effect.level, effect.base, effect.level_failed),
@@ -86,9 +91,9 @@ def _sentences(r: FactorsResult, study: Study) -> Iterator[Statement]:
         own = (one for one in r.reversals if (one.factor, one.level) == (first.factor, first.level))
         for reversal in [*own, *r.reversals][:1]:
             yield Statement("reverses", reversal, is_vital=True)
-        yield from _failures(first, r)
-        if r.found and r.found.matchings:
-            yield Statement("on_matched_runs")
+    yield from _failures(r, effects[:1])
+    if r.found and r.found.matchings:
+        yield Statement("on_matched_runs")
     if budgets := unequal_budgets(study.data, r.measure, r.covered, r.pool.rows):
         yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if r.tested:

@@ -1,4 +1,4 @@
-"""Figures of factors: a forest plot of their effects, and a measure against each of a sweep's."""
+"""A measure against each factor of a sweep."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen.figures import style
-from reportgen.figures.style import BLUE, VERMILION, literal
+from reportgen.figures.style import VERMILION, literal
 from reportgen.stats.common import Array
 
 if TYPE_CHECKING:
@@ -17,29 +17,6 @@ if TYPE_CHECKING:
 _PANEL_WIDTH, _PANEL_HEIGHT = 1.6, 1.55  # inches, at least
 _MOST_NAMED_NUMBERS = 4
 _WIDE = 30  # a factor between a sweep's least and largest level
-
-
-def forest(
-    figure: Figure,
-    names: list[str],
-    effects: Array,
-    significant: list[bool],
-    label: str,
-    is_ratio: bool,
-) -> None:
-    """Each row of `effects` holds an estimate and the ends of its interval."""
-    axes = figure.subplots()
-    axes.axvline(int(is_ratio), color="black", linewidth=0.6)
-    for row, (estimate, *ends) in enumerate(effects):
-        axes.plot(ends, [row, row], "|-", color=BLUE)
-        fill = BLUE if significant[row] else "white"
-        axes.plot(estimate, row, "o", color=BLUE, markerfacecolor=fill, markersize=5)
-    if is_ratio:
-        low, high = max(min(effects.min(), 1), 1e-100), min(max(effects.max(), 1), 1e100)
-        margin = max((high / low) ** 0.05, 1 + 1e-9)
-        style.log_axis(axes, "x", low / margin, high * margin)
-    axes.set_xlabel(literal(label, style.letters(figure, 70)))
-    style.resize(figure, 0.65 + style.name_rows(axes, names, 0.2))
 
 
 def _as_number(level: str) -> float:
