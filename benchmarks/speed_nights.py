@@ -23,7 +23,7 @@ analyses:
 
 
 def history() -> pd.DataFrame:
-    """Mixed runners, ten classes, three steps of the suite, and fifty of single benchmarks."""
+    """Writes mixed runners, ten classes, three steps of the suite and fifty of benchmarks."""
     rng = np.random.default_rng(0)
     logs = quiet_logs(rng, "mixed runners", BUILDS, BENCHMARKS)
     for first, size in ((200, -0.2), (500, 0.1), (800, -0.15)):

@@ -11,7 +11,7 @@ INTERRUPTS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM",
 
 
 class ReportgenError(Exception):
-    """A fault that the user can mend. The message has one line for each."""
+    """Reports a fault that the user can mend. The message has one line for each."""
 
 
 class SpecError(ReportgenError):

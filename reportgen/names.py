@@ -33,7 +33,7 @@ def _closed(text: str) -> str:
 
 
 def clean(text: str) -> str:
-    """One line of visible text, with composed accents and no stray spaces."""
+    """Gives one line of visible text, with composed accents and no stray spaces."""
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     visible = _INVISIBLE.sub("", _TERMINAL_CODES.sub("", text))
@@ -41,12 +41,12 @@ def clean(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which headers and status words are compared."""
+    """Gives the form in which headers and status words are compared."""
     return " ".join(unicodedata.normalize("NFKC", clean(text)).casefold().replace("_", " ").split())
 
 
 def likeness(name: str) -> str:
-    """Equal for names that differ only in case, spaces or a file extension."""
+    """Gives a form that is equal for names that differ only in case, spaces or a file extension."""
     return _EXTENSION.sub("", name.casefold().replace(" ", ""))
 
 
@@ -70,6 +70,6 @@ def naturally(names: Iterable[str]) -> list[str]:
 
 
 def slug(text: str) -> str:
-    """Safe in a file name, an HTML id and a LaTeX label."""
+    """Makes a name safe in a file name, an HTML id and a LaTeX label."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return re.sub(r"[^a-z0-9]+", "-", plain.lower()).strip("-")[:40] or "x"

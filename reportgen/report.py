@@ -15,7 +15,7 @@ from reportgen.errors import ReportgenError, system_faults
 from reportgen.plugins.installed import blaming_plugins
 from reportgen.spec.whole import as_content
 from reportgen.spec.yaml_file import Positions
-from reportgen.writers.edition import Edition
+from reportgen.writers.outputs import Outputs
 from reportgen.writers.pdf import missing_library
 from reportgen.writers.publishing import publish
 from reportgen.writers.registry import DEFAULT_FORMATS, WRITERS, Files, chosen_formats
@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysed:
-    """A study's results, from which any format can be written without reading or testing again."""
+    """Holds a study's results, from which any format can be written without reading or testing
+    again.
+    """
 
     evaluation: Evaluation
     positions: Positions
@@ -44,7 +46,7 @@ class _Analysis:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """A finished build.
+    """A report is a finished build.
 
     `analyses[id].results` are frozen objects whose attributes are the keys of results.json
     (`class_` for `class`). `exit_status` is 3 if a gate failed, else 0.
@@ -58,7 +60,7 @@ class Report:
     files: list[Path] = field(repr=False)
     exit_status: int
     _analysed: Analysed = field(repr=False, compare=False)
-    _edition: Edition = field(repr=False, compare=False)
+    _outputs: Outputs = field(repr=False, compare=False)
 
     @contextmanager
     def _faults_explained(self) -> Iterator[None]:
@@ -70,7 +72,7 @@ class Report:
         """Every table of the document is here by its label, whole and at full precision."""
         frames: dict[str, pd.DataFrame] = {}
         with self._faults_explained():
-            tables = self._edition.document.all_tables
+            tables = self._outputs.document.all_tables
         for table in tables:
             headers, columns = zip(*table.grid.raw_columns(), strict=True)
             frame = pd.DataFrame(dict(enumerate(columns))).set_axis(headers, axis=1)
@@ -83,15 +85,15 @@ class Report:
         from reportgen.writers.notebook import Figures
 
         with self._faults_explained():
-            return Figures(self._edition)
+            return Figures(self._outputs)
 
     def to_html(self) -> str:
         """Return the whole document as the text of report.html, and write nothing."""
-        edition = self._edition
-        if "html" not in edition.formats:
-            edition = Edition(edition.evaluation, edition.folder, ["html"])
+        outputs = self._outputs
+        if "html" not in outputs.formats:
+            outputs = Outputs(outputs.evaluation, outputs.folder, ["html"])
         with self._faults_explained():
-            return edition.page(for_screen=True)[0]
+            return outputs.page(for_screen=True)[0]
 
     def write(
         self, out: str | Path | None = None, formats: Iterable[str] | str | None = None
@@ -107,15 +109,15 @@ class Report:
         from reportgen.writers.notebook import first_page
 
         with self._faults_explained():
-            return first_page(self._edition, self.warnings)
+            return first_page(self._outputs, self.warnings)
 
 
-def _written(edition: Edition, formats: list[str]) -> Files:
+def _written(outputs: Outputs, formats: list[str]) -> Files:
     files: Files = {}
     for writer in (writer for name, writer in WRITERS.items() if name in formats):
-        files |= writer.write(edition)
-    if edition.has_document:
-        files |= {f"tables/{name}": content for name, content in edition.tables.items()}
+        files |= writer.write(outputs)
+    if outputs.has_document:
+        files |= {f"tables/{name}": content for name, content in outputs.tables.items()}
     return files
 
 
@@ -129,20 +131,20 @@ def write_report(
     """Writes the formats, or by default those that this system can write."""
     evaluation, chosen = analysed.evaluation, DEFAULT_FORMATS if formats is None else formats
     outcomes = evaluation.study.outcomes
-    edition = Edition(evaluation, analysed.folder, chosen, progress, pool)
+    outputs = Outputs(evaluation, analysed.folder, chosen, progress, pool)
     with located(analysed.positions):
         # The document comes first, so that its figures are drawn while WeasyPrint loads.
         # It also tells whether the exhibits that `show` names can be made.
-        if edition.has_document or any(one.options.show for one in outcomes.values()):
-            edition.compose()
+        if outputs.has_document or any(one.options.show for one in outcomes.values()):
+            outputs.compose()
         no_pdf = missing_library() if "pdf" in chosen else None
         if no_pdf:
             chosen = ["html" if name == "pdf" else name for name in chosen]
-        files, front = _written(edition, chosen), edition.front
-    warnings = [*analysed.warnings, *edition.warnings, *front.advice]
+        files, front = _written(outputs, chosen), outputs.front
+    warnings = [*analysed.warnings, *outputs.warnings, *front.advice]
     if files:
         progress("writing")
-        identity = edition.results + repr(as_content(evaluation.spec)).encode()
+        identity = outputs.results + repr(as_content(evaluation.spec)).encode()
         warnings += publish(out, files, identity, analysed.inputs)
     if no_pdf and formats is not None:
         raise ReportgenError(f"{no_pdf}\n{out / 'report.html'} was written without it.")
@@ -155,5 +157,5 @@ def write_report(
         files=[out / name for name in files],
         exit_status=3 if evaluation.fails else 0,
         _analysed=analysed,
-        _edition=edition,
+        _outputs=outputs,
     )

@@ -57,7 +57,7 @@ def _as_its_kind(entry: Any, info: ValidationInfo) -> Options:
 
 
 class Spec(WholeSpec):
-    """A comparison of algorithms: its result files, hypotheses and analyses."""
+    """A spec describes a comparison of algorithms: its result files, hypotheses and analyses."""
 
     analyses: Some[Annotated[SerializeAsAny[Options], BeforeValidator(_as_its_kind)]] | None = None
     """A bare string is a kind. Default: those that the spec and the data allow."""
@@ -81,7 +81,7 @@ AnySpec = Spec | Mapping[str, Any] | str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class SpecFile:
-    """A valid spec, and where it came from."""
+    """Holds a valid spec, and where it came from."""
 
     spec: Spec
     positions: Positions

@@ -70,7 +70,7 @@ class Project:
 
 def passages(report, for_screen=False):
     """All the text of a report, without drawing its figures."""
-    return document_text(report._edition.document, Templates(None), for_screen, [])
+    return document_text(report._outputs.document, Templates(None), for_screen, [])
 
 
 def prose(report):

@@ -12,8 +12,9 @@ from reportgen.document import formats
 from reportgen.engine.results_file import as_json, dump
 from reportgen.figures.render import draw, styled
 from reportgen.verify.values import mismatches
+from reportgen.writers.visible_text import unmarked
 from tests import studies
-from tests.support import COST, prose
+from tests.support import COST, passages, prose
 
 NAMES = ["A", "B", "C", "D"]
 CLAIMS = {
@@ -109,7 +110,7 @@ def test_sentence_table_and_figure_read_one_result(project, alpha):
     assert report.tables["mixed-model--pairs"]["Better"].notna().tolist() == significant
     assert f"Of the 6 pairs, {sum(significant)} differ" in prose(report)
     with styled():
-        lines = draw(report._edition.document.figures[0].draw).axes[0].lines
+        lines = draw(report._outputs.document.figures[0].draw).axes[0].lines
     assert [
         dot.get_markerfacecolor() != "white" for dot in lines if dot.get_marker() == "o"
     ] == significant
@@ -228,7 +229,7 @@ def test_awkward_studies_end_in_sense_or_in_a_refusal(first_seed):
             continue
         built += 1
         dump(as_json(report.analyses))
-        text = prose(report).partition("Reproducing this document")[0]
+        text = "\n".join(unmarked(passages(report))).partition("Reproducing this document")[0]
         assert not (found := NONSENSE.search(text)), (
             seed,
             text[max(0, found.start() - 80) : found.end() + 40],

@@ -141,5 +141,5 @@ def test_a_pdf_keeps_its_figures_if_weasyprint_changes(project, monkeypatch, cha
     else:
         monkeypatch.setattr(SVGImage, "draw", moved)
     report.write(formats="pdf")
-    assert len(drawn) >= len(report._edition.document.figures) > 0
+    assert len(drawn) >= len(report._outputs.document.figures) > 0
     assert project.run("verify", project.out / "report.pdf", "--strict").status == 0

@@ -16,7 +16,7 @@ def prose_of(spec):
     """Without the rows of tables, and without the versions, which differ between machines."""
     report = reportgen.build(spec, formats=[])
     text = "".join(f"{passage}\n" for passage in passages(report) if "\t" not in passage)
-    for name, version in report._edition.environment.versions.items():
+    for name, version in report._outputs.environment.versions.items():
         text = re.sub(rf"{name} {re.escape(version)}", f"{name} VERSION", text)
     return text
 

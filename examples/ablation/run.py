@@ -32,7 +32,10 @@ AGENTS = [
 
 
 class Maze:
-    """A square with walls on a fifth of its cells. The goal is the cell farthest from the start."""
+    """A maze is a square with walls on a fifth of its cells.
+
+    The goal is the cell farthest from the start.
+    """
 
     def __init__(self, side: int, rng: random.Random) -> None:
         self.distances: dict[Cell, int] = {}

@@ -12,7 +12,7 @@ NIGHTS, FIRST_NIGHT, LIMIT = 90, date(2026, 1, 1), 600
 
 
 def slowdown(night: int, family: str) -> float:
-    """What the code did: all of it got faster, and later one family slower."""
+    """Gives what the code did: all of it got faster, and later one family slower."""
     return (0.88 if night >= 30 else 1) * (1.3 if night >= 70 and family == "scheduling" else 1)
 
 

@@ -19,7 +19,7 @@ SEARCHES: dict[str, Callable[[float, random.Random], float]] = {
 
 
 def trace(distance: list[list[int]], search: str, rng: random.Random) -> Iterator[tuple[int, int]]:
-    """The best length after each budget of random 2-opt moves."""
+    """Gives the best length after each budget of random 2-opt moves."""
     tour = rng.sample(range(CITIES), CITIES)
     best = length = sum(distance[tour[at - 1]][tour[at]] for at in range(CITIES))
     for move in range(1, BUDGETS[-1] + 1):

@@ -23,7 +23,7 @@ def is_overview(outcome: Outcome[Any, Any]) -> bool:
 
 
 def scope_names(results: Sequence[Any], study: Study) -> list[str]:
-    """What tells these results apart."""
+    """Gives what tells these results apart."""
     if len({result.dataset for result in results}) == 1:
         return [study.measure_label(r.measure) for r in results]
     if len({result.measure for result in results}) == 1:
@@ -47,7 +47,7 @@ def parts(
 
 
 def grouped(results: Sequence[_Scoped]) -> Iterator[tuple[tuple[str, ...], list[_Scoped]]]:
-    """For an overview: the data sets of each measure, or else all the measures together."""
+    """Groups an overview by the data sets of each measure, or else all the measures together."""
     measures = list(dict.fromkeys(result.measure for result in results))
     if len(measures) in (1, len(results)):
         yield (), list(results)
@@ -82,7 +82,7 @@ def finding_on(
 
 
 def needs(of_several: Iterable[str] = (), of_few: Iterable[str] = ()) -> dict[str, str]:
-    """What the exhibits of an overview need, and what those need that it replaces."""
+    """Gives what the exhibits of an overview need, and what those need that it replaces."""
     return dict.fromkeys(of_several, "more than two data sets or measures") | dict.fromkeys(
         of_few, "at most two data sets or measures"
     )
@@ -91,7 +91,7 @@ def needs(of_several: Iterable[str] = (), of_few: Iterable[str] = ()) -> dict[st
 def stacked(
     results: Sequence[Any], study: Study, build: Callable[[Any], list[Column]]
 ) -> list[Column]:
-    """The tables of several results as one, each row formatted as in its own table."""
+    """Joins the tables of several results, with each row formatted as in its own table."""
     tables, scopes = [build(result) for result in results], scope_column(results, study)
     origin = [(table, row) for table in tables for row in range(len(table[0].values))]
     names = [name for name, t in zip(scopes.values, tables, strict=True) for _ in t[0].values]
@@ -121,12 +121,15 @@ def level(alpha: float) -> str:
 
 
 def if_legible(section: SectionBuilder, *counts: int) -> SectionBuilder:
-    """For a figure that labels this many rows or columns. With more, only `show` prints it."""
+    """Tells what a figure needs that labels this many rows or columns.
+
+    With more, only `show` prints it.
+    """
     return section if max(counts) <= _MOST_LABELS else section.unprinted()
 
 
 def point_names(rows: Array, study: Study) -> list[str]:
-    """Of those instances that a scatter plot of these rows draws."""
+    """Names the instances that a scatter plot of these rows draws."""
     return [study.data.instances[int(row)] for row in rows[thinned(len(rows))]]
 
 
@@ -147,5 +150,5 @@ def descriptions(
 
 
 def tally(leaders: Iterable[Iterable[str]]) -> list[tuple[str, int]]:
-    """How often each algorithm is among the leaders of a result, the most frequent first."""
+    """Gives how often each algorithm is among the leaders of a result, the most frequent first."""
     return Counter(name for names in leaders for name in names).most_common()

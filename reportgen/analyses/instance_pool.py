@@ -44,7 +44,7 @@ class Pool:
 
     @property
     def subject(self) -> dict[str, Any]:
-        """The fields of a `PoolResult`."""
+        """Gives the fields of a `PoolResult`."""
         names = [self.data.datasets[code] for code in np.unique(self.dataset_codes)]
         return {
             "dataset": names[0] if len(names) == 1 else None,
@@ -54,14 +54,14 @@ class Pool:
 
     @property
     def optimum(self) -> Array:
-        """NaN where there is none, or where it may be another measure's."""
+        """Returns NaN where there is no optimum, or where it may be another measure's."""
         if not self.data.spec.has_optimum(self.measure):
             return np.full(len(self.rows), np.nan)
         return self.data.optimum(self.measure)[self.rows]
 
     @property
     def optimum_is_zero(self) -> Array:
-        """Also where a floor has raised it: nothing is relative to 1e-8 that stands for 0."""
+        """Marks an optimum of 0, also where a floor such as 1e-8 has raised it."""
         return (self.optimum == 0) | (
             np.isfinite(self.optimum) & (self.data.facts.optimum[self.rows] == 0)
         )
@@ -70,7 +70,7 @@ class Pool:
         return matrix[self.rows][:, self.data.columns(self.algorithms)]
 
     def instance(self, row: Any) -> str:
-        """With its data set, where the name alone may not tell."""
+        """Names an instance, with its data set where the name alone may not tell."""
         at = int(self.rows[row])
         dataset = self.data.runs.datasets[at] if len(self.data.datasets) > 1 else ""
         return self.data.instances[at] + (f" ({dataset})" if dataset else "")

@@ -22,7 +22,7 @@ from reportgen.spec.hypotheses import Design
 from reportgen.spec.messages import describe
 from reportgen.spec_file import json_schema, open_spec
 from reportgen.stats.power import sample_size
-from reportgen.writers.edition import Edition
+from reportgen.writers.outputs import Outputs
 from reportgen.writers.registry import chosen_formats
 
 
@@ -69,19 +69,19 @@ def check(arguments: Namespace) -> int:
     with progress_line() as progress:
         analysed = pipeline.analysed(source, progress)
         evaluation = analysed.evaluation
-        edition = Edition(evaluation, analysed.folder)
+        outputs = Outputs(evaluation, analysed.folder)
         with located(source.positions):
-            front = edition.front
+            front = outputs.front
             if source.spec.templates or any(one.show for one in source.spec.analyses or ()):
-                edition.compose()
+                outputs.compose()
     for file in evaluation.study.provenance.files:
         say(f"read {file.name}: {counted(file.rows, 'row')}")
         bullets(f"guess: {text}" for text in (*file.guesses, *file.warnings))
-    show_overview(edition.wording.root, evaluation)
-    _say_paragraphs(edition.wording.root.blocks)
+    show_overview(outputs.wording.root, evaluation)
+    _say_paragraphs(outputs.wording.root.blocks)
     say(f"analyses: {', '.join(evaluation.study.outcomes)}")
     caveats = (plain(caveat.content) for caveat in front.caveats)
-    warn([*analysed.warnings, *edition.warnings, *front.advice, *caveats])
+    warn([*analysed.warnings, *outputs.warnings, *front.advice, *caveats])
     return 0
 
 

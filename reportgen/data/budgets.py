@@ -1,6 +1,8 @@
 """What runs that were recorded along a budget are worth at each point of it."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -54,18 +56,22 @@ def along(data: Observations, measure: str, budgets: Array) -> Array:
 
 @dataclass(frozen=True, kw_only=True)
 class UnequalBudgets:
-    """Describes algorithms whose runs end at different budgets, each taken at its median."""
+    """Describes algorithms whose runs end at different budgets."""
 
+    by: Literal["median", "mean"]
+    """How each one's last budgets are averaged; the mean tells where only some runs differ."""
+    at: float
+    """The budget of `leaders`: the smallest median, or else the smallest that any run ends at."""
     shortest: str
     """The algorithm whose runs end first."""
     smallest: float
-    """Its median last budget."""
+    """Its average last budget."""
     longest: str
     """The algorithm whose runs end last."""
     largest: float
-    """Its median last budget."""
+    """Its average last budget."""
     leaders: list[str]
-    """At the smallest budget: those with the best mean place, unless all have the same."""
+    """Those with the best mean place at that budget, unless all have the same."""
 
 
 def _leaders_at(
@@ -98,16 +104,25 @@ def unequal_budgets(
     # A crash ends a run early, but says nothing about the budget that it was given.
     counted = np.isin(instance, shared) & ~data.events(measure).valueless
     ends = pd.Series(at_last_row(traces, traces.budget)[counted])
-    medians = ends.groupby(algorithm[counted]).median().reindex(columns).dropna()
-    if medians.empty or medians.max() <= _ALIKE * medians.min():
-        return None
-    return UnequalBudgets(
-        shortest=data.algorithms[medians.idxmin()],
-        smallest=float(medians.min()),
-        longest=data.algorithms[medians.idxmax()],
-        largest=float(medians.max()),
-        leaders=_leaders_at(data, measure, algorithms, shared, medians.min()),
-    )
+    leaders_at = partial(_leaders_at, data, measure, algorithms, shared)
+    by: Literal["median", "mean"]
+    for by in ("median", "mean"):
+        averages = ends.groupby(algorithm[counted]).agg(by).reindex(columns).dropna()
+        if averages.empty or averages.max() <= _ALIKE * averages.min():
+            continue
+        at = averages.min() if by == "median" else ends.min()
+        # Runs also end early because they are done, which matters only if it changes the lead.
+        if (leaders := leaders_at(at)) != leaders_at(ends.max()) or by == "median":
+            return UnequalBudgets(
+                by=by,
+                at=float(at),
+                shortest=data.algorithms[averages.idxmin()],
+                smallest=float(averages.min()),
+                longest=data.algorithms[averages.idxmax()],
+                largest=float(averages.max()),
+                leaders=leaders,
+            )
+    return None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,7 +165,7 @@ class EarlyEnds:
 
 
 def early_ends(data: Observations, measure: str) -> list[EarlyEnds]:
-    """A job that was killed, or that diverged to NaN, would pass for one that ran to its end."""
+    """A job that was killed would pass for one that ran to its end."""
     traces = data.runs.traces
     if not traces or data.spec.traces.value != "last":
         return []

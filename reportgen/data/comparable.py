@@ -18,7 +18,7 @@ from reportgen.stats.reducing import Stretches
 
 @dataclass(frozen=True)
 class Side:
-    """One algorithm's runs on the instances where its pair leaves some out."""
+    """Holds one algorithm's runs on the instances where its pair leaves some out."""
 
     algorithm: str
     fewest: int
@@ -29,7 +29,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Matching:
-    """What was left out of one pair's comparison."""
+    """Holds what was left out of one pair's comparison."""
 
     instances: int
     sides: tuple[Side, Side]
@@ -56,7 +56,7 @@ class Comparable:
 
 @dataclass(frozen=True)
 class _OwnRuns:
-    """The runs of one algorithm that have a value or a failure, by instance and then by name."""
+    """Holds one algorithm's runs with a value or a failure, by instance and then by name."""
 
     at: Array  # rows of Runs
     unit: Array
@@ -83,13 +83,13 @@ class _Matcher:
 
     @cached_property
     def _scores(self) -> tuple[Array, Array, Array]:
-        """Each run's kept loss (NaN without a value), its loss and its upper loss."""
+        """Gives each run's kept loss (NaN without a value), its loss and its upper loss."""
         runs = self.data.run_scores(self.measure)
         kept = self.data.spec.measures[self.measure].sign * runs.values
         return kept, runs.losses, np.where(self.failed, np.inf, runs.losses)
 
     def is_even(self, columns: list[int]) -> bool:
-        """Whether no pair can lose a run, which spares a look at each."""
+        """Tells whether no pair can lose a run, which spares a look at each."""
         if not self.data.has_repeats and not self.are_folds:
             return True
         counts = self.data.run_counts[self.rows][:, columns]
@@ -113,13 +113,13 @@ class _Matcher:
         return self._own[column]
 
     def single(self, a: int, b: int) -> int | None:
-        """The one with a single run everywhere, if the other has more."""
+        """Gives the one with a single run everywhere, if the other has more."""
         most = [self.data.run_counts[self.rows, column].max() for column in (a, b)]
         is_lopsided = min(most) == 1 < max(most) and not self.are_folds
         return (a, b)[int(np.argmin(most))] if is_lopsided else None
 
     def counted(self, a: int, b: int) -> list[Array]:
-        """For each of the two, marks those of its own runs that count."""
+        """Marks, for each of the two, those of its own runs that count."""
         one, other = sides = self.own(a), self.own(b)
         shared = [np.isin(one.keys, other.keys), np.isin(other.keys, one.keys)]
         n_shared = np.bincount(one.unit[shared[0]], minlength=len(self.rows))
@@ -136,7 +136,7 @@ class _Matcher:
         ]
 
     def reduced(self, own: _OwnRuns, counts: Array, units: Array) -> list[Array]:
-        """The values, losses, upper losses and failures of these units, from the marked runs."""
+        """Gives these units' values, losses, upper losses and failures from the marked runs."""
         options = self.data.spec.measures[self.measure]
         chosen = counts & units[own.unit]
         at, unit = own.at[chosen], own.unit[chosen]
@@ -237,5 +237,5 @@ def runs_by_name(
 
 
 def has_folds_as_units(data: Observations, rows: Array) -> bool:
-    """Whether these are one instance with overlapping runs, which a test then has to count."""
+    """Tells whether these are one instance with overlapping runs, which a test must count."""
     return len(rows) == 1 and bool(data.spec.resampled and data.spec.resampled.role == "run")

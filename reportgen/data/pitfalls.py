@@ -71,8 +71,14 @@ def most_incomplete(data: Observations, measure: str) -> tuple[str, int] | None:
     return (data.algorithms[lacking.argmax()], int(lacking.max())) if lacking.any() else None
 
 
+def most_valueless(data: Observations, measure: str) -> tuple[str, int] | None:
+    """Gives the algorithm with the most runs that have no value, unless all have as many."""
+    lacking = data.count(data.events(measure).missing).sum(axis=0)
+    return (data.algorithms[lacking.argmax()], int(lacking.max())) if np.ptp(lacking) else None
+
+
 def _is_telling(row: Array, is_own: Array) -> bool:
-    """Whether another instance would hardly have these values by chance."""
+    """Tells whether another instance would hardly have these values by chance."""
     own = np.unique(row[is_own & np.isfinite(row)])
     is_small_count = (own == np.round(own)) & (np.abs(own) <= _SMALL_COUNT)
     digits = (f"{abs(value):.9e}".partition("e")[0].replace(".", "").rstrip("0") for value in own)

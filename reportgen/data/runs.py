@@ -28,7 +28,7 @@ class Traces:
 
 @dataclass(frozen=True)
 class Runs:
-    """Has one row for each run, sorted by data set, instance, algorithm and run."""
+    """Holds one row for each run, sorted by data set, instance, algorithm and run."""
 
     algorithms: list[str]
     datasets: Labels  # one entry for each instance, like `instances`

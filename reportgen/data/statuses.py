@@ -10,13 +10,15 @@ NO_STATUS = "no status"
 OVER_LIMIT = "over limit"
 INFINITE = "infinite"
 
+DIVERGED = "diverged"
+
 SUCCESS_WORDS = frozenset(["ok", "optimal", "solved", "success", "true"])
 FAILURE_WORDS = frozenset(
     [
         *("timeout", "time out", "time-out", "timed out", "timelimit", "time limit", "tle", "dnf"),
         *("memout", "mem out", "memlimit", "memory limit", "out of memory", "oom", "mle"),
         *("crash", "crashed", "segfault", "abort", "aborted", "killed", "error", "err"),
-        *("fail", "failed", "failure", "unsolved", "false"),
+        *("fail", "failed", "failure", "unsolved", "false", DIVERGED),
     ]
 )
 # ASlib's own words, and ours.

@@ -15,7 +15,7 @@ _WRITERS_LABELS = ("references", "downloads", "contents", "report", "reportgen")
 
 @dataclass(frozen=True, kw_only=True)
 class Exhibits:
-    """The names of all the tables and figures that an analysis can make."""
+    """Holds the names of all the tables and figures that an analysis can make."""
 
     main: tuple[str, ...]
     """Printed in the brief layout: one exhibit, or those that stand in for each other."""
@@ -32,7 +32,7 @@ class Exhibits:
 
 @dataclass
 class Draft:
-    """What all sections of one document contribute to."""
+    """Holds what all sections of one document contribute to."""
 
     prose: Prose
     details: list[Block] = field(default_factory=list)
@@ -82,7 +82,7 @@ class SectionBuilder:
             self.blocks.extend(self.render(macro, *arguments))
 
     def prints(self, name: str) -> bool:
-        """Whether the exhibit of this name stands in the document."""
+        """Tells whether the exhibit of this name stands in the document."""
         if self.exhibits is None:
             return self.is_printed
         if name not in self.exhibits.names:
@@ -120,7 +120,7 @@ class SectionBuilder:
         formerly: tuple[str, ...] = (),
         when_cut: tuple[object, ...] | None = None,
     ) -> None:
-        """Captioned by the macro NAME_table, unless `caption` names another.
+        """Adds a table, captioned by the macro NAME_table unless `caption` names another.
 
         `when_cut` are the macro's arguments where only the extreme rows are printed.
         """
@@ -144,7 +144,7 @@ class SectionBuilder:
         caption: str | None = None,
         formerly: tuple[str, ...] = (),
     ) -> None:
-        """Captioned by the macro NAME_figure, whose text also describes it to screen readers."""
+        """Adds a figure, whose caption from the macro NAME_figure also serves screen readers."""
         label, aliases = self._labels(name, formerly)
         words = self._caption(caption or f"{name}_figure", arguments)
         self._add(name, Figure(label, words, plain(words), draw, aliases))
@@ -159,7 +159,9 @@ class SectionBuilder:
                 return
 
     def first_to_show(self, subject: object) -> str:
-        """The label of the first section that asked about this subject, so that none repeats it."""
+        """Gives the label of the first section that asked about this subject, so that none repeats
+        it.
+        """
         return self.draft.shown.setdefault(subject, self.label)
 
     def section(self, title: str, label: str) -> Self:
@@ -169,7 +171,7 @@ class SectionBuilder:
         return replace(self, label=section.label, titles=titles, blocks=section.blocks)
 
     def about(self, key: str) -> Self:
-        """The same section, with labels of their own for the exhibits about this key."""
+        """Gives the same section, with labels of their own for the exhibits about this key."""
         return replace(self, label=f"{self.label}-{slug(key)}")
 
     def holds_evidence(self, *keys: str) -> Self:
@@ -184,7 +186,7 @@ class SectionBuilder:
         return part
 
     def appendix(self) -> Self:
-        """A section among the details, which templates call `ref("details")`."""
+        """Gives a section among the details, which templates call `ref("details")`."""
         title = ": ".join(self.titles[1:])
         details = replace(self.unprinted() if self.is_brief else self, blocks=self.draft.details)
         return details.section(title, exhibit_label(self.label, "details"))
@@ -194,5 +196,5 @@ class SectionBuilder:
         return replace(self.appendix(), label=self.label)
 
     def unprinted(self) -> Self:
-        """For what would make the document too long: its exhibits are still written as files."""
+        """Opens a section that would make the document too long; its exhibits are still written."""
         return replace(self, is_printed=False)

@@ -54,7 +54,7 @@ def _seal(value: Any) -> Any:
     if isinstance(value, Markup):
         return value
     is_count = isinstance(value, int) and not isinstance(value, bool | Quoted)
-    return markup.seal(formats.number(value) if is_count else str(value))
+    return markup.placeholder(formats.number(value) if is_count else str(value))
 
 
 def prose_environment(templates: Templates, filters: Filters) -> jinja2.Environment:
@@ -95,7 +95,7 @@ _IN_MEMORY: dict[str, CodeType] = {}
 
 
 def compiled_template(environment: jinja2.Environment, template: str) -> CodeType:
-    """A bundled template's code, through Jinja's bytecode cache wherever that can be written."""
+    """Compiles a bundled template, through Jinja's bytecode cache where that can be written."""
     name = f"{BUNDLED}/{template}"
     if name not in _IN_MEMORY:
         assert environment.loader

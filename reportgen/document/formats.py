@@ -26,7 +26,7 @@ def _special(value: Any) -> str | None:
 
 
 def number(value: Any, digits: int = 4) -> str:
-    """To significant digits, but with all of the whole part."""
+    """Rounds to significant digits, but keeps all of the whole part."""
     if special := _special(value):
         return special
     if value == round(value) and abs(value) < 1e12:
@@ -38,7 +38,7 @@ def number(value: Any, digits: int = 4) -> str:
 
 
 def exact(value: Any) -> str:
-    """A parameter or a recorded value, as it was given."""
+    """Prints a parameter or a recorded value as it was given."""
     if special := _special(value):
         return special
     if value and not 1e-6 <= abs(value) < 1e15:
@@ -74,7 +74,7 @@ def p_value(value: Any, alpha: float = 0.05) -> str:
 
 
 def p_equals(value: float, alpha: float = 0.05) -> str:
-    """What follows the letter p."""
+    """Prints what follows the letter p."""
     text = p_value(value, alpha)
     return f"\xa0{text}" if text[0] in "<>" else f"\xa0=\xa0{text}"
 
@@ -95,12 +95,12 @@ def exact_percent(share: float) -> str:
 
 
 def relative(value: Any, digits: int = 3) -> str:
-    """A relative difference, which may be tiny, negative or infinite."""
+    """Prints a relative difference, which may be tiny, negative or infinite."""
     return _special(value) or number(float(f"{100 * value:.12g}"), digits) + "%"
 
 
 def ratios(values: Sequence[Any], *marks: float) -> list[str]:
-    """All with the same decimals."""
+    """Prints ratios, all with the same decimals."""
     if not all(value is not None and 1e-4 <= value < 1e12 for value in values):
         return list(map(number, values))
     least = max(2, *(_decimals(value, 2) for value in values))
@@ -113,14 +113,14 @@ def ratio(value: Any, *marks: float) -> str:
 
 
 def factor(value: Any, resolution: float) -> str:
-    """A ratio in a column in which some lie only `resolution` away from 1."""
+    """Prints a ratio in a column in which some lie only `resolution` away from 1."""
     if value is None or not 0.1 <= value < 10:
         return number(value, 3)
     return _fixed(value, min(10, max(2, _decimals(resolution, 2))))
 
 
 def supported(value: Any, interval: Sequence[float] | None, factor: float = 1) -> str:
-    """An estimate or an end of its interval, times `factor`, to two digits of the interval's width.
+    """Prints an estimate or an end, times `factor`, to two digits of the interval's width.
 
     What is not 0 never prints as 0, since its sign may be the finding.
     """
@@ -137,14 +137,14 @@ def supported(value: Any, interval: Sequence[float] | None, factor: float = 1) -
 
 
 def digits_apart(values: Iterable[float | None]) -> int:
-    """The significant digits at which values that are not ties print differently."""
+    """Gives the significant digits at which values that are not ties print differently."""
     distinct = {float(f"{value:.12g}") for value in values if value is not None}
     enough = (d for d in range(4, 12) if len({number(v, d) for v in distinct}) == len(distinct))
     return next(enough, 12)
 
 
 def aligned(values: Any, resolution: float | None = None) -> Callable[[Any], str]:
-    """One format for a column, with the decimals that tell its values apart."""
+    """Gives one format for a column, with the decimals that tell its values apart."""
     finite = np.asarray(values, dtype=float).ravel()
     finite = finite[np.isfinite(finite)]
     sizes = np.abs(finite[finite != 0])
@@ -167,7 +167,7 @@ def bracketed(each: Callable[[Any], str]) -> Callable[[Any], str]:
 
 
 def degrees(df: Sequence[float]) -> str:
-    """Of freedom, where a thousands separator would read as a third number."""
+    """Prints degrees of freedom, in which a thousands separator would read as a third number."""
     return "(" + ",\xa0".join(number(value, 3).replace(",", "") for value in df) + ")"
 
 

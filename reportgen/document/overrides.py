@@ -15,7 +15,10 @@ _SUFFIXES = (".j2", ".css", ".tex")
 
 
 def idle_overrides(templates: Templates) -> Iterator[str]:
-    """A warning for each. A macro that the user's own templates call is a helper, and has none."""
+    """Gives a warning for each override that nothing calls.
+
+    A macro that the user's own templates call is a helper, and has none.
+    """
     if templates.own is None:
         return
     known, own = (

@@ -14,7 +14,7 @@ _SCRIPTS: dict[str, dict[int, int]] = {
 
 
 def without_references(content: Sequence[Inline]) -> list[Text]:
-    """For where there is no document to refer to: drops each "(Section 2)" and citation."""
+    """Drops each "(Section 2)" and citation, for where there is no document to refer to."""
     spans: list[Text] = []
     for node in without_absent(content, lambda _: True, instead="the report"):
         if isinstance(node, Math):

@@ -14,7 +14,7 @@ Origins = Callable[[object, str], Origin | None]  # of a record's attribute, if 
 
 
 class View:
-    """What a result or a part of the spec holds and can tell."""
+    """Shows what a result or a part of the spec holds and can tell."""
 
     def __init__(self, record: object, origins: Origins) -> None:
         self._record, self._origins = record, origins

@@ -59,7 +59,9 @@ _FORMS: dict[str, Callable[[float], float]] = {
 
 
 def quotation(text: str, stored: float, path: str) -> str | None:
-    """The form in which this text gives the stored number, then a colon and the number's path."""
+    """Gives the form in which this text gives the stored number, then a colon and the number's
+    path.
+    """
     numbers = numbers_in(text)
     for name, form in _FORMS.items():
         if any(number.has_size_of(form(stored)) for number in numbers):
@@ -104,7 +106,7 @@ def value_at(results: Any, path: str) -> Any:
 
 
 def not_among(text: str, results: Any, quotations: Iterable[str]) -> list[str]:
-    """The numbers of a text that are none of these quotations from results.json."""
+    """Gives the numbers of a text that are none of these quotations from results.json."""
     sizes = sorted({abs(value) for one in quotations for value in _quoted_by(one, results)})
 
     def is_among(number: PrintedNumber) -> bool:

@@ -27,7 +27,7 @@ def exhibit_label(part: str, name: str) -> str:
 
 
 class _SharedMacros:
-    """What templates call `shared`."""
+    """Templates call this `shared`."""
 
     def __init__(self, prose: "Prose") -> None:
         self._prose = prose
@@ -58,9 +58,9 @@ class Prose:
         self._prefix = ""
 
     def _ref(self, name: str = "", prefix: str | None = None) -> Markup:
-        """To an exhibit of the current part, or to the part itself."""
+        """Refers to an exhibit of the current part, or to the part itself."""
         part = self._prefix if prefix is None else prefix
-        return Markup(markup.seal(exhibit_label(part, name) if name else part, "r"))
+        return Markup(markup.placeholder(exhibit_label(part, name) if name else part, "r"))
 
     def _siblings(self, template: str, names: Iterable[str]) -> dict[str, Any]:
         return {name: partial(self.call, template, name) for name in names}

@@ -12,7 +12,7 @@ from reportgen.document.printed_numbers import quotation
 
 @dataclass(frozen=True)
 class Origin:
-    """The field of a result that a number was read from."""
+    """Holds the field of a result that a number was read from."""
 
     path: str | None  # None if the record is not stored
     printed: Callable[[Any], str]
@@ -76,7 +76,7 @@ def quoted(value: float, origin: Origin, stored: float | None = None) -> Any:
 
 
 def noting(print_number: Callable[..., Any]) -> Callable[..., Any]:
-    """A filter that records which results it prints, one at a time or as a list."""
+    """Wraps a filter so that it records which results it prints, one at a time or as a list."""
 
     @wraps(print_number)
     def noted(value: Any, *arguments: Any, **named: Any) -> Any:

@@ -22,7 +22,7 @@ class Templates:
 
     @property
     def loader(self) -> jinja2.BaseLoader:
-        """Of bundled/NAME and own/NAME."""
+        """Returns a loader of bundled/NAME and own/NAME."""
         bundled = jinja2.ChoiceLoader(
             [jinja2.FileSystemLoader(TEMPLATES), jinja2.FunctionLoader(template_source)]
         )
@@ -34,7 +34,7 @@ class Templates:
         return (read_text(path), str(path), None) if path and path.is_file() else None
 
     def versions(self, name: str) -> list[Path]:
-        """The user's first."""
+        """Lists a template's versions, the user's first."""
         paths = [folder / name for folder in (self.own, TEMPLATES) if folder]
         return [path for path in paths if path.is_file()]
 

@@ -43,7 +43,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Stated(Paragraph):
+class Conclusion(Paragraph):
     """Holds a finding or a caveat, in words."""
 
     id: str
@@ -140,8 +140,8 @@ class Document:
         return [*self.tables, *(one for one in self.unprinted if isinstance(one, Table))]
 
     @cached_property
-    def stated(self) -> list[Stated]:
-        return [block for block in walk(self.blocks) if isinstance(block, Stated)]
+    def conclusions(self) -> list[Conclusion]:
+        return [block for block in walk(self.blocks) if isinstance(block, Conclusion)]
 
     @cached_property
     def figures(self) -> list[Figure]:

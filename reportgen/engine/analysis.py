@@ -21,7 +21,7 @@ _Result = TypeVar("_Result", bound=Result)
 
 @dataclass(frozen=True)
 class Default(Generic[_Options]):
-    """The rule by which a kind joins the analyses of a spec that names none."""
+    """Holds the rule by which a kind joins the analyses of a spec that names none."""
 
     place: int
     """Kinds are asked in the order of this number, and see the outcomes of those before."""
@@ -67,7 +67,7 @@ def _nothing(*_: object) -> tuple[()]:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Generic[_Options, _Result]):
-    """A kind of analysis. Its sentences are in templates/analyses/KIND.md.j2."""
+    """Describes a kind of analysis. Its sentences are in templates/analyses/KIND.md.j2."""
 
     options: type[_Options]
     result: type[_Result]

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 
 class Priority(IntEnum):
-    """The order on page one, and the claim to a place there."""
+    """Sets the order on page one, and the claim to a place there."""
 
     DECISION = 1  # someone must act on it: a gate, or an open regression
     LEAD = 2  # who leads in a measure, and by how much
@@ -20,7 +20,7 @@ class Priority(IntEnum):
 
 @dataclass(frozen=True)
 class Place:
-    """As an argument of a macro, the label of an analysis's section or of a part of it."""
+    """As a macro's argument, this gives the label of an analysis's section or of a part of it."""
 
     analysis: str
     keys: tuple[str, ...] = ()
@@ -31,13 +31,16 @@ WHOLE_STUDY = Place("")  # where the macros of the document itself stand
 
 @dataclass(frozen=True)
 class Mention:
-    """As an argument of a macro, an analysis's `label`, and the `words` that name it."""
+    """As an argument of a macro, this gives an analysis's `label` and the `words` that name it."""
 
     analysis: str
 
 
 class Statement:
-    """A macro and its arguments. The macro is in the template of the analysis that states it."""
+    """Names a macro and its arguments.
+
+    The macro is in the template of the analysis that states it.
+    """
 
     def __init__(
         self,

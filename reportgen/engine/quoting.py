@@ -44,7 +44,7 @@ class Quotations:
 
     @cached_property
     def _places(self) -> dict[int, tuple[str, Result | None]]:
-        """Each record's path and the result that holds it. Records cannot be hashed."""
+        """Gives each record's path and the result that holds it. Records cannot be hashed."""
         places, result, start = {}, None, ""
         for path, record in records_in(self._content):
             if isinstance(record, Result):

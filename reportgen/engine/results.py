@@ -29,7 +29,7 @@ Basis = Literal[
 
 @dataclass(frozen=True)
 class Ordering:
-    """What a result says about who is better, for comparison with other results."""
+    """Holds what a result says about who is better, for comparison with other results."""
 
     subject: tuple[str | None, tuple[str, ...]]  # the data set, and the measures
     algorithms: list[str]
@@ -46,31 +46,33 @@ class Result:
 
     @property
     def fails(self) -> bool:
-        """Whether the command exits with status 3."""
+        """Tells whether the command exits with status 3."""
         return False
 
     @property
     def pooled(self) -> tuple[str, ...]:
-        """The data sets that one result spans."""
+        """Gives the data sets that one result spans."""
         return ()
 
     @property
     def covered(self) -> list[str] | None:
-        """The algorithms that it speaks of, if the options alone do not tell."""
+        """Gives the algorithms that it speaks of, if the options alone do not tell."""
         return None
 
     @property
     def libraries(self) -> tuple[str, ...]:
-        """The libraries that computed it, beside NumPy, SciPy and pandas."""
+        """Gives the libraries that computed it, beside NumPy, SciPy and pandas."""
         return ()
 
     @property
     def keys(self) -> tuple[str, ...]:
-        """What tells it from the other results of its analysis."""
+        """Gives what tells it from the other results of its analysis."""
         return keys_of(self)
 
     def marks(self, quantity: Quantity) -> tuple[float, ...]:
-        """The values that rounding must not carry such a number across, such as α for a p-value."""
+        """Gives the values that rounding must not carry such a number across, such as α for a
+        p-value.
+        """
         return ()
 
     def ordering(self) -> Ordering | None:
@@ -94,7 +96,7 @@ class StoredField:
 
 @cache
 def stored_fields(cls: type) -> list[StoredField]:
-    """Of a result or a record within one, its keys first."""
+    """Lists the fields of a result or of a record within one, its keys first."""
     hints, found = get_type_hints(cls, include_extras=True), []
     for name in (one.name for one in fields(cls) if one.repr):
         declared = (part for part in parts_of(hints[name]) if isinstance(part, Quantity))
@@ -103,7 +105,7 @@ def stored_fields(cls: type) -> list[StoredField]:
 
 
 def vocabulary_of(cls: type) -> list[str]:
-    """The verdicts that such a result can have, as they are printed."""
+    """Gives the verdicts that such a result can have, as they are printed."""
     hints = get_type_hints(cls)
     worded = (hints[one.attribute] for one in stored_fields(cls) if one.quantity is Quantity.WORD)
     parts = (part for hint in worded for part in parts_of(hint))
@@ -123,7 +125,7 @@ def keys_of(record: object) -> tuple[str, ...]:
 
 
 def records_in(value: object, path: str = "") -> Iterator[tuple[str, object]]:
-    """Every result and record within `value`, with its path in results.json."""
+    """Gives every result and record within `value`, with its path in results.json."""
     if is_dataclass(value):
         yield path, value
         inner = [(one.key, getattr(value, one.attribute)) for one in fields_of(value)]

@@ -31,7 +31,7 @@ def as_json(value: Any) -> Any:
 
 
 def computed(evaluation: Evaluation) -> dict[str, Any]:
-    """All that follows from the spec and the data alone, still as objects."""
+    """Gives all that follows from the spec and the data alone, still as objects."""
     return {
         "analyses": {
             name: {"kind": outcome.kind, "results": outcome.results}

@@ -9,7 +9,7 @@ from reportgen.stats.common import Array
 
 @dataclass(frozen=True)
 class Scope:
-    """One data set and measure, for some algorithms."""
+    """Holds one data set and measure, for some algorithms."""
 
     data: Observations
     dataset: str | None

@@ -35,7 +35,7 @@ class Study:
     _known: dict[Any, Any] = field(default_factory=dict)
 
     def once(self, key: Any, compute: Callable[[], _Value]) -> _Value:
-        """For what several analyses report: it is computed once."""
+        """Computes only once what several analyses report."""
         if key not in self._known:
             self._known[key] = compute()
         return self._known[key]
@@ -47,7 +47,7 @@ class Study:
         return [result for one in self.outcomes_of(cls) for result in one.results]
 
     def upper_losses(self, measure: str) -> Array:
-        """+∞ wherever a failed run took a value away or charged it."""
+        """Gives the losses, with +∞ wherever a failed run took a value away or charged it."""
         return self.once(("upper", measure), lambda: upper_losses(self.data, measure))
 
     def hypotheses(self, options: HypothesisOptions) -> list[Hypothesis]:

@@ -24,6 +24,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.titlesize": 8.5,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
+    "text.hinting": "no_hinting",  # so that text in a PNG is as wide as it was measured
     "mathtext.fontset": "stix",
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -20,7 +20,7 @@ from reportgen.readers.numbers import (
     is_missing,
     is_numeric,
 )
-from reportgen.readers.table import Origin, Table
+from reportgen.readers.table import InputTable, Origin
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import (
     BUDGET,
@@ -72,7 +72,7 @@ class FactBatch:
     facts: dict[str, Array | Labels]
 
 
-def _holds_words(table: Table, column: int) -> bool:
+def _holds_words(table: InputTable, column: int) -> bool:
     return not is_numeric(table, column) and not table.text(column).where(is_missing).all()
 
 
@@ -129,7 +129,7 @@ class BatchReader:
 
     def _number(self, role: str, captures: dict[str, str]) -> Array | None:
         if constant := self.roles.constants.get(role):
-            table = Table(self.table.origin, [role], [Labels.of([constant])], np.zeros(1, int))
+            table = InputTable(self.table.origin, [role], [Labels.of([constant])], np.zeros(1, int))
             return np.full(len(self.table), NumberReader(table, [[0]], ".").strictly(0)[0])
         binding = self.roles.binding(role, captures)
         return self.numbers.strictly(binding.columns[0]) if binding else None
@@ -258,6 +258,10 @@ class BatchReader:
         if timed in columns and self.spec.measures[timed].limit == "column":
             limit = self._limit(captures, rows & (~np.isnan(values[timed]) | labels.where(bool)))
         budget = self._budget(captures, rows)
+        if budget is not None and self.spec.traces.value == "last" and set(captures) & {*KEY_ROLES}:
+            # Where runs stand side by side, empty cells only pad the shorter ones.
+            is_padding = empty & ~labels.where(bool)
+            rows = rows & ~is_padding if (rows & ~is_padding).any() else rows
         origin, lines = self.table.origin, self.table.lines
         return Batch(origin, lines, keys, values, labels, limit, budget).keep(rows)
 

@@ -114,7 +114,7 @@ def _names(rows: list[_Cells], factors: list[str]) -> dict[_Cells, str]:
 
 
 def _is_a_factor(rows: list[_Cells]) -> bool:
-    """Whether the algorithm's column is one more factor, rather than a name for the levels."""
+    """Tells whether the algorithm's column is one more factor, and no name for the levels."""
     algorithms, *levels = zip(*rows, strict=True)
     return 1 < len(set(algorithms)) < len(rows) and algorithms not in levels
 

@@ -20,7 +20,7 @@ _ANY_AMOUNT = ("value", "score", "result", "mean", "median", "average", "avg", "
 
 @dataclass(frozen=True)
 class _Column:
-    """The rows of a column that hold a measure's numbers, and each row's unit or ""."""
+    """Holds the rows of a column that hold a measure's numbers, and each row's unit or ""."""
 
     roles: Roles
     index: int

@@ -54,10 +54,29 @@ def _telling_parts(files: list[Roles]) -> list[str]:
     ]
 
 
+def _conditions(files: list[_File]) -> list[str]:
+    """Returns what each file adds to its algorithm's name, if files ran an instance differently."""
+    ways, own = defaultdict(set), defaultdict(set)
+    for _, harness in files:
+        for instance, text in harness.conditions.items():
+            ways[instance].add(text)
+            own[harness.algorithm, instance].add(text)
+    disputed = {instance for instance, texts in ways.items() if len(texts) > 1}
+    # A model with a file for each task is one algorithm, unless it ran some task in two ways.
+    twice = {name for (name, _), texts in own.items() if len(texts) > 1}
+    texts = [
+        {h.conditions[one] for one in disputed & set(h.conditions)}
+        if h.algorithm in twice
+        else {text for one in disputed for text in own[h.algorithm, one]}
+        for _, h in files
+    ]
+    return [f" ({', '.join(sorted(some))})" if some else "" for some in texts]
+
+
 def _name_by_content(files: list[_File]) -> None:
     alike = defaultdict(list)
-    for roles, harness in files:
-        alike[harness.algorithm or file_stem(roles.table.origin.name)].append(roles)
+    for (roles, harness), condition in zip(files, _conditions(files), strict=True):
+        alike[(harness.algorithm or file_stem(roles.table.origin.name)) + condition].append(roles)
     for name, group in alike.items():
         for roles, part in zip(group, _telling_parts(group), strict=True):
             if part:
@@ -132,6 +151,10 @@ def name_algorithms(tables: list[Roles]) -> None:
         for role, header in harness.roles.items():
             if not roles.has(role) and (column := roles.find(header, unused=True)) is not None:
                 roles.bind(role, [Binding([column])])
+    named = [(roles, harness) for roles, harness in files if roles.has("algorithm")]
+    for (roles, _), condition in zip(named, _conditions(named), strict=True):
+        if condition:
+            roles.table.origin.warn(f"Other files ran some tasks differently from this{condition}.")
     unnamed = [(roles, harness) for roles, harness in files if not roles.has("algorithm")]
     _name_builds([(roles, h) for roles, h in unnamed if h.is_history])
     _name_by_content([(roles, h) for roles, h in unnamed if h.names_algorithm and not h.is_history])

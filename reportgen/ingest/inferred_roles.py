@@ -25,7 +25,7 @@ def _find_with_unit(roles: Roles, spec: Experiment) -> None:
 
 
 def _column_of_names(roles: Roles, algorithms: list[str]) -> int | None:
-    """The unused column that is most likely to name the instances."""
+    """Gives the unused column that is most likely to name the instances."""
     table, taken = roles.table, set(map(fold, algorithms))
     filled = [index for index in range(len(table.headers)) if not table.is_blank(index).all()]
     free = [i for i in filled if i not in roles.used and roles.folded[i] not in taken]
@@ -76,7 +76,7 @@ def _choose_instance(roles: Roles, algorithms: list[str]) -> None:
 
 
 def _numeric_columns(roles: Roles, named: list[str]) -> dict[str, int]:
-    """By algorithm, which is spelt as the hypotheses spell it."""
+    """Finds the column of each algorithm, which is spelt as the hypotheses spell it."""
     table = roles.table
     spelling = {fold(name): name for name in named if name not in table.headers}
     columns, others = {}, []

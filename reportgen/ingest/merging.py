@@ -239,7 +239,7 @@ def merge(batches: list[Batch], spec: Experiment, levels: Levels) -> Runs:
     traces = None
     if any(batch.budget is not None for batch in batches):
         traces, status, limit = _traced(batches, places, len(keys), spec)
-        recorded = final_values(traces, spec)
+        recorded, status = final_values(traces, status, batches, spec)
     else:
         recorded = {name: _recorded(batches, places, len(keys), name) for name in spec.measures}
         status, limit = _outcomes(batches, places, len(keys), spec)

@@ -9,7 +9,7 @@ from reportgen.errors import listing, suggestion
 from reportgen.ingest.summary_names import is_statistic, is_total
 from reportgen.names import fold
 from reportgen.readers.patterns import Pattern, is_pattern
-from reportgen.readers.table import Table
+from reportgen.readers.table import InputTable
 from reportgen.spec.sources import LEVEL, ROLES, FileOptions, marked, marked_role
 
 _UNNAMED = re.compile(r"|unnamed: \d+|\.\.\.\d+")
@@ -26,7 +26,7 @@ class Binding:
 class Roles:
     def __init__(
         self,
-        table: Table,
+        table: InputTable,
         options: FileOptions,
         constants: dict[str, str],
         wanted: list[str],

@@ -16,7 +16,7 @@ from reportgen.readers.header import Expected
 from reportgen.readers.patterns import Captures
 from reportgen.readers.registry import read_table
 from reportgen.readers.siblings import Sibling
-from reportgen.readers.table import Floats, NoResults, Origin, Table
+from reportgen.readers.table import Floats, InputTable, NoResults, Origin
 from reportgen.release_names import release_line
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.sources import ROLES, FileOptions
@@ -28,7 +28,7 @@ def _spelt_out(captures: Captures) -> str:
     return " and ".join(f"{role} {name!r}" for role, name in captures.items())
 
 
-def _without_marks(table: Table, marks: list[str]) -> Table:
+def _without_marks(table: InputTable, marks: list[str]) -> InputTable:
     def cleared(column: int) -> Labels | Floats:
         cells = table.text(column)
         has_marks = not set(marks).isdisjoint(cells.names)
@@ -93,7 +93,7 @@ class Sources:
             frozenset(map(fold, spec.measures)),
         )
 
-    def _open(self, key: KeyPath) -> Iterator[tuple[Table, Captures]]:
+    def _open(self, key: KeyPath) -> Iterator[tuple[InputTable, Captures]]:
         """Yields each table of an entry, with the roles that are constant for it."""
         options, matches = self.entries[key], self.matches[key]
         if options.path is None:

@@ -3,8 +3,11 @@
 import re
 
 import numpy as np
+import pandas as pd
 
+from reportgen.data import statuses
 from reportgen.data.budgets import at_last_row, worth
+from reportgen.data.labels import Labels
 from reportgen.data.runs import Traces
 from reportgen.errors import SpecError
 from reportgen.ingest.batches import Batch, BatchReader
@@ -77,7 +80,10 @@ def gather_traces(batches: list[Batch], runs: Array, spec: Experiment) -> tuple[
 
 
 def cut(traces: Traces, until: float) -> tuple[Traces, Array]:
-    """Also marks the runs that had recorded nothing by then. Each keeps one empty row."""
+    """Cuts the runs, and marks those that had recorded nothing by then.
+
+    Each keeps one empty row.
+    """
     is_late = traces.budget > until
     is_first = np.append(True, traces.run[1:] != traces.run[:-1])
     if is_late[is_first].all():
@@ -89,5 +95,33 @@ def cut(traces: Traces, until: float) -> tuple[Traces, Array]:
     return shortened.take(np.flatnonzero(~is_late | is_first)), is_late[is_first]
 
 
-def final_values(traces: Traces, spec: Experiment) -> dict[str, Array]:
-    return {name: at_last_row(traces, worth(traces, name, spec)) for name in traces.recorded}
+def _breaks_off(traces: Traces, measure: str) -> Array:
+    """Marks the runs that went on, but whose values stopped, as those of a diverged run do.
+
+    A measure may be logged less often than another, so a value must have been due by the run's
+    own pace, and another run must have a later one.
+    """
+    rows = np.flatnonzero(~np.isnan(traces.recorded[measure]))
+    ends = np.flatnonzero(np.append(traces.run[1:] != traces.run[:-1], True))
+    previous = np.maximum(np.append(-1, rows[:-1]), np.append(-1, ends)[traces.run[rows]])
+    by_run = pd.DataFrame({"row": rows, "pause": rows - previous, "budget": traces.budget[rows]})
+    own = by_run.groupby(traces.run[rows]).max().reindex(range(len(ends)))
+    return ((ends - own["row"] >= own["pause"]) & (own["budget"] < own["budget"].max())).to_numpy()
+
+
+def final_values(
+    traces: Traces, status: Labels, batches: list[Batch], spec: Experiment
+) -> tuple[dict[str, Array], Labels]:
+    """Returns each run's values, and its status, which tells of a curve that breaks off."""
+    values = {name: at_last_row(traces, worth(traces, name, spec)) for name in traces.recorded}
+    for name, options in spec.measures.items() if spec.traces.value == "last" else ():
+        is_broken = _breaks_off(traces, name) & statuses.solved_rows(status, spec.solved)
+        if options.missing != "drop":
+            values[name] = np.where(is_broken, np.nan, values[name])
+        elif is_broken.any():
+            status = Labels.of(np.where(is_broken, statuses.DIVERGED, status.tolist()).tolist())
+            batches[0].origin.warn(
+                f"Counted the runs whose {name!r} turns into missing values as diverged "
+                f"({is_broken.sum()} in all). If they just ended early, remove their empty rows."
+            )
+    return values, status

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.ingest.batches import Batch, BatchReader
 from reportgen.ingest.roles import Binding
 from reportgen.readers.numbers import units_in
-from reportgen.readers.table import Table
+from reportgen.readers.table import InputTable
 from reportgen.readers.units import are_alike, size_of
 from reportgen.spec.experiment import Experiment
 
@@ -22,7 +22,7 @@ def split_unit(header: str) -> tuple[str, str]:
     return (header[: match.start()], match[1]) if match else (header, "")
 
 
-def _stated(table: Table, binding: Binding) -> str:
+def _stated(table: InputTable, binding: Binding) -> str:
     column = binding.columns[0]
     if table.units and column < len(table.units) and table.units[column]:
         return table.units[column]

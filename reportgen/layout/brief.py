@@ -8,13 +8,13 @@ from reportgen.document.markup import from_author
 from reportgen.document.tree import (
     Block,
     Bullets,
+    Conclusion,
     Document,
     Figure,
     Inline,
     Paragraph,
     Ref,
     Section,
-    Stated,
     Table,
     Text,
     inlines,
@@ -60,7 +60,7 @@ def _first_exhibits(blocks: Sequence[Block], above: str = "") -> Iterator[tuple[
         yield from _first_exhibits(part.blocks, next(direct, above))
 
 
-def _trim(blocks: list[Block], front: FrontPage, wording: Wording) -> list[Stated]:
+def _trim(blocks: list[Block], front: FrontPage, wording: Wording) -> list[Conclusion]:
     """Take out what only repeats the answer in other words, and return the caveats.
 
     A second test keeps its finding, but not the sentences for which that had no room.
@@ -72,12 +72,12 @@ def _trim(blocks: list[Block], front: FrontPage, wording: Wording) -> list[State
         surplus -= {finding.id}
         if finding.priority is Priority.DESCRIPTION:
             surplus.add(finding.id)
-    caveats = [one for one in walk(blocks) if isinstance(one, Stated) and one.is_caveat]
+    caveats = [one for one in walk(blocks) if isinstance(one, Conclusion) and one.is_caveat]
     for part in [block for block in walk(blocks) if isinstance(block, Section)]:
         part.blocks[:] = [
             one
             for one in part.blocks
-            if not (isinstance(one, Stated) and (one.is_caveat or one.id in surplus))
+            if not (isinstance(one, Conclusion) and (one.is_caveat or one.id in surplus))
         ]
     return list({tuple(caveat.content): caveat for caveat in caveats}.values())
 

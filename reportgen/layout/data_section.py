@@ -10,7 +10,7 @@ from reportgen.layout.design import show_design
 
 
 def _notes(provenance: Provenance) -> dict[str, list[str]]:
-    """Each guess and warning once, with the files that it concerns."""
+    """Gives each guess and warning once, with the files that it concerns."""
     notes = defaultdict(list)
     for file in provenance.files:
         for text in (*file.guesses, *file.warnings):

@@ -8,11 +8,11 @@ from reportgen.document.references import without_absent
 from reportgen.document.tree import (
     Block,
     Bullets,
+    Conclusion,
     Document,
     Figure,
     Paragraph,
     Section,
-    Stated,
     Table,
     walk,
 )
@@ -44,7 +44,7 @@ def _resolved(blocks: Sequence[Block], is_absent: Callable[[str], bool]) -> Iter
             case Figure():
                 yield replace(block, caption=without_absent(block.caption, is_absent))
             case Paragraph():
-                instead = "the full results" if isinstance(block, Stated) else None
+                instead = "the full results" if isinstance(block, Conclusion) else None
                 if content := without_absent(block.content, is_absent, instead):
                     yield replace(block, content=content)
             case _:

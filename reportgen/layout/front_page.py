@@ -9,7 +9,7 @@ from itertools import takewhile
 from reportgen.document.builder import SectionBuilder
 from reportgen.document.plain import plain
 from reportgen.document.references import without_absent
-from reportgen.document.tree import Bullets, Inline, Stated, Text, inlines
+from reportgen.document.tree import Bullets, Conclusion, Inline, Text, inlines
 from reportgen.engine.findings import Finding, Place, Priority, Statement
 from reportgen.layout.selection import (
     disagreements,
@@ -25,8 +25,8 @@ MOST_WORDS = 60
 
 @dataclass(frozen=True)
 class FrontPage:
-    findings: list[Stated]
-    caveats: list[Stated]  # each once; `of` names its findings
+    findings: list[Conclusion]
+    caveats: list[Conclusion]  # each once; `of` names its findings
     chosen: list[Finding]
     advice: list[str]  # for the author, on the console
 
@@ -35,17 +35,17 @@ def _place(finding: Finding) -> Place | None:
     return Place(finding.analysis, finding.keys) if finding.analysis else None
 
 
-def _joined(first: Stated, second: Stated) -> Stated:
+def _joined(first: Conclusion, second: Conclusion) -> Conclusion:
     content = [*first.content, Text(" "), *second.content]
     return replace(first, content=content, paths=(*first.paths, *second.paths))
 
 
-def _prefixed(prefix: list[Inline], stated: Stated) -> Stated:
-    return replace(stated, content=[*prefix, *stated.content])
+def _prefixed(prefix: list[Inline], one: Conclusion) -> Conclusion:
+    return replace(one, content=[*prefix, *one.content])
 
 
-def _as_caveats(stated: Iterable[Stated]) -> list[Stated]:
-    return [replace(one, is_caveat=True) for one in stated]
+def _as_caveats(conclusions: Iterable[Conclusion]) -> list[Conclusion]:
+    return [replace(one, is_caveat=True) for one in conclusions]
 
 
 def _is_authors(finding: Finding, statement: Statement, wording: Wording) -> bool:
@@ -72,9 +72,9 @@ def _restriction(finding: Finding, wording: Wording) -> list[Inline]:
 
 @dataclass(frozen=True)
 class _Worded:
-    finding: list[Stated]
-    caveats: list[Stated]
-    details: list[Stated]  # the sentences for which the finding has no room
+    finding: list[Conclusion]
+    caveats: list[Conclusion]
+    details: list[Conclusion]  # the sentences for which the finding has no room
 
 
 def _worded(finding: Finding, wording: Wording) -> _Worded:
@@ -83,7 +83,7 @@ def _worded(finding: Finding, wording: Wording) -> _Worded:
         one for each in _caveat_statements(finding, wording) for one in wording.state(each, place)
     ]
 
-    def on_its_own(statement: Statement) -> list[Stated]:
+    def on_its_own(statement: Statement) -> list[Conclusion]:
         return wording.state(statement.alone, place) if statement.is_vital else []
 
     statements = _sentences(finding, finding.sentences, wording)
@@ -93,8 +93,8 @@ def _worded(finding: Finding, wording: Wording) -> _Worded:
         caveats[:0] = (one for each, _ in sentences for one in on_its_own(each))
         return _Worded([_prefixed(prefix, one) for one in whole], _as_caveats(caveats), [])
     kept = replace(_prefixed(prefix, sentences[0][1]), id=finding.id)
-    vital: list[Stated] = []
-    details: list[Stated] = []
+    vital: list[Conclusion] = []
+    details: list[Conclusion] = []
     for statement, sentence in sentences[1:]:
         if (vital or details) and statement.alone is not statement:  # what it leans on may be gone
             sentence = reduce(_joined, on_its_own(statement) or [sentence])
@@ -115,11 +115,11 @@ def _caveat_statements(finding: Finding, wording: Wording) -> list[Statement]:
     return [*own, *fairness_caveats(finding, wording.evaluation.study)]
 
 
-def _merged(stated: Iterable[Stated]) -> list[Stated]:
-    """Each text once, and each with an id of its own."""
-    by_text: dict[tuple[object, ...], Stated] = {}
+def _merged(conclusions: Iterable[Conclusion]) -> list[Conclusion]:
+    """Gives each text once, and each with an id of its own."""
+    by_text: dict[tuple[object, ...], Conclusion] = {}
     uses: Counter[str] = Counter()
-    for one in stated:
+    for one in conclusions:
         if first := by_text.get(tuple(one.content)):
             by_text[tuple(one.content)] = replace(first, of=(*first.of, *one.of))
         else:
@@ -144,7 +144,7 @@ def front_page(wording: Wording) -> FrontPage:
     ids = {tuple(one.content): one.id for one in findings}
     guesses, general = guessed(evaluation), general_caveats(evaluation)
 
-    def of_the_study(statements: list[Statement]) -> list[Stated]:
+    def of_the_study(statements: list[Statement]) -> list[Conclusion]:
         return _as_caveats(one for each in statements for one in wording.state(each))
 
     own = [
@@ -174,7 +174,7 @@ def show_front_page(section: SectionBuilder, front: FrontPage, wording: Wording)
 
 
 def show_at_a_glance(section: SectionBuilder, front: FrontPage, wording: Wording) -> None:
-    """The exhibit of the first analysis on page one that has one."""
+    """Shows the exhibit of the first analysis on page one that has one."""
     for name in (finding.analysis for finding in front.chosen if finding.analysis):
         outcome = wording.outcomes[name]
         if show := outcome.analysis.at_a_glance:
@@ -199,19 +199,19 @@ def show_other_findings(front: FrontPage, wording: Wording) -> None:
             continue
         worded = _worded(finding, wording)
         if finding.id in on_page_one:
-            stated = [] if section.is_brief else worded.details
+            conclusions = [] if section.is_brief else worded.details
         elif finding.statement.place:  # a remark on that analysis, to follow its own finding
             remarks.append((section, worded.finding))
             continue
         else:
             caveats = (one for one in worded.caveats if tuple(one.content) not in told)
-            stated = _merged([*worded.finding, *worded.details, *caveats])
+            conclusions = _merged([*worded.finding, *worded.details, *caveats])
         section.blocks[:0] = [
             replace(one, content=without_absent(one.content, section.label.__eq__, "here"))
-            for one in stated
+            for one in conclusions
         ]
 
-    for section, stated in remarks:
+    for section, conclusions in remarks:
         if section.is_printed:
-            end = sum(1 for _ in takewhile(lambda one: isinstance(one, Stated), section.blocks))
-            section.blocks[end:end] = stated
+            end = sum(1 for _ in takewhile(lambda one: isinstance(one, Conclusion), section.blocks))
+            section.blocks[end:end] = conclusions

@@ -47,7 +47,7 @@ def by_kind(evaluation: Evaluation) -> dict[str, list[AnyOutcome]]:
 
 
 def options_and_results(outcomes: list[AnyOutcome]) -> tuple[list[object], list[object]]:
-    """The arguments of the macros `methods` and `brief_methods`."""
+    """Gives the arguments of the macros `methods` and `brief_methods`."""
     return [one.options for one in outcomes], [r for one in outcomes for r in one.results]
 
 

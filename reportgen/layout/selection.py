@@ -15,7 +15,7 @@ _ANSWERS = (Priority.LEAD, Priority.TEST, Priority.DESCRIPTION)  # to "who leads
 
 
 def _answers(evaluation: Evaluation) -> list[Finding]:
-    """For each measure, the findings of the one analysis that says who leads in it."""
+    """Gives, for each measure, the findings of the one analysis that says who leads in it."""
     study = evaluation.study
     aside = {name for name, one in study.outcomes.items() if one.analysis.set_aside(one, study)}
     offered = [f for f in evaluation.findings if f.priority in _ANSWERS and f.analysis not in aside]
@@ -67,7 +67,7 @@ def for_page_one(evaluation: Evaluation) -> list[Finding]:
 
 
 def guessed(evaluation: Evaluation) -> list[Statement]:
-    """The caveat that comes before all others."""
+    """Gives the caveat that comes before all others."""
     guesses = evaluation.study.provenance.open_guesses
     return [Statement("guesses", guesses)] if guesses else []
 
@@ -87,6 +87,9 @@ def general_caveats(evaluation: Evaluation) -> list[Statement]:
     data = evaluation.study.data
     incomplete = (one.measure for one in evaluation.summary.measures if one.incomplete_instances)
     lacking = {measure: pitfalls.most_incomplete(data, measure) for measure in incomplete}
+    for one in evaluation.summary.measures:
+        if one.missing_runs and one.measure not in lacking:
+            lacking[one.measure] = pitfalls.most_valueless(data, one.measure)
     # A gate or a history says itself what an absent result means.
     tells_of_gaps = not all(one.analysis.spans_builds for one in evaluation.study.outcomes.values())
     caveats = [

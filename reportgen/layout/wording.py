@@ -8,7 +8,7 @@ from reportgen.document.builder import Draft, SectionBuilder
 from reportgen.document.dialect import Filters
 from reportgen.document.prose import Prose
 from reportgen.document.templates import Templates
-from reportgen.document.tree import Paragraph, Stated
+from reportgen.document.tree import Conclusion, Paragraph
 from reportgen.engine.findings import Mention, Place, Statement
 from reportgen.engine.quoting import Quotations
 from reportgen.engine.results_file import computed
@@ -84,8 +84,8 @@ class Wording:
         section = self.section_of(place)
         return section.label if section else slug(place.analysis)
 
-    def advice(self, statement: Statement, place: Place | None) -> list[Stated]:
-        """What the macro NAME_advice, if there is one, tells the author to do about a caveat."""
+    def advice(self, statement: Statement, place: Place | None) -> list[Conclusion]:
+        """Words the macro NAME_advice, if any, which tells the author what to do."""
         place, macro = statement.place or place, f"{statement.macro}_advice"
         template = self._template_for(statement, place)
         if not self.prose.find(template, macro):
@@ -124,7 +124,7 @@ class Wording:
             return type(value)(map(self._argument, value))
         return self._label(value) if isinstance(value, Place) else value
 
-    def state(self, statement: Statement, place: Place | None = None) -> list[Stated]:
+    def state(self, statement: Statement, place: Place | None = None) -> list[Conclusion]:
         """Gives one for each paragraph. Without a place, the macro is the document's."""
         place = statement.place or place
         template = self._template_for(statement, place)
@@ -136,4 +136,6 @@ class Wording:
         name = "/".join(
             [place.analysis, *place.keys, statement.macro] if place else [statement.macro]
         )
-        return [Stated(one.content, name, paths) for one in blocks if isinstance(one, Paragraph)]
+        return [
+            Conclusion(one.content, name, paths) for one in blocks if isinstance(one, Paragraph)
+        ]

@@ -25,7 +25,7 @@ _Result = TypeVar("_Result")
 
 @dataclass(frozen=True, kw_only=True)
 class Reader:
-    """A format of result files. The entry point's name is its `format` in a spec."""
+    """Describes a format of result files. The entry point's name is its `format` in a spec."""
 
     recognises: Callable[[bytes], bool]
     """Tells from the first 64 kB of a file whether it has this format."""
@@ -38,7 +38,7 @@ class Reader:
 
 @dataclass(frozen=True, kw_only=True)
 class Measure:
-    """What the values that an analysis receives are values of."""
+    """Describes the measure whose values an analysis receives."""
 
     name: str
     """This is the measure's name in the spec."""
@@ -50,7 +50,7 @@ class Measure:
 
 @dataclass(frozen=True)
 class Finding:
-    """A conclusion, given as the names of macros, each of which receives the result."""
+    """States a conclusion by the names of macros, each of which receives the result."""
 
     macro: str
     caveats: Sequence[str] = ()
@@ -58,7 +58,7 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Generic[_Result]):
-    """A kind of analysis. The entry point's name is its `kind` in a spec."""
+    """Describes a kind of analysis. The entry point's name is its `kind` in a spec."""
 
     result: type[_Result]
     """The fields of this dataclass become keys of results.json."""

@@ -32,7 +32,7 @@ _DEFAULT_MACROS = {
 
 @dataclass(frozen=True)
 class Plugin:
-    """A plug-in as a report records it."""
+    """Describes a plug-in as a report records it."""
 
     role: Role
     name: str

@@ -33,12 +33,12 @@ class Content:
 
     @property
     def path(self) -> PurePath:
-        """The path without the extension of a packer."""
+        """Gives the path without the extension of a packer."""
         return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", self.origin.location))
 
     @cached_property
     def head(self) -> str:
-        """The start of the text, which is long enough to hold the first results of a log."""
+        """Gives the start of the text, which is long enough to hold the first results of a log."""
         return _LOG_MARKS.sub("", self.data[:_HEAD_BYTES].decode(errors="replace"))
 
     def lines(self) -> list[str]:
@@ -48,7 +48,7 @@ class Content:
 
     @cached_property
     def _outline(self) -> Any:
-        """The first JSON value as far as it goes, so that a cut-off file is recognised too."""
+        """Parses the first JSON value as far as it goes, to recognise a cut-off file too."""
         if not (start := _JSON_START.match(self.data)):
             return None
         # This parser refuses half of a surrogate pair, which the output of a model may hold.

@@ -17,7 +17,7 @@ from reportgen.readers.header import (
 from reportgen.readers.large_files import read_regular
 from reportgen.readers.numbers import is_number
 from reportgen.readers.separators import SEPARATORS, SPACES, find_separator, split_rows
-from reportgen.readers.table import Origin, Row, Table, check_shape, from_rows
+from reportgen.readers.table import InputTable, Origin, Row, check_shape, from_rows
 
 # Larger or longer files go to Arrow's parser if they are regular.
 LARGE_BYTES = 1_000_000
@@ -80,7 +80,7 @@ def fit_rows(
     return fitted
 
 
-def read(file: Content) -> Table:
+def read(file: Content) -> InputTable:
     origin, content, options, expected = file.origin, file.data, file.options, file.expected
     _check_line_length(origin, content)
     separator = SPACES if options.format == "spaces" else options.separator
@@ -108,7 +108,7 @@ def read(file: Content) -> Table:
     if is_large and separator != SPACES and rows:
         decimal = options.decimal or ("." if point_is_decimal else None)
         if regular := read_regular(origin, content, separator, layout.headers, rows, decimal):
-            return Table(
+            return InputTable(
                 origin, layout.headers, *regular, layout.header_line, layout.units, point_is_decimal
             )
     check_shape(origin, content.count(b"\n") - (layout.header_line or 0), len(layout.headers))
@@ -124,7 +124,7 @@ def read(file: Content) -> Table:
     )
 
 
-def read_embedded(origin: Origin, content: bytes) -> Table:
+def read_embedded(origin: Origin, content: bytes) -> InputTable:
     """Reads the CSV that reports carry. An apostrophe guards names that look like formulas."""
     rows = [(line, cells) for line, cells in split_rows(origin, content, ",") if cells]
     if not rows or any(len(cells) != len(rows[0][1]) for _, cells in rows):

@@ -9,10 +9,10 @@ from reportgen import limits
 from reportgen.data.labels import Labels
 from reportgen.names import clean
 from reportgen.readers.files import too_large
-from reportgen.readers.table import Floats, Origin, Table, cell_text, check_shape
+from reportgen.readers.table import Floats, InputTable, Origin, cell_text, check_shape
 
 
-def read_frame(origin: Origin, frame: pd.DataFrame) -> Table:
+def read_frame(origin: Origin, frame: pd.DataFrame) -> InputTable:
     """A line number is the row's position, from 1."""
     if not isinstance(frame, pd.DataFrame):
         raise origin.fault(None, "this is not a pandas DataFrame. Convert it with `to_pandas()`.")
@@ -51,10 +51,10 @@ def read_frame(origin: Origin, frame: pd.DataFrame) -> Table:
     columns = [column(cells) for _, cells in named]
     headers = [clean(header) for header, _ in named]
     units = ["s" if cells.dtype.kind == "m" else "" for _, cells in named]
-    return Table(origin, headers, columns, np.arange(1, len(frame) + 1), None, units, True)
+    return InputTable(origin, headers, columns, np.arange(1, len(frame) + 1), None, units, True)
 
 
-def read_parquet(origin: Origin, raw: bytes) -> Table:
+def read_parquet(origin: Origin, raw: bytes) -> InputTable:
     import pyarrow.parquet
 
     try:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from reportgen.plugins.installed import Plugin, installed, load, working
 from reportgen.readers.frames import read_frame
-from reportgen.readers.table import Origin, Table
+from reportgen.readers.table import InputTable, Origin
 
 _SHOWN_BYTES = 1 << 16
 
@@ -25,7 +25,7 @@ def _recognising(origin: Origin, raw: bytes) -> Plugin | None:
     return found[0] if found else None
 
 
-def read_with_plugin(origin: Origin, raw: bytes, named: str | None) -> Table | None:
+def read_with_plugin(origin: Origin, raw: bytes, named: str | None) -> InputTable | None:
     """Returns None unless a plug-in has the named format or, without one, recognises the file."""
     plugin = installed("reader").get(named) if named else _recognising(origin, raw)
     if plugin is None:

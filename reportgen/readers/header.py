@@ -28,7 +28,7 @@ def names_instances(cells: list[str]) -> bool:
 
 @dataclass(frozen=True)
 class Expected:
-    """The folded names by which a header may be recognised."""
+    """Holds the folded names by which a header may be recognised."""
 
     headers: frozenset[str] = frozenset(ROLES)
     algorithms: frozenset[str] = frozenset()

@@ -8,7 +8,7 @@ from typing import Any
 
 from reportgen.names import fold
 from reportgen.readers.content import Content
-from reportgen.readers.table import Origin, Table, cell_text, from_records
+from reportgen.readers.table import InputTable, Origin, cell_text, from_records
 from reportgen.spec.sources import BUDGET
 
 Numbered = tuple[int, Any]  # a value and its line
@@ -132,7 +132,7 @@ def recognises(content: Content) -> bool:
     return bool(re.match(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"', content.head))
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     origin = content.origin
     try:
         return from_records(origin, _points(content))

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.data.labels import Labels
 from reportgen.data.statuses import FAILURE_WORDS
 from reportgen.names import clean
-from reportgen.readers.table import Floats, Table
+from reportgen.readers.table import Floats, InputTable
 from reportgen.readers.units import size_of
 from reportgen.spec.fields import LARGEST_NUMBER
 from reportgen.stats.common import Array
@@ -69,7 +69,7 @@ def undecorated(text: str) -> tuple[str, str]:
     return match[1], match[2] or match[3] or ""
 
 
-def cell_units(table: Table, column: int) -> Labels | None:
+def cell_units(table: InputTable, column: int) -> Labels | None:
     """Returns the unit in each cell, or "" for none. It is None if no cell has one."""
     cells = table.columns[column]
     if isinstance(cells, Floats) or not re.search(r"[^\W\d_eE]", "".join(cells.names)):
@@ -84,12 +84,12 @@ def cell_units(table: Table, column: int) -> Labels | None:
     return units if any(units.names) else None
 
 
-def units_in(table: Table, column: int) -> list[str]:
+def units_in(table: InputTable, column: int) -> list[str]:
     units = cell_units(table, column)
     return list(filter(None, units.names)) if units else []
 
 
-def holds_amounts(table: Table, column: int) -> Array:
+def holds_amounts(table: InputTable, column: int) -> Array:
     """Marks the cells whose number depends on a unit, which 0 does not."""
     cells = table.columns[column]
     if isinstance(cells, Floats):
@@ -112,7 +112,7 @@ def failure_word(cell: str, is_time: bool = True) -> str | None:
     return word if word in FAILURE_WORDS else None
 
 
-def is_numeric(table: Table, column: int) -> bool:
+def is_numeric(table: InputTable, column: int) -> bool:
     """Asks only for most cells, so that a typing error cannot make results pass for text."""
     cells = table.columns[column]
     if isinstance(cells, Floats):
@@ -130,7 +130,10 @@ def is_numeric(table: Table, column: int) -> bool:
 
 @dataclass(frozen=True)
 class Numbers:
-    """NaN where a cell holds no number. `words` has those cells' text, unless it means missing."""
+    """Holds a column's numbers, with NaN where a cell holds none.
+
+    `words` has those cells' text, unless it means missing.
+    """
 
     values: Array
     words: Labels | None
@@ -138,7 +141,7 @@ class Numbers:
 
 @dataclass(frozen=True)
 class _Evidence:
-    """A cell that only one decimal mark explains, and one that both explain differently."""
+    """Holds a cell that only one decimal mark explains, and one that both explain differently."""
 
     only: dict[str, str]
     doubtful: str | None
@@ -176,7 +179,7 @@ def _holds_truths(cells: Labels | Floats) -> bool:
 class NumberReader:
     """Reads the numeric columns of one table. They settle each other's decimal mark."""
 
-    def __init__(self, table: Table, groups: list[list[int]], decimal: str | None) -> None:
+    def __init__(self, table: InputTable, groups: list[list[int]], decimal: str | None) -> None:
         """A group is the columns of one quantity, such as the algorithms of a wide file."""
         self.table, self.decimal = table, decimal
         columns = [column for group in groups for column in group]

@@ -35,7 +35,7 @@ from reportgen.readers.harnesses import (
 )
 from reportgen.readers.header import Expected
 from reportgen.readers.patterns import is_pattern
-from reportgen.readers.table import Origin, Table
+from reportgen.readers.table import InputTable, Origin
 from reportgen.spec.sources import FileOptions
 from reportgen.spec.text import to_utf8
 
@@ -51,7 +51,7 @@ class Priority(IntEnum):
 
 @dataclass(frozen=True)
 class Reader:
-    read: Callable[[Content], Table]
+    read: Callable[[Content], InputTable]
     recognises: Callable[[Content], bool] = lambda _: False
     priority: Priority = Priority.GENERAL
     extensions: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ def _starts(pattern: bytes) -> Callable[[Content], bool]:
     return lambda content: bool(re.match(pattern, content.data[: 1 << 16]))
 
 
-def _of_bytes(read: Callable[[Origin, bytes], Table]) -> Callable[[Content], Table]:
+def _of_bytes(read: Callable[[Origin, bytes], InputTable]) -> Callable[[Content], InputTable]:
     return lambda content: read(content.origin, content.data)
 
 
@@ -130,7 +130,7 @@ def _general_reader(content: Content) -> Reader:
     return by_name or _recognising(content, Priority.GENERAL) or READERS["csv"]
 
 
-def _fit(content: Content, table: Table) -> tuple[int, bool]:
+def _fit(content: Content, table: InputTable) -> tuple[int, bool]:
     """Counts the spec's headers that a table has, and says whether it has a measure."""
     options, headers = content.options, set(map(fold, table.headers))
     named = [*options.where, *(name for names in options.columns.values() for name in names)]
@@ -138,7 +138,7 @@ def _fit(content: Content, table: Table) -> tuple[int, bool]:
     return found, not headers.isdisjoint({*content.expected.measures, "value"})
 
 
-def _as_plain_table(content: Content) -> Table | None:
+def _as_plain_table(content: Content) -> InputTable | None:
     """Reads a file on trial, so that nothing is noted against its origin."""
     trial = replace(content, origin=Origin(content.origin.location, content.origin.name))
     with suppress(ReportgenError):
@@ -146,7 +146,7 @@ def _as_plain_table(content: Content) -> Table | None:
     return None
 
 
-def _read_harness(reader: Reader, content: Content) -> Table:
+def _read_harness(reader: Reader, content: Content) -> InputTable:
     """Gives way to a spec that names the file's own columns, and not those that we make of them."""
     options, origin = content.options, content.origin
     named = len(options.where) + sum(map(len, options.columns.values()))
@@ -165,7 +165,7 @@ def _read_harness(reader: Reader, content: Content) -> Table:
     return _general_reader(content).read(content)
 
 
-def read_table(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> Table:
+def read_table(origin: Origin, raw: bytes, options: FileOptions, expected: Expected) -> InputTable:
     content = Content(origin, raw, options, expected)
     named = READERS.get(options.format or "")
     # Whoever installs a plug-in wants it for the files that it recognises, so it is asked first.

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.data.labels import Labels
 from reportgen.readers.delimited import LARGE_BYTES
-from reportgen.readers.table import Floats, Origin, Table
+from reportgen.readers.table import Floats, InputTable, Origin
 from reportgen.spec.sources import FileOptions
 
 _LETTERS_OF_NUMBERS = re.compile(r"[\d.eE+,-]*")
@@ -33,7 +33,7 @@ class Sibling:
         self.earlier: dict[int, tuple[list[str], Labels]] = {}
 
     @classmethod
-    def of(cls, table: Table, raw: bytes, options: FileOptions) -> "Sibling | None":
+    def of(cls, table: InputTable, raw: bytes, options: FileOptions) -> "Sibling | None":
         """Returns one only if it would have read this file as the full reader has."""
         is_plain = not (table.harness or table.units or table.origin.guesses or options.decimal)
         if not (is_plain and table.header_line == 1 and len(table.headers) > 1):
@@ -48,7 +48,7 @@ class Sibling:
             self.earlier[column] = cells, Labels.of(cells)
         return self.earlier[column][1]
 
-    def read(self, origin: Origin, raw: bytes) -> Table | None:
+    def read(self, origin: Origin, raw: bytes) -> InputTable | None:
         """Returns None for a file that needs the full reader."""
         match = len(raw) <= LARGE_BYTES and self.layout.fullmatch(raw.replace(b"\r\n", b"\n"))
         if not match:
@@ -61,4 +61,4 @@ class Sibling:
         if not any(isinstance(column, Floats) for column in columns):
             return None
         lines = np.arange(2, 2 + len(cells) // width, dtype=np.int32)
-        return Table(origin, self.headers, columns, lines, point_is_decimal=True)
+        return InputTable(origin, self.headers, columns, lines, point_is_decimal=True)

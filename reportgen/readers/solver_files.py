@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from reportgen.data.runs import BEST_KNOWN, INFEASIBLE, STANDING
 from reportgen.readers.delimited import fit_rows
-from reportgen.readers.table import Origin, Row, Table, check_shape, from_rows
+from reportgen.readers.table import InputTable, Origin, Row, check_shape, from_rows
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|\S+)""", re.IGNORECASE)
 _ARFF_TOKEN = re.compile(r""" *'(?:[^'\\]|\\.)*'| *"(?:[^"\\]|\\.)*"|%.*|[,\t]|[^,\t%]+""")
@@ -30,7 +30,7 @@ def _lines(origin: Origin, content: bytes) -> Iterator[tuple[int, str]]:
             yield number, line.strip()
 
 
-def _table(origin: Origin, headers: list[str], rows: list[Row]) -> Table:
+def _table(origin: Origin, headers: list[str], rows: list[Row]) -> InputTable:
     rows = fit_rows(origin, rows, headers)
     return from_rows(
         origin, headers, rows, header_line=None, point_is_decimal=True, has_summaries=False
@@ -93,7 +93,7 @@ def _trace_records(headers: list[str], rows: list[Row]) -> Iterator[Row]:
         yield line, [record[header] for header in headers]
 
 
-def read_arff(origin: Origin, content: bytes) -> Table:
+def read_arff(origin: Origin, content: bytes) -> InputTable:
     # scipy.io.arff cannot read the STRING attributes that every ASlib scenario has.
     headers: list[str] = []
     rows: list[Row] | None = None
@@ -116,7 +116,7 @@ def read_arff(origin: Origin, content: bytes) -> Table:
     return _table(origin, headers, rows)
 
 
-def read_trace(origin: Origin, content: bytes) -> Table:
+def read_trace(origin: Origin, content: bytes) -> InputTable:
     definition, closed = "", False
     rows: list[Row] = []
     for number, line in _lines(origin, content):
@@ -149,7 +149,7 @@ def read_trace(origin: Origin, content: bytes) -> Table:
     return _table(origin, headers, list(_trace_records(headers, fit_rows(origin, rows, headers))))
 
 
-def read_solu(origin: Origin, content: bytes) -> Table:
+def read_solu(origin: Origin, content: bytes) -> InputTable:
     rows: list[Row] = []
     for number, line in _lines(origin, content):
         tag, *cells = line.split()

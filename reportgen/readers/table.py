@@ -24,7 +24,7 @@ class NoResults(ReportgenError):
 
 @dataclass(frozen=True)
 class Floats:
-    """A column that was read as numbers. `text` fetches its cells as they were written."""
+    """Holds a column that was read as numbers. `text` fetches its cells as they were written."""
 
     values: Array
     text: Callable[[], Labels]
@@ -35,7 +35,7 @@ class Floats:
 
 @dataclass
 class Origin:
-    """Where a table came from, and what was guessed in reading it."""
+    """Holds where a table came from, and what was guessed in reading it."""
 
     location: str  # for messages
     name: str  # for documents: never an absolute path
@@ -61,7 +61,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class Harness:
-    """What a benchmark harness's file says beyond its columns, which are named as roles."""
+    """Holds what a benchmark harness's file says beyond its columns, which are named as roles."""
 
     name: str
     algorithm: str | None = None  # as the file names it
@@ -77,6 +77,8 @@ class Harness:
     roles: dict[str, str] = field(default_factory=dict)
     # A role and the text that joins it, where one algorithm has files with several such texts.
     qualifier: tuple[str, str] | None = None
+    # By instance, how it was run. Where files differ in that, it joins their algorithms' names.
+    conditions: dict[str, str] = field(default_factory=dict)
 
     def unit_of(self, measure: str) -> str | None:
         """Returns the unit in which a measure is reported unless the spec gives another."""
@@ -86,7 +88,7 @@ class Harness:
 
 @dataclass(frozen=True)
 class Conversion:
-    """What turns a column's numbers into its measure's unit, row by row."""
+    """Holds what turns a column's numbers into its measure's unit, row by row."""
 
     factors: Array
     inverted: Array  # where a rate becomes a time, or the reverse
@@ -101,7 +103,7 @@ class Conversion:
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     origin: Origin
     headers: list[str]
     columns: list[Labels | Floats]
@@ -158,14 +160,14 @@ def check_shape(origin: Origin, rows: int, columns: int) -> None:
         raise origin.fault(None, message)
 
 
-def from_rows(origin: Origin, headers: list[str], rows: list[Row], **details: Any) -> Table:
+def from_rows(origin: Origin, headers: list[str], rows: list[Row], **details: Any) -> InputTable:
     """Makes a table of rows that are as long as the header."""
     check_shape(origin, len(rows), len(headers))
     columns: list[Labels | Floats] = [
         Labels.of([cells[index] for _, cells in rows]) for index in range(len(headers))
     ]
     lines = np.array([line for line, _ in rows], dtype=np.int32)
-    return Table(origin, list(map(clean, headers)), columns, lines, **details)
+    return InputTable(origin, list(map(clean, headers)), columns, lines, **details)
 
 
 def _column(cells: list[Any]) -> Labels | Floats:
@@ -178,7 +180,7 @@ def _column(cells: list[Any]) -> Labels | Floats:
 
 def from_records(
     origin: Origin, records: Iterable[tuple[int, dict[str, Any]]], **details: Any
-) -> Table:
+) -> InputTable:
     """Takes one record at a time, since records need many times the memory of columns."""
     cells: dict[str, list[Any]] = {}
     texts: dict[str, str] = {}  # so that a name is held once
@@ -200,4 +202,6 @@ def from_records(
     padded = (cells.pop(key) for key in headers)
     columns = [_column(column + [None] * (len(lines) - len(column))) for column in padded]
     headers = list(map(clean, headers))
-    return Table(origin, headers, columns, np.array(lines), None, point_is_decimal=True, **details)
+    return InputTable(
+        origin, headers, columns, np.array(lines), None, point_is_decimal=True, **details
+    )

@@ -16,8 +16,8 @@ from reportgen.readers.extents import refuse_second_table
 from reportgen.readers.files import too_large
 from reportgen.readers.header import find_layout, is_remark
 from reportgen.readers.numbers import UNCALCULATED, is_number
-from reportgen.readers.table import Origin, Row, Table, cell_text, from_rows
-from reportgen.readers.xlsx_cells import column_number, find_oddities
+from reportgen.readers.table import InputTable, Origin, Row, cell_text, from_rows
+from reportgen.readers.xlsx_cells import column_number, read_cell_details
 
 _HEADER_LINES = 1000  # that `header_row` can name
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
@@ -118,7 +118,7 @@ def _sheets(origin: Origin, raw: bytes) -> tuple[dict[str, list[Row]], set[str]]
     return sheets, hidden
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     origin, raw, options, expected = content.origin, content.data, content.options, content.expected
     sheets, hidden = _sheets(origin, raw)
     names = list(sheets)
@@ -148,12 +148,12 @@ def read(content: Content) -> Table:
             origin.guess(f"Read the sheet {chosen[0]!r}.")
     rows = sheets[chosen[0]]
     with _readable(origin):
-        odd = find_oddities(raw, chosen[0])
+        details = read_cell_details(raw, chosen[0])
     by_line = dict(rows)
-    for (line, column), word in odd.words.items():
+    for (line, column), word in details.words.items():
         if column < len(by_line.get(line, ())):
             by_line[line][column] = word
-    if UNCALCULATED in odd.words.values():
+    if UNCALCULATED in details.words.values():
         origin.warn(
             "Some formulas were saved without values. Open the workbook, and save it again."
         )
@@ -167,5 +167,5 @@ def read(content: Content) -> Table:
         point_is_decimal=True,
         header_line=layout.header_line,
         units=layout.units,
-        percent_columns=frozenset(odd.percent_columns),
+        percent_columns=frozenset(details.percent_columns),
     )

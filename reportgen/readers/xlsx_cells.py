@@ -13,7 +13,7 @@ _BUILT_IN_PERCENT = {"9", "10"}
 
 
 @dataclass
-class Oddities:
+class CellDetails:
     words: dict[tuple[int, int], str] = field(default_factory=dict)  # by line and column
     percent_columns: set[int] = field(default_factory=set)
 
@@ -53,8 +53,8 @@ def _sheet_content(archive: zipfile.ZipFile, name: str) -> bytes:
     return archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
 
 
-def find_oddities(raw: bytes, sheet: str) -> Oddities:
-    found = Oddities()
+def read_cell_details(raw: bytes, sheet: str) -> CellDetails:
+    found = CellDetails()
     if not zipfile.is_zipfile(io.BytesIO(raw)):
         return found
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:

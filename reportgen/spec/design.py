@@ -11,7 +11,7 @@ _Names = Annotated[list[Name], BeforeValidator(as_list, json_schema_input_type=l
 
 
 class TraceOptions(Model):
-    """How to read runs that were recorded along a budget."""
+    """These options say how to read runs that were recorded along a budget."""
 
     until: Annotated[float, Field(gt=0, lt=LARGEST_NUMBER)] | None = None
     """The budget that every run had. Later rows are left out."""
@@ -30,7 +30,7 @@ class TraceOptions(Model):
 
 
 class Builds(Model):
-    """What the team knows about its builds. Gates and histories honour it alike."""
+    """This is what the team knows about its builds. Gates and histories honour it alike."""
 
     accepted: _Names = []
     """The builds whose changes are meant."""

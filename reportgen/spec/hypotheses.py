@@ -9,7 +9,7 @@ from reportgen.spec.markers import AlgorithmName, DatasetName, MeasureName, Refe
 
 
 class Design(Model):
-    """The parameters of a binomial test."""
+    """These are the parameters of a binomial test."""
 
     p0: Share
     """The share of instances that is claimed."""

@@ -117,7 +117,7 @@ class FileOptions(Model):
 
 
 class ResultFile(FileOptions):
-    """A result file, or several that one pattern matches."""
+    """An entry names a result file, or several that one pattern matches."""
 
     repeats: Literal["error", "runs"] = "error"
     """What several rows for one instance and algorithm are, without a column `run`."""
@@ -134,7 +134,7 @@ class ResultFile(FileOptions):
 
 
 class InstanceFacts(FileOptions):
-    """Sizes, classes and optima of instances."""
+    """A file gives the sizes, classes and optima of instances."""
 
     name: Name | None = None
     """A pattern that reads `{size}`, `{class}`, `{optimum}` or `{cluster}` from a name."""

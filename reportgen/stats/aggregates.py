@@ -22,7 +22,7 @@ _FEWEST_AT_ONCE = 8  # resamples
 
 @dataclass(frozen=True)
 class Sample:
-    """One algorithm's runs, sorted by instance and then by score. Every instance has some."""
+    """Holds one algorithm's runs, sorted by instance and then by score. Every instance has some."""
 
     instance: Array
     scores: Array
@@ -42,7 +42,7 @@ class Sample:
 
     @cached_property
     def weights(self) -> Array:
-        """The column of weights of the runs as they were observed."""
+        """Gives the column of weights of the runs as they were observed."""
         return 1 / self.counts[self.instance, None]
 
     @cached_property
@@ -51,7 +51,7 @@ class Sample:
 
     @cached_property
     def _trimmed(self) -> float:
-        """The weight cut from each end: whole runs where all weigh the same, as in SciPy."""
+        """Gives the weight cut from each end: whole runs where all weigh the same, as in SciPy."""
         if np.ptp(self.counts):
             return len(self.counts) / 4
         return len(self.scores) // 4 / self.counts[0]
@@ -61,7 +61,7 @@ class Sample:
         return TIE_TOLERANCE * np.maximum.reduceat(np.abs(self.scores), self.starts)[:, None]
 
     def _middle(self, weights: Array) -> Array:
-        """What trimming leaves of each weight, in the order of the scores."""
+        """Gives what trimming leaves of each weight, in the order of the scores."""
         ends = np.cumsum(weights[self._order], axis=0)
         ends = ends.clip(self._trimmed, len(self.counts) - self._trimmed)
         middle = np.diff(ends, axis=0, prepend=self._trimmed)
@@ -79,7 +79,7 @@ class Sample:
         return np.where(np.abs(means) <= self._rounding_errors, 0, means)
 
     def share_above(self, bounds: Array) -> Array:
-        """The share of the runs above each bound, with every instance weighing the same."""
+        """Gives the share of the runs above each bound, with every instance weighing the same."""
         tails = np.append(np.cumsum(self.weights[self._order, 0][::-1])[::-1], 0)
         return tails[np.searchsorted(self.scores[self._order], bounds, "right")] / len(self.counts)
 
@@ -91,7 +91,7 @@ class Sample:
         return drawn / (self.counts - 1)[self.instance, None]
 
     def degrees_of_freedom(self) -> float:
-        """Satterthwaite's, of the variance of the IQM, which is that of the winsorised scores."""
+        """Gives Satterthwaite's value for the IQM, from the variance of winsorised scores."""
         middle = self.scores[self._order][self._middle(self.weights)[:, 0] > 0]
         clipped = Sample(self.instance, self.scores.clip(middle[0], middle[-1]))
         deviations = clipped.scores - clipped.means(self.weights)[self.instance, 0]
@@ -103,7 +103,7 @@ class Sample:
 
 
 def _tally(picks: Array, size: int) -> Array:
-    """How often each row of picks holds each index, as a column."""
+    """Gives how often each row of picks holds each index, as a column."""
     count = len(picks)
     cells = picks * count + np.arange(count)[:, None]
     return np.bincount(cells.ravel(), minlength=size * count).reshape(size, count)
@@ -111,7 +111,7 @@ def _tally(picks: Array, size: int) -> Array:
 
 @dataclass(frozen=True)
 class _Duel:
-    """For each run of a, where the runs of b that it beats or ties on its instance end."""
+    """Holds for each run of a, where the runs of b that it beats or ties on its instance end."""
 
     a: Sample
     b: Sample
@@ -126,7 +126,9 @@ class _Duel:
         return cls(a, b, np.searchsorted(theirs, mine), np.searchsorted(theirs, mine, "right"))
 
     def chances(self, sums: Array) -> Array:
-        """That each run of a beats a run of b, from the running sums of b's weights."""
+        """Gives the chance that each run of a beats a run of b, from the running sums of b's
+        weights.
+        """
         return (sums[self.beaten] + sums[self.matched]) / 2 - self.a.instance[:, None]
 
 
@@ -143,7 +145,7 @@ def _running_sums(weights: Array) -> Array:
 
 @dataclass(frozen=True)
 class Aggregates:
-    """A row for each algorithm or pair, and a column for each resample."""
+    """Holds a row for each algorithm or pair, and a column for each resample."""
 
     iqm: Array
     mean: Array
@@ -166,7 +168,7 @@ class Aggregates:
 
 
 class Field:
-    """The algorithms' samples on the same instances, and the pairs of them to compare."""
+    """Holds the algorithms' samples on the same instances, and the pairs of them to compare."""
 
     def __init__(self, samples: Sequence[Sample], pairs: Sequence[tuple[int, int]] = ()) -> None:
         self.samples, self.pairs, self.n = samples, pairs, len(samples[0].counts)
@@ -189,7 +191,7 @@ class Field:
 
     @cached_property
     def _by_instance(self) -> tuple[Array, Array]:
-        """Each algorithm's means, and each pair's probabilities of improvement."""
+        """Gives each algorithm's means, and each pair's probabilities of improvement."""
         chances = [
             np.bincount(a.instance, (a.weights * duel.chances(_running_sums(b.weights)))[:, 0])
             for duel in self._duels
@@ -230,7 +232,7 @@ class Field:
         return Aggregates.joined(parts)
 
     def p_values(self, what: Resampled, observed: Array, drawn: Array) -> Array:
-        """Of each pair's difference in IQM over its bootstrap standard error; NaN without one.
+        """Tests each pair's difference in IQM against its bootstrap standard error, if it has one.
 
         Percentiles would reject too often with few runs, and cannot resolve the tail that
         Bonferroni's correction asks for among many pairs.
@@ -251,7 +253,7 @@ class Field:
 
 
 def percentile_intervals(drawn: Array, alpha: float) -> Array:
-    """A row of two ends for each row of resamples."""
+    """Gives a row of two ends for each row of resamples."""
     return np.quantile(drawn, [alpha / 2, 1 - alpha / 2], axis=-1).T
 
 

@@ -39,20 +39,23 @@ class BinomialTest:
 
 
 def at_least(x: Any, n: Any, p: float) -> Array:
-    """P(X ≥ x)."""
+    """Gives P(X ≥ x)."""
     inside = np.clip(x, 1, n)
     return np.where(x <= 0, 1.0, np.where(x > n, 0.0, special.betainc(inside, n - inside + 1, p)))
 
 
 def at_most(x: Any, n: Any, p: float) -> Array:
-    """P(X ≤ x)."""
+    """Gives P(X ≤ x)."""
     return at_least(n - x, n, 1 - p)
 
 
 def p_values(
     x: Any, n: int, p0: float, case: int, undetermined: int = 0
 ) -> tuple[Array, Array | None]:
-    """The p-values that would refute and establish the claim. An open outcome helps neither."""
+    """Gives the p-values that would refute and establish the claim.
+
+    An open outcome helps neither.
+    """
     low, high = at_most(x + undetermined, n, p0), at_least(x, n, p0)
     if case == 3:
         return np.minimum(1, 2 * np.minimum(low, high)), None
@@ -94,12 +97,12 @@ def binomial_test(
 
 
 def relative_excess(value: Array, reference: Array) -> Array:
-    """(value − reference)/|reference| of losses, where +∞ stands for a run without a value."""
+    """Gives (value − reference)/|reference| of losses, where +∞ is a run without a value."""
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         excess = (value - reference) / np.abs(reference)
     return np.where(tied(value, reference), 0.0, np.where(np.isinf(reference), -np.inf, excess))
 
 
 def reaches(gamma: Array, gamma0: float) -> Array:
-    """γ ≥ γ0, absorbing rounding: 3 against 3.3 meets 0.1."""
+    """Tells whether γ ≥ γ0, and absorbs rounding: 3 against 3.3 meets 0.1."""
     return gamma >= gamma0 - (TIE_TOLERANCE * (1 + abs(gamma0)) if gamma0 else 0)

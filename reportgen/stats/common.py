@@ -26,17 +26,17 @@ def tied(a: Any, b: Any) -> Array:
 
 
 def rejects(p_value: Any, alpha: float) -> Any:
-    """p ≤ α, where an exact p-value that equals α may be off in its last bit."""
+    """Tells whether p ≤ α, where an exact p-value that equals α may be off in its last bit."""
     return p_value <= alpha * (1 + TIE_TOLERANCE)
 
 
 def is_noise(spread: float, values: Array) -> bool:
-    """Whether a standard deviation is no more than the rounding error of these values."""
+    """Tells whether a standard deviation is no more than the rounding error of these values."""
     return bool(spread <= 1e-14 * np.nanmax(np.abs(values), initial=0))
 
 
 def fits_exactly(spread: float, values: Array) -> bool:
-    """Whether a residual standard deviation is only rounding error. Rows are instances.
+    """Tells whether a residual standard deviation is only rounding error. Rows are instances.
 
     Refuses where it merely looks so beside a huge tie, such as a solver's 1e20 for "none".
     """
@@ -69,7 +69,7 @@ def holm(p_values: Any) -> Array:
 
 
 def rank_bounds(values: Array, scale: Any = None) -> tuple[Array, Array]:
-    """The first and last place of each value's tie group along the last axis, counted from 1.
+    """Gives the first and last place of each value's tie group along the last axis, counted from 1.
 
     `scale` is the size of the numbers that the values were computed from, if they are differences.
     """
@@ -99,7 +99,7 @@ def midranks(values: Array, scale: Any = None) -> tuple[Array, float]:
 
 
 def standard_deviation(values: Array) -> float:
-    """Also of values such as 1e-200, whose squares are 0."""
+    """Works also for values such as 1e-200, whose squares are 0."""
     exponent = np.frexp(np.abs(values).max())[1]
     return float(np.ldexp(np.ldexp(values, -exponent).std(ddof=1), exponent))
 
@@ -143,7 +143,7 @@ def paired_t(a: Array, b: Array) -> PairedT | None:
 
 
 def row_medians(values: Array) -> Array:
-    """Passing over NaN; unlike NumPy's, without a warning for a row that has nothing else."""
+    """Passes over NaN and, unlike NumPy, does not warn of a row that has nothing else."""
     ordered, counts = np.sort(values, axis=1), np.sum(~np.isnan(values), axis=1)
     rows = np.arange(len(values))
     return (ordered[rows, np.maximum(counts - 1, 0) // 2] + ordered[rows, counts // 2]) / 2

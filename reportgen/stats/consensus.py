@@ -58,7 +58,10 @@ def _belongs(x: Array, family: Family) -> bool:
 
 
 class _Program:
-    """One binary variable for each ordered pair. Triples enter only once they are violated."""
+    """Holds one binary variable for each ordered pair.
+
+    Triples enter only once they are violated.
+    """
 
     def __init__(self, k: int, family: Family, effort: Effort) -> None:
         self.k, self.family, self.effort, self.work = k, family, effort, 0
@@ -67,7 +70,7 @@ class _Program:
             self.triples = np.array(list(permutations(range(k), 3)), dtype=int).reshape(-1, 3)
 
     def solve(self, cost: Array, conditions: list[tuple[Array, float]]) -> Array | None:
-        """The cheapest relation with Σ row·x ≤ bound for each condition, if there is one."""
+        """Gives the cheapest relation with Σ row·x ≤ bound for each condition, if there is one."""
         while True:
             self.work += cost.size + len(self.triples)
             if self.work > self.effort.total:
@@ -108,7 +111,7 @@ class _Program:
 
 
 def _local_search(cost: Array, family: Family) -> Array:
-    """A good order, by moving one element at a time from the order of the scores."""
+    """Gives a good order, by moving one element at a time from the order of the scores."""
     levels = np.argsort(np.argsort(cost.sum(axis=1) - cost.sum(axis=0), kind="stable"))
     improved = True
     while improved:
@@ -179,6 +182,6 @@ def kemeny_median(
 
 
 def borda_ranks(relations: Array, weights: Array) -> Array:
-    """The weighted mean of each element's rank, in which an undecided pair counts a half."""
+    """Gives the weighted mean of each element's rank, in which an undecided pair counts a half."""
     lead = relations.sum(axis=2) - relations.sum(axis=1)
     return np.average((relations.shape[1] + 1 - lead) / 2, axis=0, weights=weights)

@@ -34,7 +34,7 @@ class Description:
 
 
 def describe(values: Array, alpha: float) -> Description:
-    """Of at least two values."""
+    """Describes at least two values."""
     sd = standard_deviation(values)
     return Description(
         n=len(values),
@@ -48,7 +48,7 @@ def describe(values: Array, alpha: float) -> Description:
 
 
 def simple_orders(rows: list[Description], sign: int) -> dict[str, tuple[Array, Array]]:
-    """For each criterion, its relation and the losses to sort by."""
+    """Gives, for each criterion, its relation and the losses to sort by."""
     means = sign * np.array([row.mean for row in rows])
     losses = {
         "mean": means,
@@ -61,7 +61,7 @@ def simple_orders(rows: list[Description], sign: int) -> dict[str, tuple[Array, 
 
 
 def place_counts(losses: Array) -> Array:
-    """How often each algorithm takes each place; tied algorithms share their places equally."""
+    """Counts how often each algorithm takes each place; tied ones share theirs equally."""
     first, last = rank_bounds(losses)
     k, share = losses.shape[1], 1 / (last - first + 1)
     steps = [

@@ -37,7 +37,7 @@ class DomainFit:
 
 
 class _Strata:
-    """In order: each data set's contrasts, each one's level, the instances, the residual."""
+    """Holds in turn each data set's contrasts, their levels, the instances and the residual."""
 
     def __init__(self, blocks: list[Array]) -> None:
         self.n = n = np.array([len(block) for block in blocks], dtype=float)
@@ -62,7 +62,7 @@ class _Strata:
         )
 
     def weights(self, components: Array) -> tuple[Array, Array]:
-        """Each data set's share in the mean profile and in the mean level."""
+        """Gives each data set's share in the mean profile and in the mean level."""
         profile, level = np.split(1 / (self.loadings[:-2] @ components), 2)
         return profile / profile.sum(), level / level.sum()
 
@@ -79,7 +79,7 @@ class _Strata:
         return np.concatenate(squares), np.concatenate(df)
 
     def gradient(self, components: Array) -> Array:
-        """Of the REML deviance."""
+        """Gives the gradient of the REML deviance."""
         squares, df = self.squares(components)
         variances = self.loadings @ components
         return (df / variances - squares / variances**2) @ self.loadings
@@ -89,7 +89,7 @@ class _Strata:
 
 
 def _estimate(strata: _Strata) -> Array:
-    """Damped Fisher scoring, with the components kept at or above zero."""
+    """Runs damped Fisher scoring, with the components kept at or above zero."""
     from scipy.optimize import nnls
 
     residual = strata.within_squares[1] / strata.within_df[1]
@@ -116,7 +116,7 @@ def _satterthwaite(strata: _Strata, components: Array) -> float:
 
 
 def _boundary_df(shares: Array, k: int) -> float:
-    """(D − 1)(K − 1), where data sets with unequal shares in the means count as fewer (Kish).
+    """Gives (D − 1)(K − 1), where data sets with unequal shares in the means count as fewer (Kish).
 
     With the interaction's variance estimated at zero, Satterthwaite would borrow the residual's
     degrees of freedom, and one large data set would speak for the whole domain.
@@ -125,7 +125,7 @@ def _boundary_df(shares: Array, k: int) -> float:
 
 
 def fit_domain(blocks: list[Array]) -> DomainFit:
-    """One complete matrix of instances × algorithms for each data set."""
+    """Takes one complete matrix of instances × algorithms for each data set."""
     strata = _Strata(blocks)
     d, k = strata.cells.shape
     residual = strata.within_squares[1] / strata.within_df[1]

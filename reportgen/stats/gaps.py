@@ -6,7 +6,10 @@ from reportgen.stats.common import Array, tied
 
 
 def gaps_to(losses: Array, reference: Array, is_absolute: Array) -> Array:
-    """Relative to the reference's size unless `is_absolute`. Both are turned so less is better."""
+    """Gives gaps relative to the reference's size, unless `is_absolute`.
+
+    Both are turned so less is better.
+    """
     with np.errstate(invalid="ignore", over="ignore"):
         distance = np.where(tied(losses, reference), 0.0, losses - reference)
         return distance / np.where(is_absolute, 1, np.abs(reference))

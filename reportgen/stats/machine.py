@@ -20,14 +20,17 @@ class MachineNoise:
 
 
 def spread_of_steps(steps: Array) -> tuple[float, float]:
-    """The deviation of levels, and its degrees of freedom, from their successive differences."""
+    """Gives the levels' deviation and its degrees of freedom, from successive differences."""
     usual = steps[np.abs(steps) <= _FAR * np.median(np.abs(steps)) / _NORMAL_MAD]
     # Neighbouring differences share a level, so three count as two.
     return float(np.sqrt(np.mean(usual**2) / 2)), 2 * len(usual) / 3
 
 
 def estimate_noise(values: Array) -> MachineNoise | None:
-    """From instances × builds, on the scale of the comparison. None with too few builds."""
+    """Estimates it from instances × builds, on the scale of the comparison.
+
+    None with too few builds.
+    """
     changes = np.diff(values, axis=1)
     changes = changes[:, np.sum(~np.isnan(changes), axis=0) > 1]
     if changes.shape[1] < LEAST_BUILDS - 1:
@@ -42,7 +45,7 @@ def estimate_noise(values: Array) -> MachineNoise | None:
 def widened_interval(
     changes: Array, alpha: float, noise: MachineNoise, builds: int
 ) -> Interval | None:
-    """The t interval of the mean, for a baseline that is the median of so many builds."""
+    """Gives the t interval of the mean, for a baseline that is the median of so many builds."""
     n = len(changes)
     if n < 2:
         return None

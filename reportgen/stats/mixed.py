@@ -26,7 +26,8 @@ class MixedFit:
 
 
 class _Blocks:
-    """The likelihood of an incomplete design, from sums over the instances of each block size.
+    """Holds the likelihood of an incomplete design, from sums over the instances of each block
+    size.
 
     Coefficients are an intercept and orthonormal contrasts. Only block totals bear on the
     intercept, so keeping it apart keeps the system well conditioned when instances differ vastly.
@@ -48,12 +49,12 @@ class _Blocks:
         self.products = np.array([part.T @ part for part in parts])
 
     def _inflation(self, t: float) -> Array:
-        """1 + mλ for block size m and variance ratio λ, where t = log(1 + λ max m)."""
+        """Gives 1 + mλ for block size m and variance ratio λ, where t = log(1 + λ max m)."""
         share = self.sizes / self.sizes[-1]
         return 1 - share + share * np.exp(t)
 
     def solve(self, t: float) -> tuple[Array, Array, float]:
-        """Coefficients, their covariance over σ², and the weighted residual sum of squares."""
+        """Gives coefficients, their covariance over σ², and the weighted residual squares."""
         between = np.tensordot(1 / (self.sizes * self._inflation(t)), self.products, 1)
         covariance = np.linalg.inv(self.within + between[:-1, :-1])
         coefficients = covariance @ between[:-1, -1]
@@ -77,7 +78,7 @@ class _Blocks:
         return float(self.counts @ (self.sizes / inflation) - traced - explained)
 
     def optimum(self) -> float | None:
-        """The best t, or None at the singular bound, or where only rounding picks one."""
+        """Gives the best t, or None at the singular bound, or where only rounding picks one."""
         from scipy.optimize import brentq
 
         grid = np.arange(-14.0, 76.0, 1.0)
@@ -121,7 +122,7 @@ def _pair_errors(covariance: Array) -> Array:
 def _recover_between_blocks(
     centred: Array, means: Array, within: Array, residuals: Array
 ) -> MixedFit | None:
-    """The REML fit of an incomplete design, given the fit with fixed instance effects."""
+    """Gives the REML fit of an incomplete design, given the fit with fixed instance effects."""
     blocks = _Blocks(centred, within, float(np.nansum(residuals**2)))
     t = blocks.optimum()
     if t is None:

@@ -91,7 +91,7 @@ def _pearson(successes: Array, sizes: Array) -> tuple[float, float, float]:
 
 
 def class_effect(values: list[Array], successes: list[Array], alpha: float) -> ClassEffect:
-    """One array for each class. Infinite values count in the successes only."""
+    """Takes one array for each class. Infinite values count in the successes only."""
     groups = [finite for group in values if len(finite := group[np.isfinite(group)])]
     f = p_value = welch_f = welch_p = h = kruskal_p = eta_squared = df = None
     if len(groups) > 1 and _varies(np.concatenate(groups)):

@@ -9,7 +9,7 @@ from reportgen.stats.tukey import differences
 
 
 def relation(k: int, first_better: Array, second_better: Array) -> Array:
-    """The relation of verdicts given for each pair a < b."""
+    """Gives the relation of verdicts given for each pair a < b."""
     a, b = np.triu_indices(k, 1)
     beats = np.zeros((k, k), dtype=bool)
     beats[a, b], beats[b, a] = first_better, second_better
@@ -30,7 +30,7 @@ def best_first(losses: Array) -> list[int]:
 
 
 def tiers(beats: Array, losses: Array) -> list[list[int]]:
-    """Sorted by loss, and cut only where all on the left beat all on the right."""
+    """Sorts by loss, and cuts only where all on the left beat all on the right."""
     places = rank_bounds(losses)[0]
     order = np.lexsort((ranks(beats), places)).tolist()
     cuts = [at for at in range(1, len(order)) if beats[np.ix_(order[:at], order[at:])].all()]
@@ -44,7 +44,7 @@ def strictly_less(upper: Array, lower: Array) -> Array:
 
 
 def groups(beats: Array, order: list[int]) -> list[list[int]]:
-    """Maximal sets without a significant pair that cover all other pairs (Piepho 2004).
+    """Gives maximal sets without a significant pair that cover all other pairs (Piepho 2004).
 
     Two algorithms share a group exactly when they do not differ significantly.
     """
@@ -78,12 +78,12 @@ def is_transitive(beats: Array) -> bool:
 
 
 def covering(beats: Array) -> Array:
-    """The edges of the Hasse diagram: those that no path of two implies."""
+    """Gives the edges of the Hasse diagram: those that no path of two implies."""
     return beats & ~(beats @ beats)
 
 
 def depths(beats: Array) -> Array:
-    """The length of the longest chain above each element of a transitive relation."""
+    """Gives the length of the longest chain above each element of a transitive relation."""
     depth = np.zeros(len(beats), dtype=int)
     for element in np.argsort(beats.sum(axis=0), kind="stable"):
         depth[element] = depth[beats[:, element]].max(initial=-1) + 1
@@ -91,7 +91,7 @@ def depths(beats: Array) -> Array:
 
 
 def kendall_tau(reference: Array, others: Array) -> Array:
-    """τ-b between one ranking and each row of others; NaN where either is all ties."""
+    """Gives τ-b between one ranking and each row of others; NaN where either is all ties."""
     signs, other_signs = np.sign(differences(reference)), np.sign(differences(others))
     untied = np.count_nonzero(signs) * np.count_nonzero(other_signs, axis=-1)
     with np.errstate(invalid="ignore"):
@@ -99,7 +99,7 @@ def kendall_tau(reference: Array, others: Array) -> Array:
 
 
 def spanned(beats: Array, losses: Array) -> Array:
-    """The significant pairs that lie within the span of one group's losses."""
+    """Gives the significant pairs that lie within the span of one group's losses."""
     within = np.zeros_like(beats)
     for group in groups(beats, best_first(losses)):
         inside = (losses >= losses[group].min()) & (losses <= losses[group].max())

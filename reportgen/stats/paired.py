@@ -15,7 +15,7 @@ _MOST_WINS_WITHOUT_A_LEAD = 0.6  # of the untied instances
 
 @dataclass(frozen=True)
 class Differences:
-    """A row for each pair (a, b), and a column for each instance."""
+    """Holds a row for each pair (a, b), and a column for each instance."""
 
     signed: Array  # below 0 where a is better, ±∞ where only one failed, NaN where one is missing
     measured: Array  # a − b on the scale; NaN where either has no value
@@ -23,7 +23,7 @@ class Differences:
     sign: int = 1  # turns `measured` into a difference of losses
 
     def averaged(self, starts: Array) -> Self:
-        """A column for each stretch of instances. Who alone failed more often loses it."""
+        """Gives a column for each stretch of instances. Who alone failed more often loses it."""
 
         def mean(values: Array) -> Array:
             known = np.isfinite(values)
@@ -68,7 +68,7 @@ class ScaledValues:
 
 @dataclass(frozen=True)
 class PairedTests:
-    """An entry for each pair. NaN stands for what too few values leave undefined."""
+    """Holds an entry for each pair. NaN stands for what too few values leave undefined."""
 
     wins: Array
     ties: Array
@@ -103,7 +103,7 @@ def _t_test(mean: Array, error: Array, df: Array) -> Array:
 
 
 def _clustered_errors(values: Array, clusters: Array) -> tuple[Array, Array]:
-    """Each row's cluster-robust standard error of the mean, and its degrees of freedom."""
+    """Gives each row's cluster-robust standard error of the mean, and its degrees of freedom."""
     from statsmodels.regression.linear_model import OLS
 
     errors, df = np.full(len(values), np.nan), np.zeros(len(values))
@@ -118,7 +118,9 @@ def _clustered_errors(values: Array, clusters: Array) -> tuple[Array, Array]:
 
 
 def _cluster_signs(signed: Array, clusters: Array) -> Array:
-    """The exact p-value where all clusters differ alike, so that there is no error to test by."""
+    """Gives the exact p-value where all clusters differ alike, so that there is no error to test
+    by.
+    """
     counts = [len(np.unique(clusters[np.isfinite(row) & (row != 0)])) for row in signed]
     return np.minimum(1, 2.0 ** (1 - np.array(counts)))
 
@@ -172,7 +174,7 @@ def paired_tests(
 
 
 def carrying_group(signed: Array, groups: Array, alpha: float) -> int | None:
-    """The group without which a's lead is gone. `signed` is below 0 where a is better."""
+    """Gives the group without which a's lead is gone. `signed` is below 0 where a is better."""
     known = ~np.isnan(signed) & (groups >= 0)
     largest = np.abs(signed[np.isfinite(signed)]).max(initial=0) or 1
     values, groups = (

@@ -28,7 +28,7 @@ class Posterior:
 
 @dataclass(frozen=True)
 class _Tail:
-    """For each sorted difference, how many others sum with it to less than a bound."""
+    """Holds for each sorted difference, how many others sum with it to less than a bound."""
 
     below: Array
     up_to: Array | None  # with those on the bound, if there are any
@@ -45,7 +45,7 @@ class _Tail:
         return cls(below[:-1], on_bound, below[-1], up_to[-1], (1 + np.sign(bound)) / 2)
 
     def mass(self, weights: Array, sums: Array, prior: Array) -> Array:
-        """Σ wᵢwⱼ over the pairs below the bound, and half of it over those on the bound."""
+        """Gives Σ wᵢwⱼ over the pairs below the bound, and half of it over those on the bound."""
         mass = np.einsum("is,is->s", weights, sums[self.below])
         if self.up_to is not None:
             mass = (mass + np.einsum("is,is->s", weights, sums[self.up_to])) / 2
@@ -53,7 +53,10 @@ class _Tail:
         return mass + prior * (with_prior + self.prior_with_itself * prior)
 
     def by_blocks(self, edges: Array) -> Array:
-        """For each two blocks, the share of their pairs below the bound. The prior's comes last."""
+        """Gives, for each two blocks, the share of their pairs below the bound.
+
+        The prior's comes last.
+        """
         sizes = np.diff(edges)
         up_to = self.below if self.up_to is None else self.up_to
         ends = np.column_stack(
@@ -88,7 +91,7 @@ def _prepared(differences: Array, rope: float) -> _Pair:
 
 
 def _weights(n: int, samples: int, seed: int) -> Iterator[tuple[Array, Array, Array]]:
-    """Dirichlet weights as columns, their running sums from 0, and the prior's weights."""
+    """Gives Dirichlet weights as columns, their running sums from 0, and the prior's weights."""
     random = np.random.RandomState(seed % 2**32)  # its stream never changes between releases
     step = max(16, _CELLS_AT_ONCE // n)
     for start in range(0, samples, step):
@@ -109,7 +112,7 @@ def _single_masses(pairs: list[_Pair], samples: int, seed: int) -> Iterator[Arra
 
 
 def _block_masses(pair: _Pair, samples: int, seed: int) -> Iterator[Array]:
-    """The same for one pair, with a weight for every block of neighbouring differences.
+    """Gives one pair's masses, with a weight for every block of neighbouring differences.
 
     A sum of Dirichlet weights is one itself, so this is exact where each block holds one value.
     Otherwise it loses only the variation within the blocks.
@@ -148,7 +151,7 @@ def _posteriors(pairs: list[_Pair], batches: Iterator[Array], samples: int) -> l
 
 
 def signed_rank(pairs: Sequence[Array], rope: float, samples: int, seed: int) -> list[Posterior]:
-    """For each array of differences, in which ±∞ is a failure of one side.
+    """Gives a posterior for each array of differences, in which ±∞ is a failure of one side.
 
     The weights are exchangeable, so they can go to the sorted differences. One running sum then
     serves all pairs, and a sample costs n steps instead of n². Very many are weighed in blocks.
@@ -169,7 +172,7 @@ def signed_rank(pairs: Sequence[Array], rope: float, samples: int, seed: int) ->
 
 
 def correlated_t(differences: Array, rope: float, test_share: float) -> Posterior:
-    """The posterior of the mean difference over overlapping samples of one data set."""
+    """Gives the posterior of the mean difference over overlapping samples of one data set."""
     n, mean = len(differences), float(differences.mean())
     spread = standard_deviation(differences)
     scale = spread * (1 / n + test_share / (1 - test_share)) ** 0.5

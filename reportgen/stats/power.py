@@ -37,7 +37,7 @@ class SampleSize:
 
 
 def _lower_critical(n: Array, p0: float, tail: float) -> Array:
-    """The largest r with P(X ≤ r) ≤ tail, or −1; a Cornish–Fisher guess, then exact steps."""
+    """Gives the largest r with P(X ≤ r) ≤ tail, or −1; a Cornish–Fisher guess, then exact steps."""
     z = special.ndtri(tail)
     guess = n * p0 + z * np.sqrt(n * p0 * (1 - p0)) + (z * z - 1) * (1 - 2 * p0) / 6 - 0.5
     r = np.clip(np.floor(guess), -1, n).astype(np.int64)
@@ -113,7 +113,7 @@ def sample_size(p0: float, p1: float, case: int, alpha: float, beta: float) -> S
 def detectable(
     n: int, p0: float, case: int, alpha: float, beta: float
 ) -> tuple[float | None, float | None]:
-    """The nearest shares below and above p0 that n instances detect with power 1 − β."""
+    """Gives the nearest shares below and above p0 that n instances detect with power 1 − β."""
     low, high = region(n, p0, case, alpha)
 
     def bisect(far: float) -> float:

@@ -16,7 +16,7 @@ def _differs_from_next(*columns: Array) -> Array:
 
 @dataclass(frozen=True)
 class Steps:
-    """Several functions, with a row for each step, sorted by function and then by budget.
+    """Holds several functions, with a row for each step, sorted by function and then by budget.
 
     A function has no value before its first step, and keeps that of its last.
     """

@@ -27,7 +27,7 @@ _BATCH = 200_000  # values
 
 @dataclass(frozen=True)
 class _Spell:
-    """Consecutive values that differ from the others of their stretch."""
+    """Holds consecutive values that differ from the others of their stretch."""
 
     start: int
     stop: int

@@ -38,7 +38,7 @@ class RankTest:
 
 
 def friedman_test(losses: Array) -> tuple[FriedmanTest, Array]:
-    """The test, and each algorithm's mean rank."""
+    """Gives the test, and each algorithm's mean rank."""
     n, k = losses.shape
     ranks, ties = midranks(losses)
     mean_ranks = ranks.mean(axis=0)
@@ -71,7 +71,7 @@ def _signed_rank_cdf(doubled_ranks: bytes) -> Array:
 
 @lru_cache(maxsize=1024)
 def _tied_rank_sum_cdf(doubled_ranks: bytes, m: int) -> Array:
-    """Of twice the sum of m ranks that are drawn from these."""
+    """Gives the distribution of twice the sum of m ranks that are drawn from these."""
     counts = np.zeros((m + 1, sum(doubled_ranks) + 1))
     counts[0, 0] = 1
     for rank in doubled_ranks:
@@ -81,7 +81,7 @@ def _tied_rank_sum_cdf(doubled_ranks: bytes, m: int) -> Array:
 
 @lru_cache(maxsize=256)
 def _rank_sum_cdf(m: int, n: int) -> Array:
-    """From the Gaussian binomial coefficient, in exact integers."""
+    """Counts by the Gaussian binomial coefficient, in exact integers."""
     counts = [1] + [0] * (m * n)
     for i in range(1, m + 1):
         for u in range(m * n, n + i - 1, -1):
@@ -101,7 +101,7 @@ def _doubled(ranks: Array) -> bytes:
 
 
 def signed_rank_tests(gaps: Array, sizes: Array) -> tuple[Array, Array, Array]:
-    """For each row of differences: its p-value, its shift, and whether it has ties or zeros.
+    """Gives, for each row of differences, its p-value, its shift, and whether it has ties or zeros.
 
     NaN is no difference. `sizes` are those of the numbers that were subtracted.
     """
@@ -129,7 +129,7 @@ def signed_rank_test(a: Array, b: Array) -> RankTest:
 
 
 def sign_test(a: Array, b: Array) -> RankTest:
-    """Exact and two-sided, with ties dropped."""
+    """Tests exactly and two-sided, with ties dropped."""
     differ = ~tied(a, b)
     n, worse = int(differ.sum()), int(np.sum(differ & (a > b)))
     tail = special.bdtr(min(worse, n - worse), n, 0.5) if n else 1
@@ -137,7 +137,7 @@ def sign_test(a: Array, b: Array) -> RankTest:
 
 
 def signs_can_reject(n: int, tests: int, alpha: float) -> bool:
-    """Whether n wins in n would be significant in the first of Holm's steps."""
+    """Tells whether n wins in n would be significant in the first of Holm's steps."""
     return bool(rejects(2.0 ** (1 - n) * tests, alpha))
 
 
@@ -160,5 +160,5 @@ def rank_sum_test(a: Array, b: Array) -> RankTest:
 
 
 def vargha_delaney(a: Array, b: Array) -> float:
-    """The chance that a run of a beats a run of b, a tie counting half."""
+    """Gives the chance that a run of a beats a run of b, a tie counting half."""
     return 0.5 - rank_sum_test(a, b).shift / (len(a) * len(b))

@@ -48,7 +48,7 @@ def _correlation(x: Array, y: Array) -> float:
 
 
 def _normal_p_value(correlation: float, n: int) -> float:
-    """Royston's approximation for the Shapiro–Francia statistic."""
+    """Gives Royston's approximation for the Shapiro–Francia statistic."""
     u = np.log(np.clip(n, 5, 5000))
     v = np.log(u)
     z = np.log(max(1 - correlation**2, 1e-300)) + 1.2725 - 1.0521 * (v - u)
@@ -56,7 +56,9 @@ def _normal_p_value(correlation: float, n: int) -> float:
 
 
 def _spread_p_value(residuals: Array) -> float:
-    """Levene's test with instances as blocks; about the medians, or few instances would fail it."""
+    """Gives Levene's test with instances as blocks; about the medians, or few instances would fail
+    it.
+    """
     sizes = np.abs(residuals - np.nanmedian(residuals, axis=0))
     sizes = sizes - np.nanmean(sizes, axis=1, keepdims=True)
     counts, means = np.isfinite(sizes).sum(axis=0), np.nanmean(sizes, axis=0)
@@ -100,7 +102,7 @@ def check_residuals(values: Array, residuals: Array) -> ResidualChecks:
 
 
 def paired_holm(values: Array) -> tuple[Array, Array]:
-    """Each pair's mean difference on the instances it shares, and its Holm-adjusted t-test."""
+    """Gives each pair's mean difference on shared instances, and its Holm-adjusted t-test."""
     seen = np.isfinite(values).astype(float)
     centred = values - np.nanmean(values, axis=1, keepdims=True)
     means = np.nanmean(centred, axis=0)

@@ -11,7 +11,7 @@ from reportgen.stats.power import region
 
 @dataclass(frozen=True)
 class Band:
-    """The counts of successes, both ends included, that give one verdict."""
+    """Holds the counts of successes, both ends included, that give one verdict."""
 
     verdict: Verdict
     fewest: int
@@ -20,7 +20,7 @@ class Band:
 
 @dataclass(frozen=True)
 class Stretch:
-    """The thresholds that give one verdict; None is unbounded."""
+    """Holds the thresholds that give one verdict; None is unbounded."""
 
     verdict: Verdict
     """At these thresholds."""
@@ -31,7 +31,7 @@ class Stretch:
 
 
 def holm_level(others: list[float], alpha: float) -> float:
-    """The level that Holm's procedure sets for one p-value, the others being as they are."""
+    """Gives the level that Holm's procedure sets for one p-value, the others being as they are."""
     left = len(others) + 1
     for p_value in sorted(others):
         if not rejects(p_value, alpha / left):
@@ -41,7 +41,7 @@ def holm_level(others: list[float], alpha: float) -> float:
 
 
 def bands(n: int, p0: float, case: int, refuting: float, establishing: float) -> list[Band]:
-    """From no success to n, given the levels of the two tests."""
+    """Lists the bands from no success to n, given the levels of the two tests."""
     low, high = (int(bound[0]) for bound in region(n, p0, case, refuting))
     if case == 1:
         high = int(region(n, p0, 2, establishing)[1][0])
@@ -74,7 +74,7 @@ def verdict_at(x: int, found: list[Band], undetermined: int = 0) -> Verdict:
 def fewest_changes(
     x: int, found: list[Band], undetermined: int = 0
 ) -> tuple[int | None, Verdict | None]:
-    """The fewest instances that must change sides to alter the verdict, and what it becomes."""
+    """Gives the fewest instances that must change sides for another verdict, and that verdict."""
     changes = ((_changes_to(b, _middle(found), x, undetermined), b.verdict) for b in found)
     return min((one for one in changes if one[0]), default=(None, None))
 
@@ -82,7 +82,9 @@ def fewest_changes(
 def stretches(
     gamma: Array, found: list[Band], success_below: bool, at_best: Array | None = None
 ) -> list[Stretch]:
-    """The verdict at every γ0, in rising order. An end belongs to the side with more successes.
+    """Gives the verdict at every γ0, in rising order.
+
+    An end belongs to the side with more successes.
 
     Where outcomes are open, `gamma` holds the least favourable values, and `at_best` the most.
     """

@@ -24,7 +24,7 @@ def _log_pair_tail(width: Array) -> Array:
 
 @lru_cache(maxsize=32)
 def _excess_table(k: int) -> Array:
-    """log of P(range of k normals > w) over the same for two, on a fine grid of w."""
+    """Tabulates log P(range of k normals > w) over the same for two, on a fine grid of w."""
 
     def excess(width: Array) -> Array:
         z = np.linspace(-9, 17, 400)
@@ -64,13 +64,13 @@ def _log_tail(q: Array, k: int, df: Array) -> Array:
 
 
 def range_tail(q: Any, k: int, df: Any) -> Array:
-    """P(Q > q) for k means."""
+    """Gives P(Q > q) for k means."""
     q, df = np.broadcast_arrays(np.atleast_1d(np.asarray(q, dtype=float)), np.asarray(df, float))
     return np.minimum(1, np.exp(_log_tail(q, k, df)))
 
 
 def range_quantile(alpha: float, k: int, df: Any) -> Array:
-    """The q with P(Q > q) = α, by the secant method from the one-pair and Bonferroni bounds."""
+    """Solves P(Q > q) = α by the secant method, from the one-pair and Bonferroni bounds."""
     distinct, inverse = np.unique(np.asarray(df, dtype=float), return_inverse=True)
 
     def error(log_q: Array) -> Array:

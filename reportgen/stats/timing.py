@@ -19,7 +19,7 @@ GateVerdict = Literal["pass", "fail", "inconclusive"]
 
 
 def shifted_geometric_mean(times: Array, shift: float) -> Array:
-    """Of each column."""
+    """Gives the mean of each column."""
     if shift:
         return shift * np.expm1(np.log1p(times / shift).mean(axis=0))
     with np.errstate(divide="ignore"):
@@ -31,13 +31,13 @@ def penalised_mean(times: Array, solved: Array, limit: Array, factor: int) -> Ar
 
 
 def smallest_positive(times: Array) -> float:
-    """1 where there is none: all times are then equal, and any floor serves."""
+    """Returns 1 where there is none: all times are then equal, and any floor serves."""
     positive = times[times > 0]
     return float(positive.min()) if len(positive) else 1.0
 
 
 def performance_ratios(times: Array, solved: Array) -> Array:
-    """Each positive time over its instance's best; ∞ where unsolved."""
+    """Gives each positive time over its instance's best; ∞ where unsolved."""
     best = np.where(solved, times, np.inf).min(axis=1, keepdims=True)
     ratios = np.where(solved, times / best, np.inf)
     for mark in (1.0, 2.0):
@@ -59,7 +59,7 @@ class SpeedRatio:
     """Its interval."""
 
     def worsening(self, sign: int) -> Interval | None:
-        """The interval of what the allowed slowdown bounds."""
+        """Gives the interval of what the allowed slowdown bounds."""
         ends = [ratio**sign - 1 for ratio in self.interval or ()] or [
             sign * end for end in self.difference_interval or ()
         ]
@@ -89,7 +89,7 @@ def speed_ratio(
 
 
 def mcnemar(lost: int, gained: int) -> float:
-    """The exact one-sided p-value of losing this many of the instances that changed."""
+    """Gives the exact one-sided p-value of losing this many of the instances that changed."""
     return float(at_least(lost, lost + gained, 0.5)) if lost else 1.0
 
 
@@ -100,7 +100,7 @@ def exceeds(ratio: float, bound: float) -> bool:
 def gate_reasons(
     worsening: Interval | None, lost: int, gained: int, alpha: float, max_slowdown: float
 ) -> tuple[list[str], list[str]]:
-    """The statistical grounds to fail a release, and those that keep it from passing."""
+    """Gives the statistical grounds to fail a release, and those that keep it from passing."""
     failing, doubts = [], []
     if rejects(mcnemar(lost, gained), alpha / 2):
         failing.append("solves_fewer")
@@ -120,7 +120,7 @@ def _growing(start: int) -> Array:
 
 
 def timed_to_settle(changes: Array, alpha: float, margin: float) -> int | None:
-    """How many instances with this mean and spread would clear the margin.
+    """Gives how many instances with this mean and spread would clear the margin.
 
     None where the mean lies so near it that the answer would be an accident of this sample.
     """
@@ -132,7 +132,7 @@ def timed_to_settle(changes: Array, alpha: float, margin: float) -> int | None:
 
 
 def instances_to_settle(n: int, lost: int, gained: int, alpha: float) -> int | None:
-    """How many instances, lost and gained at these rates, would make the loss significant."""
+    """Gives how many instances, lost and gained at these rates, would make the loss significant."""
     changed = _growing(lost + gained)
     losses = np.floor(changed * lost / (lost + gained) + 1e-9)
     enough = rejects(at_least(losses, changed, 0.5), alpha / 2)

@@ -31,7 +31,7 @@ def _deviations(*sides: Array) -> Array:
 
 @dataclass(frozen=True)
 class Track:
-    """One series, without its gaps. Its bounds index the values, and `places` the builds."""
+    """Holds one series, without its gaps. Its bounds index the values, and `places` the builds."""
 
     places: Array
     own: Array

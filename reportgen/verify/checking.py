@@ -187,7 +187,7 @@ def _check_without(
 
 
 def verify(report: OpenedReport) -> Verification:
-    """With the bundled templates, never the author's."""
+    """Verifies with the bundled templates, never with the author's."""
     found = Verification()
     _check_files(report, found)
     plugins = RecordedPlugins(report.manifest.plugins)
@@ -207,7 +207,7 @@ def verify(report: OpenedReport) -> Verification:
     _check_document(report, evaluation, document, is_ours, found)
     front = front_page(Wording(evaluation, Templates(None)))
     found.findings = [plain(finding.content) for finding in front.findings]
-    caveats = (one for one in document.stated if one.is_caveat)
+    caveats = (one for one in document.conclusions if one.is_caveat)
     found.caveats = list(dict.fromkeys(plain(caveat.content) for caveat in caveats))
     found.unchecked += [
         "the figures and displayed formulas, which are pictures, and anything drawn over the text",

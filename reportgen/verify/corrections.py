@@ -249,7 +249,7 @@ def _was_reordered(found: list[Mismatch], study: Study) -> bool:
 def sort_out(
     mismatches: Iterable[Mismatch], release: str, study: Study
 ) -> tuple[dict[str, list[Mismatch]], list[Mismatch]]:
-    """Those that were corrected since this release, by their reason, and the others."""
+    """Gives those that were corrected since this release, by their reason, and the others."""
     found = list(mismatches)
     if _version(release) < _version(_REORDERED.release) and _was_reordered(found, study):
         return {_REORDERED.reason: found}, []

@@ -67,7 +67,7 @@ class Rewording:
         )
 
     def judge(self, seen: list[str]) -> tuple[list[str], list[str]]:
-        """The passages that read like ours but claim something else, and those unlike ours."""
+        """Finds the passages that read like ours but claim otherwise, and those unlike ours."""
         false, unjudged = [], []
         headers = Counter(passage for passage in seen if passage.startswith("\t"))
         for shape, passages in self._shapes(seen).items():
@@ -83,6 +83,6 @@ class Rewording:
         return false, unjudged
 
     def lacking(self, seen: list[str]) -> int:
-        """How many of our passages the report has in no such words."""
+        """Gives how many of our passages the report has in no such words."""
         theirs = self._shapes(seen)
         return sum(max(0, len(ours) - len(theirs[shape])) for shape, ours in self._by_shape.items())

@@ -39,7 +39,7 @@ def _stand_in(kind: str) -> Analysis[Any, Any]:
 
 @dataclass(frozen=True)
 class RecordedPlugins:
-    """The plug-ins that a manifest names, set against those that are installed."""
+    """Holds the plug-ins that a manifest names, set against those that are installed."""
 
     recorded: list[Plugin]
 

@@ -90,7 +90,7 @@ def count_values(content: Any) -> int:
 
 
 def rounded_as_stated(computed: Any, stated: Any) -> Any:
-    """A copy with each stated number that agrees, so that two machines print the same digits."""
+    """Copies each stated number that agrees, so that two machines print the same digits."""
     if isinstance(computed, float):
         return float(stated) if _is_number(stated) and _close(stated, computed, 0) else computed
     if isinstance(computed, dict) and isinstance(stated, dict):

@@ -18,7 +18,7 @@ from reportgen.writers.docx_math import equation
 from reportgen.writers.docx_styles import TEXT_WIDTH, empty_document
 from reportgen.writers.docx_tables import add_table
 from reportgen.writers.docx_xml import add_field, bookmark, element, numbering, put_in_list
-from reportgen.writers.edition import Edition
+from reportgen.writers.outputs import Outputs
 
 _DEEPEST_HEADING = 4
 _INDENT = 360  # twentieths of a point
@@ -31,8 +31,8 @@ def _legal(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self, edition: Edition) -> None:
-        self.edition, self.document = edition, edition.document
+    def __init__(self, outputs: Outputs) -> None:
+        self.outputs, self.document = outputs, outputs.document
         self.word = empty_document(self.document.paper)
         targets = [*self.document.numbers, *(f"@{key}" for key in self.document.cited)]
         self.targets = {label: number for number, label in enumerate(targets, 1)}
@@ -108,8 +108,8 @@ class _Writer:
 
     def _figure(self, figure: tree.Figure) -> None:
         number = self.document.numbers[figure.label][1]
-        self.edition.progress(f"drawing figure {number} of {len(self.document.figures)} for Word")
-        png = render(figure.draw, "png", self.edition.typefaces.fallback_files)
+        self.outputs.progress(f"drawing figure {number} of {len(self.document.figures)} for Word")
+        png = render(figure.draw, "png", self.outputs.typefaces.fallback_files)
         run = self.word.add_paragraph(style="Figure").add_run()
         picture = run.add_picture(io.BytesIO(png), TEXT_WIDTH)._inline
         picture.docPr.set("descr", _legal(figure.alt))
@@ -183,7 +183,7 @@ class _Writer:
         """Record no time, and for an anonymous report nothing at all."""
         properties = self.word.core_properties
         properties._element[:] = []
-        if not self.edition.evaluation.spec.anonymous:
+        if not self.outputs.evaluation.spec.anonymous:
             properties.title = _legal(self.document.title)[:_LONGEST_PROPERTY]
             properties.author = _legal("; ".join(self.document.authors))[:_LONGEST_PROPERTY]
 
@@ -202,9 +202,9 @@ class _Writer:
         return self.word
 
 
-def write_docx(edition: Edition) -> bytes:
+def write_docx(outputs: Outputs) -> bytes:
     stamped, timeless = io.BytesIO(), io.BytesIO()
-    _Writer(edition).write().save(stamped)
+    _Writer(outputs).write().save(stamped)
     # python-docx dates each part of the archive by the clock.
     with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(timeless, "w") as target:
         for name in source.namelist():

@@ -10,7 +10,7 @@ from reportgen import __version__, limits
 from reportgen.data.export import fact_columns, run_columns
 from reportgen.data.observations import Observations
 from reportgen.document.printed_numbers import not_among
-from reportgen.document.tree import Stated
+from reportgen.document.tree import Conclusion
 from reportgen.engine.environment import plugins_used, shareable_content
 from reportgen.engine.study import Study
 from reportgen.plugins.installed import Plugin
@@ -92,7 +92,7 @@ def inputs(spec: WholeSpec, data: Observations) -> dict[str, bytes] | None:
     return {SPEC: write_yaml(ordered).encode()} | files
 
 
-def statement(stated: Stated, text: str, results: Any) -> PrintedClaim:
+def statement(stated: Conclusion, text: str, results: Any) -> PrintedClaim:
     return PrintedClaim(
         id=stated.id,
         is_caveat=stated.is_caveat,

@@ -4,26 +4,26 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from reportgen.document.plain import plain
 from reportgen.engine.findings import Place
-from reportgen.writers.edition import Edition
+from reportgen.writers.outputs import Outputs
 
 
-def write_junit(edition: Edition) -> bytes:
+def write_junit(outputs: Outputs) -> bytes:
     """Only what fails the build is a failure; whatever else does not pass is skipped."""
-    checks, root = edition.evaluation.checks, Element("testsuites")
+    checks, root = outputs.evaluation.checks, Element("testsuites")
     failures = sum(check.fails for _, check in checks)
     skipped = sum(check.verdict != "pass" and not check.fails for _, check in checks)
     counts = {"tests": len(checks), "failures": failures, "errors": 0, "skipped": skipped}
     suite = SubElement(root, "testsuite", {key: str(count) for key, count in counts.items()})
-    suite.set("name", edition.evaluation.spec.title)
+    suite.set("name", outputs.evaluation.spec.title)
     suite.set("time", "0")
     if not checks:
-        edition.warnings.append(
+        outputs.warnings.append(
             "junit.xml has no test cases, so a CI system will show nothing. Add a `release_gate` "
             "or a `release_history` under `analyses`."
         )
     for analysis, check in checks:
         message, *details = (
-            " ".join(plain(one.content) for one in edition.wording.state(each, Place(analysis)))
+            " ".join(plain(one.content) for one in outputs.wording.state(each, Place(analysis)))
             for each in (check.statement, *check.details)
         )
         text = " ".join([message, *details])

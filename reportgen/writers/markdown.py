@@ -8,7 +8,7 @@ from reportgen.document.plain import without_references
 from reportgen.document.tree import Inline, Paragraph
 from reportgen.engine.findings import Place
 from reportgen.layout.front_page import FrontPage
-from reportgen.writers.edition import Edition
+from reportgen.writers.outputs import Outputs
 
 MOST_CHARACTERS = 6_000
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#$~&@]|(?<=\w):(?=[\w/])|(?<=www)\.|^[-+=]")
@@ -32,20 +32,20 @@ def _item(paragraph: Paragraph) -> str:
     return "- " + re.sub(r"^(\d+)([.)] )", r"\1\\\2", _line(paragraph.content))
 
 
-def _checks(edition: Edition) -> list[str]:
-    """One line, and a table with the worst first."""
+def _checks(outputs: Outputs) -> list[str]:
+    """Gives one line, and a table with the worst first."""
     rows = []
-    every = sorted(edition.evaluation.checks, key=lambda one: one[1].severity, reverse=True)
+    every = sorted(outputs.evaluation.checks, key=lambda one: one[1].severity, reverse=True)
     for analysis, check in every:
         if check.figures:
-            figures = edition.wording.state(check.figures, Place(analysis))
+            figures = outputs.wording.state(check.figures, Place(analysis))
             verdict = f"**{check.verdict}**" if check.fails else check.verdict
             cells = verdict, _escape(check.name), " ".join(_line(one.content) for one in figures)
             rows.append(f"| {' | '.join(cells)} |")
     if not rows:
         return []
     listed = [check for _, check in every if check.figures]
-    headline = edition.wording.root.render("checks_headline", listed, _MOST_ROWS)
+    headline = outputs.wording.root.render("checks_headline", listed, _MOST_ROWS)
     lines = [_line(block.content) for block in headline if isinstance(block, Paragraph)]
     return [
         *lines,
@@ -58,7 +58,7 @@ def _checks(edition: Edition) -> list[str]:
 
 
 def _findings(front: FrontPage, count: int) -> list[str]:
-    """The first few, each with all its caveats."""
+    """Gives the first few, each with all its caveats."""
     kept = {finding.id for finding in front.findings[:count]}
     caveats = [one for one in front.caveats if not one.of or kept.intersection(one.of)]
     lines = list(map(_item, front.findings[:count]))
@@ -69,10 +69,10 @@ def _findings(front: FrontPage, count: int) -> list[str]:
     return lines
 
 
-def write_markdown(edition: Edition) -> bytes:
-    opening = [f"## {_escape(edition.evaluation.spec.title)}", "", *_checks(edition)]
-    for count in range(len(edition.front.findings), -1, -1):
-        text = "\n".join([*opening, *_findings(edition.front, count)])
+def write_markdown(outputs: Outputs) -> bytes:
+    opening = [f"## {_escape(outputs.evaluation.spec.title)}", "", *_checks(outputs)]
+    for count in range(len(outputs.front.findings), -1, -1):
+        text = "\n".join([*opening, *_findings(outputs.front, count)])
         if len(text) < MOST_CHARACTERS or count <= 1:
             break
     return f"{text}\n".encode()

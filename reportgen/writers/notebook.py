@@ -11,8 +11,8 @@ from reportgen.document.references import without_absent
 from reportgen.errors import suggestion
 from reportgen.figures.render import draw, saved, styled
 from reportgen.plugins.installed import blaming_plugins
-from reportgen.writers.edition import Edition
 from reportgen.writers.html import HtmlWriter
+from reportgen.writers.outputs import Outputs
 from reportgen.writers.pictures import Painter
 
 _DOTS_PER_INCH = 150  # of a figure that the user saves as pixels
@@ -39,10 +39,13 @@ class _ShownFigure(Figure):
 
 
 class Figures(Mapping[str, Figure]):
-    """A report's figures by label. Each is drawn once, so that a user's changes to it stay."""
+    """Holds a report's figures by label.
 
-    def __init__(self, edition: Edition) -> None:
-        document, self._edition = edition.document, edition
+    Each is drawn once, so that a user's changes to it stay.
+    """
+
+    def __init__(self, outputs: Outputs) -> None:
+        document, self._outputs = outputs.document, outputs
         unprinted = (one for one in document.unprinted if isinstance(one, tree.Figure))
         self._by_label = {
             label: figure
@@ -56,7 +59,7 @@ class Figures(Mapping[str, Figure]):
             raise KeyError(f"there is no figure {label!r}. {suggestion(str(label), list(self))}")
         figure = self._by_label[label]
         if figure.label not in self._drawn:
-            with blaming_plugins(), styled(self._edition.typefaces.fallback_files):
+            with blaming_plugins(), styled(self._outputs.typefaces.fallback_files):
                 drawn = draw(figure.draw, figure_class=_ShownFigure)
             drawn.set_dpi(_DOTS_PER_INCH)
             self._drawn[figure.label] = drawn
@@ -95,26 +98,26 @@ def _self_contained(block: tree.Block, labels: set[str]) -> tree.Block:
     return block
 
 
-def _in_full_layout(edition: Edition) -> Edition:
+def _in_full_layout(outputs: Outputs) -> Outputs:
     """Only the full layout has a first page of its own."""
-    study = edition.evaluation.study
+    study = outputs.evaluation.study
     if study.spec.layout == "full":
-        return edition
+        return outputs
     study = replace(study, spec=study.spec.model_copy(update={"layout": "full"}))
-    return Edition(replace(edition.evaluation, study=study), edition.folder)
+    return Outputs(replace(outputs.evaluation, study=study), outputs.folder)
 
 
-def first_page(edition: Edition, warnings: list[str]) -> str:
+def first_page(outputs: Outputs, warnings: list[str]) -> str:
     """Returns the findings, their caveats and their table or figure as a piece of HTML."""
-    edition = _in_full_layout(edition)
-    findings = edition.document.body[0]
+    outputs = _in_full_layout(outputs)
+    findings = outputs.document.body[0]
     labels = {one.label for one in findings.blocks if isinstance(one, tree.Table | tree.Figure)}
     blocks = [_self_contained(block, labels) for block in findings.blocks]
     body = [replace(findings, blocks=blocks)]
-    page = replace(edition.document, abstract=[], body=body, appendix=[])
-    fallbacks = edition.typefaces.fallback_files if page.figures else []
-    pictures = Painter(edition.workers, for_pdf=False).finish(page, fallbacks)
-    content = str(HtmlWriter(page, edition.templates, True, pictures).blocks(blocks))
+    page = replace(outputs.document, abstract=[], body=body, appendix=[])
+    fallbacks = outputs.typefaces.fallback_files if page.figures else []
+    pictures = Painter(outputs.workers, for_pdf=False).finish(page, fallbacks)
+    content = str(HtmlWriter(page, outputs.templates, True, pictures).blocks(blocks))
     if warnings:
         items = "".join(f"<li>{escape(line)}</li>" for line in warnings)
         content += f"<p><b>Warnings</b></p><ul>{items}</ul>"

@@ -15,7 +15,7 @@ from reportgen.writers.workers import Workers
 
 @dataclass(frozen=True)
 class Pictures:
-    """The pictures of a document. There are none where only its text is wanted."""
+    """Holds the pictures of a document. There are none where only its text is wanted."""
 
     figures: dict[str, bytes] = field(default_factory=dict)
     formulas: dict[str, tuple[bytes, float]] = field(default_factory=dict)  # with widths in em

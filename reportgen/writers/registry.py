@@ -8,64 +8,64 @@ from typing import TYPE_CHECKING
 from reportgen.errors import ReportgenError, suggestion
 
 if TYPE_CHECKING:
-    from reportgen.writers.edition import Edition
+    from reportgen.writers.outputs import Outputs
 
 Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
 class Writer:
-    write: Callable[["Edition"], Files]
+    write: Callable[["Outputs"], Files]
     is_default: bool = False
     is_document: bool = False  # the whole document, with its tables as CSV files beside it
 
 
-def _html(edition: "Edition") -> Files:
-    return {"report.html": edition.page(for_screen=True)[0].encode()}
+def _html(outputs: "Outputs") -> Files:
+    return {"report.html": outputs.page(for_screen=True)[0].encode()}
 
 
-def _pdf(edition: "Edition") -> Files:
+def _pdf(outputs: "Outputs") -> Files:
     from reportgen.writers.pdf import write_pdf
     from reportgen.writers.vectors import with_fallback
 
-    html, attachments = edition.page(for_screen=False)
-    edition.progress("setting the PDF")
-    is_archival = edition.evaluation.spec.pdf == "archival"
+    html, attachments = outputs.page(for_screen=False)
+    outputs.progress("setting the PDF")
+    is_archival = outputs.evaluation.spec.pdf == "archival"
     write = partial(write_pdf, html, attachments, is_archival=is_archival)
-    return {"report.pdf": with_fallback(write, edition.drawings.vectors)}
+    return {"report.pdf": with_fallback(write, outputs.drawings.vectors)}
 
 
-def _json(edition: "Edition") -> Files:
-    return {"results.json": edition.results}
+def _json(outputs: "Outputs") -> Files:
+    return {"results.json": outputs.results}
 
 
-def _latex(edition: "Edition") -> Files:
+def _latex(outputs: "Outputs") -> Files:
     from reportgen.writers.latex import LatexWriter
     from reportgen.writers.number_keys import number_keys
 
-    files, warnings = LatexWriter(edition.document, edition.templates).write(
-        number_keys(edition.evaluation), edition.typefaces.fallback_files, edition.workers
+    files, warnings = LatexWriter(outputs.document, outputs.templates).write(
+        number_keys(outputs.evaluation), outputs.typefaces.fallback_files, outputs.workers
     )
-    edition.warnings += warnings
+    outputs.warnings += warnings
     return {f"latex/{name}": content for name, content in files.items()}
 
 
-def _markdown(edition: "Edition") -> Files:
+def _markdown(outputs: "Outputs") -> Files:
     from reportgen.writers.markdown import write_markdown
 
-    return {"summary.md": write_markdown(edition)}
+    return {"summary.md": write_markdown(outputs)}
 
 
-def _docx(edition: "Edition") -> Files:
+def _docx(outputs: "Outputs") -> Files:
     from reportgen.writers.docx import write_docx
 
-    return {"report.docx": write_docx(edition)}
+    return {"report.docx": write_docx(outputs)}
 
 
-def _junit(edition: "Edition") -> Files:
+def _junit(outputs: "Outputs") -> Files:
     from reportgen.writers.junit import write_junit
 
-    return {"junit.xml": write_junit(edition)}
+    return {"junit.xml": write_junit(outputs)}
 
 
 WRITERS = {

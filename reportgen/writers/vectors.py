@@ -37,7 +37,7 @@ _CAPS, _JOINS = ("butt", "round", "square"), ("miter", "round", "bevel")
 
 @dataclass(frozen=True)
 class Vector:
-    """A picture with the two methods that WeasyPrint calls on an image."""
+    """Offers the two methods that WeasyPrint calls on an image."""
 
     box: tuple[float, ...]  # left, top, width, height
     pieces: list[tuple[_Opacity, bytes]]

@@ -142,7 +142,7 @@ def test_whoever_is_held_back_by_failures_is_named(project):
     assert report.findings[0].startswith(
         "a has the best mean in cost at a budget of 1, but 1 of its 2 runs failed. With a smaller"
     )
-    assert "over the runs with a value" in report.findings[0]
+    assert "over the runs with a value" in prose(report)
 
 
 def test_runs_that_end_at_different_budgets_are_told(project):
@@ -220,9 +220,43 @@ def test_where_one_instance_decides_the_mean_gap_each_is_drawn_on_page_one(proje
 LAST = REWARD + ANYTIME + "traces: {value: last}"
 
 
-@pytest.mark.parametrize("killed", [{10: 5}, {10: 5, 100: np.nan}], ids=["killed", "diverged"])
-def test_a_minority_of_runs_that_end_early_is_a_caveat(project, killed):
-    whole = {10: 5, 100: 9}
+def test_a_curve_that_turns_into_nan_has_diverged(project):
+    table = rows("reward", a={97: 9, 98: 9, 99: 9, 100: np.nan}, b=dict.fromkeys(range(97, 101), 5))
+    report = project.build(LAST, table, "html")
+    assert [one.failed for one in report.analyses["anytime"].results[0].algorithms] == [1, 0]
+    assert report.findings[0].startswith("b leads") and "as diverged" in report.warnings[0]
+    assert project.run("verify", "--strict", project.out / "report.html").out.startswith("Verified")
+    strict = LAST.replace("maximize", "maximize, missing: error")
+    assert "1 missing in all" in project.error(strict, table)
+
+
+def test_a_measure_that_is_logged_less_often_has_not_diverged(project):
+    sparse = {at: np.nan if at % 4 else 9 for at in range(1, 12)}
+    table = rows("reward", a=sparse, b=dict.fromkeys(range(1, 12), 5))
+    assert [one.failed for one in project.result(LAST, table).algorithms] == [0, 0]
+
+
+def test_empty_cells_beside_a_longer_run_are_padding(project):
+    spec = """
+results: [{path: results.csv, set: {instance: p}, columns: {budget: step, reward: "r_{algorithm}"}}]
+measures: {reward: {direction: maximize}}
+traces: {value: last}
+analyses: [anytime]
+"""
+    result = project.result(spec, "step,r_a,r_b\n1,8,1\n2,9,2\n3,,3\n4,,4\n")
+    assert [one.failed for one in result.algorithms] == [0, 0]
+    assert (result.unequal_budgets.smallest, result.unequal_budgets.largest) == (2, 4)
+
+
+def test_who_led_most_of_the_way_is_named_and_close_means_print_apart(project):
+    table = rows("reward", a={1: 2, 90: 1.701}, b={1: 1, 90: 1, 100: 1.703}, c={1: 0, 100: 0})
+    table = pd.concat([table, rows("reward", a={100: 1.701})])
+    said = project.build(LAST, table).findings[0]
+    assert "a leads most of the whole way" in said and "1.703" in said and "1.701" in said
+
+
+def test_a_minority_of_runs_that_end_early_is_a_caveat(project):
+    whole, killed = {10: 5, 100: 9}, {10: 5}
     table = pd.concat(
         rows("reward", a=curve, b=whole).assign(run=run)
         for run, curve in enumerate([whole, whole, killed])

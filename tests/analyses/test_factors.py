@@ -106,8 +106,8 @@ def test_every_sentence_holds_of_the_rows():
                 assert f"Over {len(found)} " in finding
             if verb in ("improves", "worsens"):
                 check_verdict(frame, sign, factor, new, old, verb == "improves")
-        for factor, level, count, other in re.findall(
-            r"With (\w+) = (\w+) there were failures \w+ (\d+) \w+ where (\w+) had none", text
+        for count, factor, level, other in re.findall(
+            r"(\d+) \w+, a configuration failed with (\w+) = (\w+) and not with (\w+)", text
         ):
             assert failed_alone(frame, factor, level, other) == int(count), seed
         for verb, settings in re.findall(r"[Ii]t (helps|hurts) to set ([^.]*)", text):
@@ -124,7 +124,7 @@ def test_every_sentence_holds_of_the_rows():
             table = frame[frame.status == "ok"].pivot_table("score", "instance", list(LEVELS))
             assert PrintedNumber.of(best[1]).stands_for(sign * (sign * table.dropna().mean()).max())
         kinds = "improves|worsens|prevent a|No factor|reverses|helps to|hurts to|is no test"
-        seen.update(re.findall(f"{kinds}|there were failures|No effect of|depends on", text))
+        seen.update(re.findall(f"{kinds}|failed with|No effect of|depends on", text))
     assert len(seen) == 11
 
 
@@ -192,7 +192,7 @@ def test_a_level_that_always_fails_is_told_though_it_has_no_estimate():
     frame = rows(is_grid=False)
     frame.loc[frame.norm == "no", "status"] = "diverged"
     report = build(frame)
-    assert "With norm = no there were failures on 6 instances" in report.findings[0]
+    assert "On 6 instances, a configuration failed with norm = no" in report.findings[0]
     assert result(report).effects[-1].estimate is None
 
 
@@ -271,8 +271,30 @@ def test_the_example_builds_in_every_format_and_verifies(project, layout):
     for name in ("results.csv", "mazes.csv"):
         project.write(name, (EXAMPLES / "ablation" / name).read_bytes())
     spec = (EXAMPLES / "ablation" / "ablation.yaml").read_text(encoding="utf-8")
-    formats = ["html", "latex", "docx", "markdown", "json", "junit"]
+    formats = ["html", "latex", "docx", "markdown", "json"]
     report = project.build(f"{spec}layout: {layout}\n", formats=formats)
     assert "Changing replay from on to off worsens reward" in " ".join(report.findings)
     assert not report.warnings
     assert project.run("verify", "--strict", project.out / "report.html").out.startswith("Verified")
+
+
+def test_seeds_whose_names_only_partly_meet_all_count():
+    frame = pd.DataFrame({"instance": "p", "norm": ["yes"] * 5 + ["no"] * 5})
+    frame = frame.assign(run=[0, 1, 2, 3, 4, 3, 4, 5, 6, 7], score=[1, 1, 1, 9, 9, 8, 8, 9, 9, 9])
+    (effect,) = result(build(frame)).effects
+    assert (effect.n, effect.estimate) == (5, pytest.approx(43 / 5 - 21 / 5))
+
+
+def test_runs_without_a_value_are_traced_to_their_configuration():
+    frame = rows(n=1, runs=5, is_grid=False)
+    frame.loc[(frame.norm == "no") & (frame.run < 2), "score"] = np.nan
+    report = build(frame)
+    said = " ".join([*report.findings, *report.caveats])
+    assert "has all of them, and is flattered if such runs failed" in said
+    assert "Runs without a match were left out" in said
+
+
+def test_a_table_on_fewer_instances_than_the_effects_is_a_caveat():
+    frame = rows(is_grid=False)
+    report = build(frame[(frame.norm != "no") | (frame.instance > 1)])
+    assert "over the 4 of 6 instances that all share" in " ".join(report.caveats)

@@ -33,7 +33,7 @@ def build(frame, analyses, measures=SCORE, **keys):
 
 def printed(report, name):
     """Return a table's cells by header, its bold ones, and its caption."""
-    (table,) = (one for one in report._edition.document.tables if one.label.endswith(name))
+    (table,) = (one for one in report._outputs.document.tables if one.label.endswith(name))
     columns = {(c.group, c.header) if c.group else c.header: c for c in table.grid.printed}
     cells = {key: [" ".join(cell.split()) for cell in c.cells] for key, c in columns.items()}
     return cells, {key: c.bold for key, c in columns.items()}, plain(table.caption)
@@ -131,7 +131,7 @@ def test_nouns_reach_headers_and_figures_but_not_names():
     assert {"run", "genetic algorithm"} < set(printed(report, "against")[0]["Model"])
     labels = " ".join(axes.get_ylabel() for axes in report.figures["summary--podium"].axes)
     assert "tasks" in labels and "instance" not in labels
-    assert report._edition.document.title == "Comparison of models"
+    assert report._outputs.document.title == "Comparison of models"
 
 
 def untidy(seed):
@@ -178,3 +178,15 @@ def test_the_finding_of_gaps_is_true_of_the_rows(seed):
     assert f"that of {gaps.index[1]}, {gaps.iloc[1]:.2f}%" in finding
     assert f"optimum on {hits[gaps.index[0]] or 'none'} of 12" in finding
     assert (", but" in finding) == (hits.max() > hits[gaps.index[0]])
+
+
+def test_a_test_that_cannot_reject_gives_no_marks():
+    cells, _, caption = printed(build(study(instances=4), ["comparison", MAIN]), "algorithms")
+    assert "†" not in caption + str(cells)
+
+
+def test_an_average_of_unlike_scales_says_so():
+    frame = study(instances=4)
+    assert "scale" not in printed(build(frame, [MAIN]), "algorithms")[2]
+    frame.loc[frame.instance == "p00", "score"] *= 1000
+    assert "the largest decide the average" in printed(build(frame, [MAIN]), "algorithms")[2]

@@ -87,7 +87,7 @@ def test_a_floor_makes_small_values_tie(project):
 
 def test_show_chooses_exhibits_and_the_others_keep_their_files(project):
     report = project.build(COST + "layout: brief\nanalyses: [{kind: friedman, show: ranks}]", RUNS)
-    assert [table.label for table in report._edition.document.tables] == ["friedman--ranks"]
+    assert [table.label for table in report._outputs.document.tables] == ["friedman--ranks"]
     assert "friedman--pairs" in report.tables and "SHA-256" not in prose(report)
 
 

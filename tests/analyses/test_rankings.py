@@ -230,7 +230,7 @@ def test_many_data_sets_read_as_one_overview(project):
     gaps = (data.B - data.A).groupby(data.dataset).mean()
     assert "of B on 12 of the 12 data sets and behind on none" in report.findings[0]
     assert f"of A and B is {gaps.median():.2f}, in favour of A." in report.findings[0]
-    assert len(report._edition.document.figures) == 1
+    assert len(report._outputs.document.figures) == 1
 
 
 def test_a_finding_says_when_it_covers_only_some_algorithms_or_data_sets(project):

@@ -135,13 +135,13 @@ def test_a_step_is_one_of_the_instances_own_values(studies):
         )
         logs = np.log(study.values[entry.instances])
         before, after = logs[logs.index < build], logs[logs.index >= build]
-        # The levels on either side may be as short as two builds.
+        # The levels on either side may be as short as one build, where steps follow each other.
         moves = [
             np.mean(
                 [after[p].dropna()[:j].median() - before[p].dropna()[-i:].median() for p in logs]
             )
-            for i in range(2, 10)
-            for j in range(2, 10)
+            for i in range(1, 10)
+            for j in range(1, 10)
         ]
         assert min(moves) - 0.06 < np.log(float(ratio)) < max(moves) + 0.06
         assert (way == "rose") == (study.sign > 0)

@@ -160,6 +160,39 @@ def test_unequal_budgets_are_in_the_first_sentence(project):
     assert "median of 100 evals, and those of ours at 10,000; at 100, rival leads." in finding
 
 
+@pytest.mark.parametrize(("early", "is_told"), [(9, True), (4, False)])
+def test_a_few_longer_runs_are_told_if_they_change_the_lead(project, early, is_told):
+    curves = {("ours", run): [(100, early)] + [(10_000, -9)] * (run < 2) for run in range(5)}
+    curves |= {("rival", run): [(100, 5)] for run in range(5)}
+    rows = [(i, *key, at, y + i / 9) for i in range(9) for key in curves for at, y in curves[key]]
+    spec = COMPARE.replace("[results.csv]", "[{path: results.csv, columns: {budget: evals}}]")
+    data = pd.DataFrame(rows, columns=["instance", "algorithm", "run", "evals", "cost"])
+    (finding,) = project.build(spec, data).findings
+    assert ("mean of 100 evals, and those of ours at 4,060; at 100, rival" in finding) == is_told
+    assert ("significantly better" in finding) != is_told
+
+
+def test_wins_more_often_needs_the_counts_to_show_it(project):
+    cost = np.r_[-np.arange(30) - 20.0, np.arange(17) + 1, 5000]
+    (finding,) = project.build(COMPARE, wide(48, A=cost, B=0)).findings
+    assert stats.binomtest(30, 48).pvalue > 0.05
+    assert finding.startswith("A is ahead of B by the signed-rank test")
+
+
+def test_a_ranking_says_if_the_instances_that_it_leaves_out_turn_its_pair_round(project):
+    a = np.r_[np.full(12, 1.0), np.full(28, 3.0)] + NOISE[0, :40] / 99
+    data = wide(40, A=a, B=2, C=np.r_[np.full(12, 9.0), np.full(28, np.nan)])
+    report = project.build(COST + "analyses: [friedman]", data)
+    assert "both ran, the latter wins 28 and the former 12" in report.findings[0]
+
+
+def test_no_sentence_leans_on_one_that_had_no_room(project):
+    for words in range(1, 16):
+        a, b = (name + " long" * words for name in "AB")
+        report = project.build(COMPARE, wide(12, **{a: NOISE[0, :12], b: 9}))
+        assert "Its cost" not in report.findings[0] or " beats " in report.findings[0]
+
+
 def test_a_test_that_does_not_confirm_is_no_second_answer_and_says_why(project):
     base = np.r_[np.full(17, 1.0), np.full(7, 1000.0)] * (1 + abs(NOISE[0, :24]))
     ours = base * np.r_[np.full(17, 0.5), np.full(7, 1.02)] * (1 + NOISE[1, :24] / 500)

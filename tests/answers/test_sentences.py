@@ -188,7 +188,7 @@ def test_every_finding_is_short_and_gives_the_author_no_advice(analysis):
             continue
         built += 1
         assert len(report.findings) <= 2
-        for one in report._edition.document.stated:
+        for one in report._outputs.document.conclusions:
             text = plain(one.content)
             assert not ADVICE.search(text) and not re.search(r"(^|\. )“", text), text
             if not one.is_caveat and one.id.endswith("finding"):

@@ -39,6 +39,20 @@ def test_lm_eval_results_are_tasks_without_their_groups(project):
     assert "minimized" in refusal(read_spec, project, spec + maximize("word_perplexity"))
 
 
+def test_results_with_other_numbers_of_shots_say_so_in_their_names(project):
+    for number, (model, shots) in enumerate([("a", 0), ("a", 5), ("b", 5)]):
+        document = json.loads(lm_results(model, number / 4)) | {"n-shot": {"art": shots, "sums": 8}}
+        project.write(f"{number}.json", json.dumps(document))
+    assert read_spec(project, "results: ['*.json']\n" + maximize("acc")).table() == {
+        "a (0-shot)": {"art": 0},
+        "a (5-shot)": {"art": 0.25},
+        "b (5-shot)": {"art": 0.5},
+    }
+    assert list(read_spec(project, "results: [1.json, 2.json]\n" + maximize("acc")).table()) == [
+        *"ab"
+    ]
+
+
 def test_files_that_name_one_model_are_told_apart_by_their_paths(project):
     for folder, acc in ("zero", 0.25), ("five", 0.75):
         project.write(f"{folder}/results.json", lm_results("m", acc))

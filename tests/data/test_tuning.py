@@ -116,7 +116,7 @@ def test_unfair_tuning_is_a_caveat(project):
 def test_the_choices_are_printed_and_verified(project, layout, table):
     spec = tuned() + f"layout: {layout}\nanalyses: [comparison]"
     report = project.build(spec, sweep(instances=8), ["html", "latex", "docx", "markdown"])
-    assert f"tuning--{table}" in [one.label for one in report._edition.document.tables]
+    assert f"tuning--{table}" in [one.label for one in report._outputs.document.tables]
     assert len(report.tables["tuning--chosen"]) == 16
     assert any("Only the runs of the chosen settings" in text for text in passages(report))
     assert project.run("verify", project.out / "report.html", "--strict").status == 0

@@ -111,7 +111,7 @@ def test_a_number_prints_as_its_field_declares(project, body, printed):
 def test_a_quoted_number_is_recorded_in_the_form_in_which_it_was_printed(project):
     spec = f"{COST}analyses: [{{kind: comparison, scale: ratio}}]"
     report = project.build(spec, {"A": [8, 16, 24, 32], "B": [10, 20, 30, 40]})
-    (finding,) = report._edition.front.findings
+    (finding,) = report._outputs.front.findings
     path = "/analyses/comparison/results/0/headline/estimate"
     assert "20.0% lower" in report.findings[0]
     assert f"complement in percent:{path}" in finding.paths

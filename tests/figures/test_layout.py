@@ -43,7 +43,7 @@ def test_no_text_is_clipped_or_overlaps(names, monkeypatch):
     }
     specs = studies.every_analysis(names), studies.every_analysis(names, **overview)
     for figure in (
-        f for spec in specs for f in reportgen.build(spec, formats=[])._edition.document.figures
+        f for spec in specs for f in reportgen.build(spec, formats=[])._outputs.document.figures
     ):
         frame, texts = drawn_texts(figure.draw, monkeypatch)
         assert texts
@@ -61,7 +61,7 @@ def test_degenerate_results_can_be_drawn():
     drawn = 0
     for seed in range(1000, 1028):
         try:
-            figures = reportgen.build(awkward_study(seed), formats=[])._edition.document.figures
+            figures = reportgen.build(awkward_study(seed), formats=[])._outputs.document.figures
         except reportgen.ReportgenError:
             continue
         drawn += sum(render(figure.draw, "svg").endswith(b"</svg>\n") for figure in figures[:3])

@@ -194,7 +194,7 @@ def test_characters_that_no_bundled_font_has_draw_warnings(project):
 
 def test_figures_for_latex_are_files_without_type_3_fonts(awkward):
     paths = list((awkward.folder / "latex" / "figures").glob("*.pdf"))
-    labels = {figure.label for figure in awkward._edition.document.figures}
+    labels = {figure.label for figure in awkward._outputs.document.figures}
     assert {path.stem for path in paths} >= labels
     for path in paths:
         fonts = pypdf.PdfReader(path).pages[0]["/Resources"]["/Font"].values()
@@ -202,7 +202,7 @@ def test_figures_for_latex_are_files_without_type_3_fonts(awkward):
 
 
 def test_word_has_real_headings_tables_and_equations_and_names_as_typed(awkward):
-    word, document = docx.Document(awkward.folder / "report.docx"), awkward._edition.document
+    word, document = docx.Document(awkward.folder / "report.docx"), awkward._outputs.document
     styles = {one.style.name for one in word.paragraphs}
     cells = {cell.text for table in word.tables[:12] for row in table.rows for cell in row.cells}
     assert {"Title", "Heading 1", "Heading 2", "Caption"} <= styles
@@ -216,7 +216,7 @@ def test_word_has_real_headings_tables_and_equations_and_names_as_typed(awkward)
 def test_figures_reach_the_pdf_as_weasyprints_own_renderer_draws_them(awkward, tmp_path):
     if not shutil.which("pdftoppm"):
         pytest.skip("Poppler is not installed")
-    drawings = awkward._edition.drawings
+    drawings = awkward._outputs.drawings
     chosen = [
         drawings.figures[name]
         for name in ("binomial-test--shares", "comparison--forest", "anytime--convergence")
@@ -234,5 +234,5 @@ def test_figures_reach_the_pdf_as_weasyprints_own_renderer_draws_them(awkward, t
 
 
 def test_every_drawing_can_go_to_another_process(awkward):
-    for figure in awkward._edition.document.figures:
+    for figure in awkward._outputs.document.figures:
         assert b"reportgen.analyses" not in pickle.dumps(figure), figure.label

@@ -18,11 +18,10 @@ from reportgen.stats.paired import Differences, PairedTests, paired_tests
 
 
 def _in_order(found: Comparable) -> Comparable:
-    """Pairs runs by their order if their names do not meet, as a tracker's random names do not."""
+    """Pairs runs by their order where their names would leave out some that could be paired."""
     present = ~np.isnan(found.losses)
     a, b = (present[:, side] for side in found.columns.T)
-    needed = np.minimum(2, np.minimum(a.sum(axis=0), b.sum(axis=0)))
-    if np.all((a & b).sum(axis=0) >= needed):
+    if np.all((a & b).sum(axis=0) == np.minimum(a.sum(axis=0), b.sum(axis=0))):
         return found
     order = np.argsort(~present, axis=0, kind="stable")[: present.sum(axis=0).max()]
     matrices: dict[str, Any] = {

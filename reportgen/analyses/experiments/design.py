@@ -12,7 +12,7 @@ Levels = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Change:
-    """Taking one factor, given by its place, from its base level to another."""
+    """A change takes one factor, given by its place, from its base level to another."""
 
     factor: int
     level: str
@@ -79,7 +79,7 @@ class Design:
 
     @cached_property
     def contexts(self) -> dict[Change, list[Levels]]:
-        """For each change, the configurations with it whose twin without it exists."""
+        """Gives, for each change, the configurations with it whose twin without it exists."""
         found: dict[Change, list[Levels]] = {change: [] for change in self.changes}
         for levels in self.names:
             for change in self.changes_in(levels):
@@ -89,7 +89,7 @@ class Design:
 
     @cached_property
     def crossings(self) -> dict[tuple[Change, Change], list[Levels]]:
-        """For each two changes, the configurations with both whose three relatives exist."""
+        """Gives, for each two changes, the configurations with both whose three relatives exist."""
         found = defaultdict(list)
         for first, contexts in self.contexts.items():
             known = set(contexts)

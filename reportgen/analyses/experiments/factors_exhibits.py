@@ -23,6 +23,7 @@ from reportgen.engine.study import Study
 from reportgen.figures.paired import forest
 from reportgen.figures.style import Series
 from reportgen.figures.sweeps import sweep
+from reportgen.names import natural_key
 from reportgen.stats.common import tied
 
 _MOST_ROWS = 30
@@ -41,7 +42,8 @@ def _measure_header(r: FactorsResult, study: Study) -> str:
 def _ablation(r: FactorsResult, study: Study) -> Grid:
     def place(row: Configuration) -> Any:
         by_mean = np.inf if row.mean is None else r.pool.sign * row.mean
-        return by_mean if r.is_sweep else row.algorithm != r.base_configuration
+        changes = [(level != r.base[one], natural_key(level)) for one, level in row.levels.items()]
+        return by_mean if r.is_sweep else (sum(is_new for is_new, _ in changes), changes[::-1])
 
     rows, notation = sorted(r.configurations, key=place), study.notation(r.measure)
     means, sds, changes = np.array([[o.mean, o.sd, o.change] for o in rows], dtype=float).T

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from reportgen.analyses.experiments.factors_result import Effect, FactorsOptions, FactorsResult
 from reportgen.analyses.experiments.levels import setting
 from reportgen.analyses.fairness import fairness_caveats
@@ -75,6 +77,13 @@ def _untested(r: FactorsResult, effects: list[Effect]) -> Iterator[Statement]:
         yield Statement("largest", r, effects[0])
 
 
+def _leaves_out_runs(r: FactorsResult) -> bool:
+    if r.found is None or r.n > 1:
+        return bool(r.found and r.found.matchings)
+    level, base = (np.isnan(r.found.losses[:, side]) for side in r.found.columns.T)
+    return bool((level != base).any())
+
+
 def _sentences(r: FactorsResult, study: Study) -> Iterator[Statement]:
     effects = _by_weight(r)
     if not r.tested:
@@ -92,8 +101,8 @@ def _sentences(r: FactorsResult, study: Study) -> Iterator[Statement]:
         for reversal in [*own, *r.reversals][:1]:
             yield Statement("reverses", reversal, is_vital=True)
     yield from _failures(r, effects[:1])
-    if r.found and r.found.matchings:
-        yield Statement("on_matched_runs")
+    if _leaves_out_runs(r):
+        yield Statement("on_matched_runs", is_vital=r.n == 1)
     if budgets := unequal_budgets(study.data, r.measure, r.covered, r.pool.rows):
         yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if r.tested:
@@ -105,6 +114,8 @@ def _caveats(r: FactorsResult, study: Study) -> Iterator[Statement]:
         yield Statement("failure_caveat", r, failed)
     if r.tested and r.clusters and r.clusters < _FEW_CLUSTERS:
         yield Statement("few_clusters", r, template="analyses/comparison.md.j2")
+    if r.tested and 0 < r.n_complete < max(one.n for one in r.tested) and r.unit == "instance":
+        yield Statement("narrow_table_caveat", r)
     if r.ambiguous:
         yield Statement("ambiguous_caveat", r)
     if r.tested:

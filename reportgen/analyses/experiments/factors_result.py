@@ -143,7 +143,7 @@ class FactorsResult(PoolResult):
 
     @property
     def is_sweep(self) -> bool:
-        """Whether nothing is tested, and the factors take many levels."""
+        """Tells whether nothing is tested, and the factors take many levels."""
         return not self.tested and len(self.design.changes) > 2 * len(self.base)
 
     def is_significant(self, contrast: Contrast) -> bool:

@@ -157,12 +157,12 @@ class ScoresResult(PoolResult):
 
     @property
     def reference(self) -> str:
-        """The algorithm that the table and the figure of pairs compare with."""
+        """Gives the algorithm that the table and the figure of pairs compare with."""
         return self.control or self.leader
 
     @property
     def rivals(self) -> list[Pair]:
-        """The pairs of the reference, as a, with each other algorithm, the best first."""
+        """Gives the pairs of the reference, as a, with each other algorithm, the best first."""
         name = self.reference
         own = (pair.seen_from(name) for pair in self.pairs if name in (pair.a, pair.b))
         by_rival = {pair.b: pair for pair in own}

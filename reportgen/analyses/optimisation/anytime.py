@@ -120,6 +120,7 @@ def _result(options: AnytimeOptions, unit: str | None, every: Pool) -> AnytimeRe
         lead_since=lead.since,
         earlier_share=lead.earlier_share,
         earlier_leaders=lead.earlier,
+        longest_leader=lead.longest,
         traced=runs,
     )
 

@@ -48,14 +48,13 @@ def _is_drawn(runs: TracedRuns, grid: Array) -> Array:
     """Marks the points to draw, in an array of algorithms × instances × budgets."""
     shape = len(runs.pool.algorithms), len(runs.pool.rows), len(grid)
     is_new, run = np.zeros(shape, dtype=bool), runs.recorded_by
-    is_new[runs.algorithm[run], runs.instance[run], np.searchsorted(grid[:-1], runs.recorded)] = (
-        True
-    )
+    point = np.searchsorted(grid[:-1], runs.recorded)
+    is_new[runs.algorithm[run], runs.instance[run], point] = True
     if runs.scale != "gap":  # a learning curve joins its own records
         return is_new
     # A best value holds until the instance's last record, or the budget that all runs had.
     is_new[:, :, -1] |= bool(runs.pool.data.spec.traces.until)
-    is_running = np.logical_or.accumulate(is_new.any(axis=0)[:, ::-1], axis=1)[:, ::-1]
+    is_running = np.logical_or.accumulate(is_new[:, :, ::-1].max(axis=0), axis=1)[:, ::-1]
     return np.broadcast_to(is_running, shape)
 
 

@@ -97,6 +97,8 @@ class AnytimeResult(PoolResult):
     """How much of the way up to `lead_since` the last leaders were already ahead."""
     earlier_leaders: list[str]
     """The others that were in the lead before, unless all algorithms were level."""
+    longest_leader: str | None
+    """The one of those that led alone over more than half of the range of budgets."""
     traced: Any = unstored()  # the TracedRuns, from which the curves are drawn
 
     @property
@@ -111,3 +113,9 @@ class AnytimeResult(PoolResult):
     def last(self) -> int:
         """Returns the place of the largest among the budgets."""
         return self.budgets.index(max(self.budgets))
+
+    def digits(self, index: int) -> int:
+        """Gives the significant digits that tell the two best means at this budget apart."""
+        means = (one.means(self.scale)[index] for one in self.algorithms)
+        best = sorted(self.traced.sign * mean for mean in means if mean is not None)[:2]
+        return next((n for n in range(3, 6) if len({f"{mean:.{n}g}" for mean in best}) > 1), 3)

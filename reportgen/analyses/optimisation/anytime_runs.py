@@ -83,6 +83,7 @@ class Lead:
     since: float | None
     earlier: list[str]
     earlier_share: float = 0
+    longest: str | None = None  # an earlier leader that was ahead for over half of the way
 
 
 def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
@@ -113,7 +114,9 @@ def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
     lengths = np.diff(budgets[: since + 1])
     was_ahead = (marks[:since] == marks[-1]).all(axis=1)
     share = float(lengths[was_ahead].sum() / lengths.sum()) if since else 0
-    return Lead(changes, float(budgets[since]), list(dict.fromkeys(earlier)), share)
+    alone = marks[:-1] & (marks[:-1].sum(axis=1, keepdims=True) == 1) & ~marks[-1]
+    longest = runs.names(2 * np.diff(budgets) @ alone > budgets[-1] - budgets[0])
+    return Lead(changes, float(budgets[since]), list(dict.fromkeys(earlier)), share, *longest)
 
 
 def _usable(pool: Pool) -> tuple[Pool, Array]:

@@ -18,6 +18,7 @@ from reportgen.stats.common import Array
 from reportgen.stats.gaps import smallest
 
 _MOST_INSTANCES = 10  # with a column each
+_WIDE = 100  # a factor between the sizes of the instances' values
 _AVERAGE = "Average"
 _MARK = "†"
 _MEANS = ("mean", "mean_sd")
@@ -37,6 +38,7 @@ class Key:
     tested: list[str]  # the columns that can have marks
     is_all_tested: bool
     has_marks: bool
+    is_lopsided: bool  # whether a few instances decide an average of raw values
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def _places(r: TableResult, groups: grouping.Grouping, study: Study) -> list[_Pl
         for one in study.results_of(ComparisonResult)
         if one.measure == r.measure and np.array_equal(np.unique(one.rows), r.cells.pool.rows)
     )
-    test, is_instance = next(same, None), groups.by == "instance"
+    test, is_instance = next((one for one in same if one.can_reject), None), groups.by == "instance"
     tested = {"class": test.by_class, "data set": test.by_dataset} if test else {}
     pairs = {group.name: group.pairs for group in tested.get(groups.by or "", [])}
     places = [
@@ -108,7 +110,8 @@ def _filled(one: Statistic, place: _Place, over_runs: bool, headers: list[str]) 
     sds = one.sds(instances, groups, over_runs)[0] if one.has_sd else np.full(len(names), np.nan)
     is_best = smallest(one.sign * values) & bool(one.sign and len(names) > 1)
     marks = _not_worse(names, is_best, place.pairs) if one.name in _TESTED else None
-    spread = min(typical(sds), typical([np.fmax.reduce(values) - np.fmin.reduce(values)]))
+    span = typical([np.fmax.reduce(values) - np.fmin.reduce(values)])
+    spread = min(typical(sds), span if one.has_sd and np.isfinite(sds).any() else span / 10)
     each = Notation(one.notation.digits).supported(values, spread)
     signs = [_MARK if mark else "" for mark in marks or ()]
     cells = mean_sd_cells(values.tolist(), sds.tolist(), [each] * len(names), signs)
@@ -154,6 +157,12 @@ def _tested(filled: Sequence[_Filled], study: Study) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def _is_lopsided(r: TableResult) -> bool:
+    sizes = np.abs(r.cells.mean_losses[r.cells.is_averaged]).max(axis=1, initial=0)
+    # Shares are on one scale, however small some are.
+    return bool(len(sizes) and sizes.max() > max(100, _WIDE * sizes[sizes > 0].min(initial=np.inf)))
+
+
 def main_table(
     results: Sequence[TableResult], names: Sequence[str], study: Study
 ) -> tuple[Grid, Key]:
@@ -178,5 +187,6 @@ def main_table(
         tested=_tested(testable, study),
         is_all_tested=all(one.marks is not None for one in testable),
         has_marks=any(any(one.marks or ()) for one in testable),
+        is_lopsided=bool(set(names) & {*_MEANS}) and any(map(_is_lopsided, results)),
     )
     return grid, key

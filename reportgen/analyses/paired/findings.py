@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy import special
 
 from reportgen.analyses.fairness import fairness_caveats
 from reportgen.analyses.paired.result import ComparisonOptions, ComparisonResult, Pair
@@ -20,12 +21,14 @@ from reportgen.stats.rank_tests import signs_can_reject
 _FEW_CLUSTERS = 20
 
 
-def _wins_more_often(pair: Pair) -> bool:
-    return pair.wins > pair.losses if pair.better == pair.a else pair.losses > pair.wins
+def _wins_more_often(r: ComparisonResult, pair: Pair) -> bool:
+    """Tells whether the counts alone bear out the verdict, which may rest on the sizes."""
+    won, lost = (pair.wins, pair.losses) if pair.better == pair.a else (pair.losses, pair.wins)
+    return bool(2 * special.bdtr(lost, won + lost, 0.5) <= r.alpha)
 
 
 def _is_worse_in_raw_mean(r: ComparisonResult) -> bool:
-    """Whether the values' plain means go against a verdict that ratios or gaps bear out."""
+    """Tells whether the values' plain means go against a verdict that ratios or gaps bear out."""
     p = r.headline
     if not r.is_clear(p) or p.a_mean is None or p.b_mean is None or r.unit == "data set":
         return False
@@ -37,7 +40,7 @@ def _unclear_lead(r: ComparisonResult, pairs: list[Pair]) -> Statement:
     featured, doubt = r.headline, None
     if featured.interval and not r.is_clear(featured):
         doubt = "worse" if r.ahead_on_average(featured) == featured.b else "unclear"
-    if not all(map(_wins_more_often, pairs)):
+    if not all(_wins_more_often(r, pair) for pair in pairs):
         return Statement("ahead_by_ranks", r, doubt)
     return Statement("wins_more_often" if len(pairs) == 1 else "wins_most_often", r, doubt)
 
@@ -75,7 +78,7 @@ def _opening(r: ComparisonResult) -> Statement:
 
 
 def _subject_after(opening: Statement, r: ComparisonResult) -> str:
-    """How the second sentence calls the featured algorithm."""
+    """Gives how the second sentence calls the featured algorithm."""
     is_first = r.leader == r.headline.a
     if opening.macro in ("best", "leads", "best_placed", "wins_more_often", "wins_most_often"):
         return "it"
@@ -126,15 +129,16 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
     if opening.macro not in ("best", "too_few"):
         beaten = [p for p in r.rivals if p.better == r.reference and p is not pooled]
         clear = [pair.worse for pair in beaten if r.is_clear(pair)]
-        often = [p.worse for p in beaten if not r.is_clear(p) and _wins_more_often(p)]
+        often = [p.worse for p in beaten if not r.is_clear(p) and _wins_more_often(r, p)]
         if clear:
             yield Statement("also_better", r, clear)
         elif often and opening.macro != "wins_most_often":
             yield Statement("also_more_often", r, often)
         ahead = [p for p in r.rivals if p.worse == r.reference and p is not pooled]
-        if often := [p.better for p in ahead if not r.is_clear(p) and _wins_more_often(p)]:
-            yield Statement("also_ahead", r, often)
-    if r.scale == "gap" and r.n_valued == r.n and r.leader == r.reference:
+        if unclear := [p for p in ahead if not r.is_clear(p) and _wins_more_often(r, p)]:
+            yield Statement("also_ahead", r, [p.better for p in unclear])
+    is_unmatched = not featured.shared_runs_only  # or the mean would be of other runs
+    if r.scale == "gap" and r.n_valued == r.n and r.leader == r.reference and is_unmatched:
         leader = next(one for one in r.algorithms if one.algorithm == r.leader)
         yield Statement("mean_gap", r, leader)
 
@@ -157,7 +161,7 @@ def _caveats(r: ComparisonResult, study: Study) -> Iterator[Statement]:
 
 
 def _other_views(result: ComparisonResult, study: Study) -> Iterator[tuple[str, Ordering]]:
-    """The orders that other analyses give for the same measure on the same instances."""
+    """Gives the orders that other analyses give for the same measure on the same instances."""
     for name, outcome in study.outcomes.items():
         if outcome.analysis.set_aside(outcome, study):
             continue
@@ -236,7 +240,7 @@ def findings(
 
 
 def on_another_scale(outcome: AnyOutcome, study: Study) -> Statement | None:
-    """Why a default analysis of raw values belongs in the appendix."""
+    """Tells why a default analysis of raw values belongs in the appendix."""
     if study.spec.analyses:
         return None
     own = {result.measure for result in outcome.results}

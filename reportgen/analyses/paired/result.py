@@ -63,13 +63,13 @@ class Pair:
         return self.better and self.other_than(self.better)
 
     def ahead_on_average(self, scale: Scale, sign: int) -> str | None:
-        """The one that the whole interval favours. `sign` turns scaled values into losses."""
+        """Gives the one that the whole interval favours. `sign` turns scaled values into losses."""
         sides = {sign * np.sign(end - (scale == "ratio")) for end in self.interval or ()}
         return self.a if sides == {-1} else self.b if sides == {1} else None
 
     @property
     def varies(self) -> bool:
-        """Whether there is an interval that is more than a point."""
+        """Tells whether there is an interval that is more than a point."""
         return self.interval is not None and not np.isclose(*self.interval, rtol=1e-9, atol=0)
 
     def other_than(self, name: str) -> str:
@@ -112,7 +112,7 @@ class PooledPair(Pair):
 
 @dataclass(frozen=True, kw_only=True)
 class Headline(Pair):
-    """The pair that the finding gives. Here a is the algorithm that the finding is about."""
+    """Holds the pair that the finding gives. Here a is the algorithm that the finding is about."""
 
     a_failed: int
     """The instances that both ran, and on which a has a failed run."""
@@ -203,14 +203,14 @@ class ComparisonResult(Scoped):
 
     @property
     def rows(self) -> Array:
-        """The instance of each row of `values`."""
+        """Gives the instance of each row of `values`."""
         return self.found.rows
 
     def index_of(self, a: str, b: str) -> int:
         return next(at for at, pair in enumerate(self.pairs) if {pair.a, pair.b} == {a, b})
 
     def columns_of(self, a: str, b: str) -> list[int]:
-        """The two columns of `values` that hold this pair's comparable runs."""
+        """Gives the two columns of `values` that hold this pair's comparable runs."""
         index = self.index_of(a, b)
         columns = self.found.columns[index].tolist()
         return columns if self.pairs[index].a == a else columns[::-1]
@@ -223,12 +223,12 @@ class ComparisonResult(Scoped):
         return pair.ahead_on_average(self.scale, self.values.sign)
 
     def is_clear(self, pair: Pair) -> bool:
-        """Whether the pair has a verdict that the interval of its mean bears out."""
+        """Tells whether the pair has a verdict that the interval of its mean bears out."""
         return pair.better is not None and self.ahead_on_average(pair) == pair.better
 
     @property
     def is_withheld(self) -> bool:
-        """Whether a test of means would have decided the featured pair but for failures."""
+        """Tells whether a test of means would have decided the featured pair but for failures."""
         return not self.headline.better and bool(rejects(self.headline.p_value, self.alpha))
 
     @property
@@ -241,12 +241,12 @@ class ComparisonResult(Scoped):
 
     @property
     def is_sparse(self) -> bool:
-        """Whether most instances lack some algorithm, so that places would rest on a few."""
+        """Tells whether most instances lack some algorithm, so that places would rest on a few."""
         return 2 * self.n_complete < self.n
 
     @property
     def is_binary(self) -> bool:
-        """Whether the values say only if an instance was got right."""
+        """Tells whether the values say only if an instance was got right."""
         values = self.values.values[np.isfinite(self.values.values)]
         is_score = self.values.sign < 0 and self.scale == "difference" and self.unit != "data set"
         return is_score and not self.values.failed.any() and bool(np.isin(values, (0, 1)).all())
@@ -269,14 +269,14 @@ class ComparisonResult(Scoped):
 
     @property
     def rivals(self) -> list[PooledPair]:
-        """The pairs with the reference, by the other's mean place."""
+        """Gives the pairs with the reference, by the other's mean place."""
         own = (pair for pair in self.pairs if self.reference in (pair.a, pair.b))
         by_other = {pair.other_than(self.reference): pair for pair in own}
         return [by_other[one.algorithm] for one in self.algorithms if one.algorithm in by_other]
 
     @property
     def unconfirmed(self) -> list[tuple[str | None, str | None]]:
-        """The reference's pairs first."""
+        """Lists the unconfirmed pairs, those of the reference first."""
         doubtful = [pair for pair in self.pairs if pair.is_confirmed is False]
         doubtful.sort(key=lambda pair: self.reference not in (pair.a, pair.b))
         return [(pair.better, pair.worse) for pair in doubtful]

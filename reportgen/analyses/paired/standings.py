@@ -44,7 +44,7 @@ def by_place(found: list[Standing]) -> list[Standing]:
 
 
 def by_share_of_wins(found: list[Standing], pairs: list[PooledPair]) -> list[Standing]:
-    """The order where most instances are incomplete, so that places would rest on a few."""
+    """Gives the order where most instances are incomplete, so that places would rest on a few."""
     margins: Counter[str] = Counter()
     met: Counter[str] = Counter()
     for pair in pairs:
@@ -65,7 +65,7 @@ def leader_of(ordered: list[Standing], beaten: set[str]) -> str | None:
 
 
 def _featured(rivals: list[PooledPair], reference: str, pairing: Pairing) -> PooledPair:
-    """The rival that beats the reference, or else the one that most limits its lead."""
+    """Gives the rival that beats the reference, or else the one that most limits its lead."""
 
     def reserve(pair: PooledPair) -> int:
         is_clear = pair.ahead_on_average(pairing.scale, pairing.values.sign) == pair.better

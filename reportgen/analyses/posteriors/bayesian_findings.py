@@ -13,12 +13,12 @@ _FEW_UNITS = 10
 
 
 def _is_unlike_its_probability(r: BayesianResult, pair: Pair) -> bool:
-    """Whether equivalence is probable by the test, but the differences themselves deny it."""
+    """Tells whether equivalence is probable by the test, but the differences themselves deny it."""
     return pair.verdict == "undecided" and pair.p_rope >= 1 - r.alpha
 
 
 def _is_worse_on_average(pair: Pair) -> bool:
-    """Whether the mean goes against a, whom the verdict favours."""
+    """Tells whether the mean goes against a, whom the verdict favours."""
     return pair.verdict == "a_better" and (pair.mean or 0) < 0 and not pair.decided_by_failure
 
 

@@ -98,12 +98,12 @@ class BayesianResult(PoolResult):
 
     @property
     def rivals(self) -> list[Pair]:
-        """The pairs with the focus, which is a in each."""
+        """Gives the pairs with the focus, which is a in each."""
         return [one.seen_from(self.focus) for one in self.pairs if self.focus in (one.a, one.b)]
 
     @property
     def factor(self) -> float:
-        """The rope of a ratio, which is given as a logarithm."""
+        """Gives the rope of a ratio, which is given as a logarithm."""
         return math.exp(self.rope)
 
     def probability(self, value: float) -> str:

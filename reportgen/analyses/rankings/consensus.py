@@ -239,7 +239,7 @@ def run(options: ConsensusOptions, study: Study) -> list[ConsensusResult]:
 
 
 def _distances(result: ConsensusResult, study: Study) -> list[Column]:
-    """One row for each data set, so that several measures do not multiply the rows."""
+    """Gives one row for each data set, so that several measures do not multiply the rows."""
     sources = result.relations
     repeated = len({(s.dataset, s.measure) for s in sources}) < len(sources)
     rows = list(dict.fromkeys(source.dataset for source in sources))
@@ -271,7 +271,7 @@ def _subject(result: ConsensusResult) -> tuple:
 
 
 def _beside(result: ConsensusResult, names: list[str], study: Study) -> Callable[[Any], None]:
-    """The rankings, below every consensus of them; one panel for each measure if they fit."""
+    """Gives the rankings, below every consensus of them; one panel for each measure if they fit."""
     alike = {
         outcome.name: outcome.results[0]
         for outcome in study.outcomes_of(ConsensusResult)

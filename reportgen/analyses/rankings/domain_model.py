@@ -139,7 +139,7 @@ def run(options: DomainOptions, study: Study) -> list[DomainResult]:
 
 
 def _consensus(result: DomainResult, study: Study) -> ConsensusResult | None:
-    """The first consensus of the same measure, algorithms and data sets."""
+    """Gives the first consensus of the same measure, algorithms and data sets."""
     for other in study.results_of(ConsensusResult):
         scope = other.measure, other.compared, set(other.pooled)
         if scope == (result.measure, result.compared, set(result.cell_means)):

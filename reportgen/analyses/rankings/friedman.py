@@ -84,7 +84,7 @@ class FriedmanResult(FriedmanTest, RankingOfInstances):
 
     @property
     def misstated(self) -> list[tuple[str, str]]:
-        """The significant pairs that a bar of the critical-difference diagram spans."""
+        """Gives the significant pairs that a bar of the critical-difference diagram spans."""
         places = np.array([self.mean_ranks[name] for name in self.compared])
         return named_pairs(orders.spanned(self.beats, places), self.compared)
 
@@ -96,7 +96,7 @@ def _rank_error(n: int, k: int) -> float:
 def _pairwise(
     losses: Array, mean_ranks: Array, options: FriedmanOptions
 ) -> tuple[Array, Array, bool]:
-    """Adjusted p-values, the relation, and whether signed ranks met ties."""
+    """Gives adjusted p-values, the relation, and whether signed ranks met ties."""
     n, k = losses.shape
     if options.posthoc == "nemenyi" and k > 2:
         shifts, has_ties = differences(mean_ranks), False
@@ -171,6 +171,8 @@ def _sentences(r: FriedmanResult) -> Iterator[Statement]:
         return
     yield Statement("by_ranks", r)
     yield Statement("how_often", r.margin)
+    if r.margin.is_turned_elsewhere:
+        yield Statement("turned_elsewhere", r.margin, is_vital=True)
     if r.margin.interval and r.margin.mean:
         is_worse = r.beaten_by(r.margin.a) and r.sign * r.margin.mean > 0
         yield Statement("mean_margin", r, r.margin, bool(is_worse), is_vital=bool(is_worse))

@@ -30,6 +30,14 @@ class Margin:
     """Of a − b on those, in the measure's unit."""
     interval: Interval | None
     """Its unadjusted t interval."""
+    all_wins: int
+    """The wins on all instances that both ran, also those that the ranking leaves out."""
+    all_losses: int
+    """The losses on those."""
+
+    @property
+    def is_turned_elsewhere(self) -> bool:
+        return self.wins > self.losses and self.all_wins < self.all_losses
 
 
 def margin_of(
@@ -45,6 +53,7 @@ def margin_of(
     failed = np.isinf(scope.select(study.upper_losses(scope.measure))[both]).any(axis=1)
     values = scope.values[both]
     gaps = np.subtract(*values[np.isfinite(values).all(axis=1)].T)
+    ours, theirs = scope.losses[:, [a, b]].T
     return Margin(
         a=scope.algorithms[a],
         b=scope.algorithms[b],
@@ -55,4 +64,6 @@ def margin_of(
         n_valued=len(gaps),
         mean=float(gaps.mean()) if len(gaps) else None,
         interval=t_interval(gaps, alpha) if len(gaps) > 1 else None,
+        all_wins=int(np.sum(~tied(ours, theirs) & (ours < theirs))),
+        all_losses=int(np.sum(~tied(ours, theirs) & (ours > theirs))),
     )

@@ -124,7 +124,7 @@ def _critical(alpha: float, k: int, df: float) -> float:
 
 
 def _rank_again(values: Array, sign: int, options: MixedOptions, sample: Array) -> Array:
-    """The relation alone, which needs no quantile for each pair and is much quicker."""
+    """Gives the relation alone, which needs no quantile for each pair and is much quicker."""
     k = values.shape[1]
     try:
         fit = fit_mixed(values[sample])
@@ -249,6 +249,8 @@ def _sentences(r: MixedResult) -> Iterator[Statement]:
         yield Statement("by_contrasts", r, bool(equivalent))
         yield Statement("contrast", r, r.margin.a, r.margin.b)
         yield Statement("how_often", r.margin, bool(r.valueless_cells))
+        if r.margin.is_turned_elsewhere:
+            yield Statement("turned_elsewhere", r.margin, is_vital=True)
         sparsest = min(pairs, key=lambda pair: pair.n or 0)
         if (sparsest.n or 0) < r.margin.n:
             yield Statement("sparse_pair", sparsest, is_vital=True)

@@ -56,7 +56,7 @@ def _best_first(results: Sequence[Ranking]) -> list[str]:
 
 @dataclass(frozen=True)
 class Duel:
-    """The two algorithms with the most significant wins, by the rankings that separate them."""
+    """Sets the two algorithms with the most significant wins against each other."""
 
     first: str
     second: str

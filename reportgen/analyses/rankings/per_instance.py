@@ -124,7 +124,7 @@ Sample = tuple[Array, Array]  # the runs' names as codes, and their losses
 
 
 def _samples(scope: Scope) -> dict[int, list[Sample]]:
-    """For the instances on which every algorithm has a run that counts."""
+    """Samples the instances on which every algorithm has a run that counts."""
     data, found = scope.data, {}
     losses = data.run_scores(scope.measure).losses
     for row in range(scope.rows.start, scope.rows.stop):
@@ -300,7 +300,7 @@ def _show_tables(section: SectionBuilder, result: PerInstanceResult, study: Stud
 
 
 def _totals(results: list[PerInstanceResult]) -> list[Tally]:
-    """Each rival's outcomes over all these results, the most successful first."""
+    """Gives each rival's outcomes over all these results, the most successful first."""
     rivals = zip(*(result.algorithms for result in results), strict=True)
     totals = [
         Tally(

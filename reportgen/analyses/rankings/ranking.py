@@ -94,7 +94,7 @@ class Ranking(Scoped):
 
     @property
     def wins(self) -> dict[str, int]:
-        """For each algorithm, the number that it is significantly better than."""
+        """Gives, for each algorithm, the number that it is significantly better than."""
         return dict(zip(self.compared, self.beats.sum(axis=1).tolist(), strict=True))
 
     def beaten_by(self, name: str) -> list[str]:
@@ -107,7 +107,7 @@ class Ranking(Scoped):
 
     @property
     def undecided(self) -> list[str]:
-        """Those that the first is not significantly better than."""
+        """Gives those that the first is not significantly better than."""
         decided = {self.first, *self.beaten_by(self.first)}
         return [name for name in self.best_first if name not in decided]
 
@@ -131,12 +131,12 @@ class Ranking(Scoped):
 
     @property
     def fitted_scale(self) -> str:
-        """The transform of the values that were ranked."""
+        """Gives the transform of the values that were ranked."""
         return "none"
 
     @property
     def is_sound(self) -> bool:
-        """Whether its assumptions hold, and resampling it is quick."""
+        """Tells whether its assumptions hold, and resampling it is quick."""
         return True
 
     def marks(self, quantity: Quantity) -> tuple[float, ...]:
@@ -149,7 +149,10 @@ class Ranking(Scoped):
 
 @dataclass(frozen=True, kw_only=True)
 class RankingOfInstances(Ranking):
-    """Of one data set. `rank_again` gives the relation for a sample of its n instances."""
+    """Holds a ranking of one data set.
+
+    `rank_again` gives the relation for a sample of its n instances.
+    """
 
     margin: Margin
     """The first algorithm against its nearest rival."""
@@ -161,7 +164,7 @@ def named_pairs(beats: Array, names: list[str]) -> list[tuple[str, str]]:
 
 
 def ranked(names: list[str], beats: Array, losses: Array) -> dict[str, Any]:
-    """The fields of Ranking that follow from the relation."""
+    """Gives the fields of Ranking that follow from the relation."""
     tiers = orders.tiers(beats, losses)
     order, ranks = [index for tier in tiers for index in tier], orders.ranks(beats).tolist()
     return {
@@ -176,7 +179,7 @@ def ranked(names: list[str], beats: Array, losses: Array) -> dict[str, Any]:
 
 
 def winners(names: list[str], beats: Array) -> list[dict[str, Any]]:
-    """For each pair in turn: a, b and the better of them."""
+    """Gives, for each pair in turn, a, b and the better of them."""
     return [
         {
             "a": names[a],
@@ -213,7 +216,7 @@ def tukey_ranking(
 
 
 def sources(of: list[str] | None, study: Study) -> dict[str, Outcome[Any, RankingOfInstances]]:
-    """The earlier analyses that `of` names; by default the nearest ranking."""
+    """Gives the earlier analyses that `of` names; by default the nearest ranking."""
     known = {outcome.name: outcome for outcome in study.outcomes_of(RankingOfInstances)}
     if others := [name for name in of or [] if name not in known]:
         raise Unsuitable(
@@ -239,7 +242,7 @@ def uncensored_measures(study: Study) -> list[str]:
 
 
 def default_ranking(study: Study) -> Outcome[Any, RankingOfInstances] | None:
-    """What other default analyses build on: the first that is sound for every measure."""
+    """Gives what other default analyses build on: the first that is sound for every measure."""
     for outcome in study.outcomes_of(RankingOfInstances):
         covers_all = {result.measure for result in outcome.results} == set(
             study.spec.compared_measures

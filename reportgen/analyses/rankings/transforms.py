@@ -43,7 +43,7 @@ def _relative(scope: Scope, values: Array) -> Transformed:
 
 
 def transformed(scope: Scope, transform: Transform, complete_only: bool) -> Transformed:
-    """Only the instances that the model uses."""
+    """Transforms only the instances that the model uses."""
     values = scope.values
     seen = np.isfinite(values)
     used = seen.sum(axis=1) >= (seen.shape[1] if complete_only else 1)

@@ -147,7 +147,7 @@ def _check_values(
 def check_answers(
     scope: Scope, names: list[str], objective: str | None, tolerance: float
 ) -> AnswerCheck:
-    """Every run of the candidate, also on instances that the baseline did not run."""
+    """Checks every run of the candidate, also on instances that the baseline did not run."""
     old, new = scope.data.columns(names)
     wrong, checked, unchecked = (
         _check_values(scope, old, new, objective, tolerance) if objective else ({}, 0, 0)

@@ -20,7 +20,7 @@ MOST_EARLIER = 60  # older builds may have run on another machine
 
 @dataclass(frozen=True)
 class Spread:
-    """How far the earlier builds lay from their own levels, as losses."""
+    """Holds how far the earlier builds lay from their own levels, as losses."""
 
     deviations: Array  # instances × builds
     present: Array  # each instance's latest level

@@ -22,7 +22,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Side:
-    """One build, or the median of several. Each array has an entry for each instance."""
+    """A side is one build, or the median of several. Each array has an entry for each instance."""
 
     reported: Array  # its number of runs
     is_comparable: Array  # whether it ran on the machine that is asked for
@@ -54,7 +54,7 @@ def run_rows(scope: Scope, column: int) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Cells:
-    """What became of the runs, on whichever machine, as instances × builds."""
+    """Holds what became of the runs, on whichever machine, as instances × builds."""
 
     timings: Timings
     ever_solved: Array
@@ -64,7 +64,7 @@ class Cells:
 
 @dataclass(frozen=True)
 class _Values:
-    """Those of one machine's runs, as instances × builds but for `runs`."""
+    """Holds one machine's values, as instances × builds but for `runs`."""
 
     runs: Array
     counts: Array

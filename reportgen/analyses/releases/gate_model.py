@@ -127,7 +127,7 @@ class Family(timing.SpeedRatio):
 
 @dataclass(frozen=True, kw_only=True)
 class Fallback(timing.SpeedRatio):
-    """The candidate against the build before a damaged baseline."""
+    """Compares the candidate with the build before a damaged baseline."""
 
     build: QuotedName
     """That build."""

@@ -100,7 +100,7 @@ class Regression:
 
 @dataclass(frozen=True)
 class Panel:
-    """The levels of the suite or of a class, as logarithms."""
+    """Holds the levels of the suite or of a class, as logarithms."""
 
     levels: Array
     fitted: Array

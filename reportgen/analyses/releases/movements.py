@@ -19,7 +19,7 @@ _GRAVEST_FIRST: tuple[State, ...] = ("open", "accepted", "won_back")
 
 @dataclass(frozen=True)
 class Course:
-    """The suite or a class over the builds, in the measure's own direction."""
+    """Holds the suite or a class over the builds, in the measure's own direction."""
 
     name: str | None
     members: Array

@@ -26,7 +26,7 @@ class Outage:
 
 @dataclass(frozen=True)
 class Loss:
-    """The outages of one kind that began at one build, and are in one state."""
+    """Holds the outages of one kind that began at one build, and are in one state."""
 
     place: int
     kind: Literal["unsolved", "absent"]

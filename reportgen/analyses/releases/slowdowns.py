@@ -20,7 +20,7 @@ _ERRATIC = 0.1  # the share of a group whose moves do not speak for it
 
 @dataclass(frozen=True)
 class Claim:
-    """A step for the worse of these instances together."""
+    """Claims a step for the worse of these instances together."""
 
     rows: Array
     step: Worsening

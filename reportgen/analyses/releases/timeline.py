@@ -44,7 +44,7 @@ def _place_among(text: str, line: list[str]) -> int | None:
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What the spec says about the builds."""
+    """Holds what the spec says about the builds."""
 
     accepted: frozenset[str]
     unmatched: list[str]  # accepted, but neither a build nor older than the first

@@ -27,7 +27,7 @@ def timed_measure(options: TimeOptions, study: Study) -> list[str]:
 
 @dataclass(frozen=True)
 class Race:
-    """The instances that all the algorithms ran."""
+    """Holds the instances that all the algorithms ran."""
 
     rows: Array
     times: Array

@@ -118,7 +118,7 @@ class BinomialResult(BinomialTest, Reach, AboutHypothesis):
 
     @property
     def failures(self) -> dict[str, int]:
-        """Among the tested instances, those on which each side failed, and either."""
+        """Gives, among the tested instances, those on which each side failed, and either."""
         gains, tested = self.gains, self.gains.outcomes().tested
         masks = {"own": gains.a_failed, "rival": gains.b_failed}
         masks["either"] = gains.a_failed | gains.b_failed
@@ -131,7 +131,7 @@ class BinomialResult(BinomialTest, Reach, AboutHypothesis):
 
     @property
     def by_default(self) -> int:
-        """The successes that it owes to a rival without a value."""
+        """Gives the successes that it owes to a rival without a value."""
         return self.gains.outcomes().counts(np.isinf(self.gains.b))[1]
 
     @property
@@ -141,7 +141,9 @@ class BinomialResult(BinomialTest, Reach, AboutHypothesis):
 
     @property
     def reversals(self) -> list[DatasetTest]:
-        """The data sets with the opposite verdict, or with no instance that supports this one."""
+        """Gives the data sets with the opposite verdict, or with no instance that supports this
+        one.
+        """
         if self.verdict == "not_refuted":
             return []
         is_high = self.share > self.p0

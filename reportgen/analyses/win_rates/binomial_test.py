@@ -131,7 +131,9 @@ def _result(
 
 
 def _family(options: BinomialOptions, study: Study) -> list[Hypothesis]:
-    """Every hypothesis that the report tests: splitting them over analyses must not evade Holm."""
+    """Gives every hypothesis that the report tests: splitting them over analyses must not evade
+    Holm.
+    """
     named = [one for one in study.spec.analyses or [] if isinstance(one, BinomialOptions)]
     return list({c.id: c for one in [options, *named] for c in study.hypotheses(one)}.values())
 

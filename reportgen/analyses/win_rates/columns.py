@@ -37,7 +37,7 @@ def p_column(header: str, rows: Sequence[AboutHypothesis], name: str) -> Column:
 
 
 def subgroup_columns(rows: Sequence[BinomialTest], claim: AboutHypothesis) -> list[Column]:
-    """For one claim, tested within each class or data set."""
+    """Gives the columns of one claim, tested within each class or data set."""
     level = formats.exact_percent(rows[0].level)
     return [
         *count_columns(rows),

@@ -43,7 +43,10 @@ class Outcomes:
 
 @dataclass(frozen=True, kw_only=True)
 class Gains:
-    """Over the instances that both ran. `a` and `b` are losses; `b` may be the optimum."""
+    """Holds the gains over the instances that both ran.
+
+    `a` and `b` are losses; `b` may be the optimum.
+    """
 
     claim: Hypothesis
     rows: Array
@@ -60,11 +63,11 @@ class Gains:
 
     @property
     def equal(self) -> Array:
-        """Ties, and the instances on which both failed alike."""
+        """Counts the ties, and the instances on which both failed alike."""
         return tied(self.a, self.b)
 
     def outcomes(self, ties: str | None = None) -> Outcomes:
-        """Under this tie rule, or the claim's."""
+        """Gives the outcomes under this tie rule, or else the claim's."""
         claim = self.claim
         rule = (ties or claim.ties) if claim.has_tie_rule else "success"
 
@@ -115,7 +118,7 @@ _About = TypeVar("_About", bound=AboutHypothesis)
 
 
 def described(claim: Hypothesis, study: Study) -> dict[str, Any]:
-    """The fields of AboutHypothesis."""
+    """Gives the fields of AboutHypothesis."""
     shared = {"algorithm", "against", "gamma0", "p0", "p1", "case", "alpha", "beta", "datasets"}
     return claim.model_dump(include=shared) | {
         "hypothesis": claim.id,
@@ -133,7 +136,7 @@ def _gamma(claim: Hypothesis, a: Array, b: Array) -> Array:
 
 
 def _sides(claim: Hypothesis, study: Study, found: Comparable, losses: Array) -> list[Array]:
-    """The algorithm's losses, and its rival's or the optimum's."""
+    """Gives the algorithm's losses, and its rival's or the optimum's."""
     own, other = losses[:, found.columns[0]].T
     measure = study.spec.measure_of(claim)
     if claim.against_optimum:
@@ -206,7 +209,7 @@ def gains_of(claim: Hypothesis, study: Study) -> Gains:
 
 
 def gamma_columns(outcome: Outcome[Any, _About], study: Study, measure: str) -> Iterator[Column]:
-    """For the table of a measure's values: each tested hypothesis's γ, after any optimum."""
+    """Gives the table of values each tested hypothesis's γ, after any optimum."""
     tested = {result.hypothesis for result in outcome.results if result.measure == measure}
     claims = [claim for claim in study.spec.hypotheses if claim.id in tested]
     if any(claim.against_optimum for claim in claims):

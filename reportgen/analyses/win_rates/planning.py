@@ -17,7 +17,7 @@ def derive(claim: Hypothesis, study: Study) -> power.SampleSize | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Reach:
-    """What the available instances can detect."""
+    """Holds what the available instances can detect."""
 
     power: Share | None
     """Against p1, of the test that serves the goal."""

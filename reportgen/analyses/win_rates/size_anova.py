@@ -89,11 +89,13 @@ class SizeResult(ClassEffect, AboutHypothesis):
 
     @property
     def extremes(self) -> tuple[SizeClass, SizeClass]:
-        """The classes with the least and the greatest share of successes."""
+        """Gives the classes with the least and the greatest share of successes."""
         return min(self.classes, key=lambda c: c.share), max(self.classes, key=lambda c: c.share)
 
     def changes(self, verdict: Verdict) -> bool:
-        """Whether there is an effect, and some class has another verdict than this pooled one."""
+        """Tells whether there is an effect, and some class has another verdict than this pooled
+        one.
+        """
         return self.size_matters and any(one.verdict != verdict for one in self.classes)
 
 

@@ -30,7 +30,7 @@ _FEW_INSTANCES = range(3, 6)  # too few for a rank test to reach 0.05
 
 
 def _guards(data: Observations, measure: str) -> Entry:
-    """What the first gate watches besides its measure."""
+    """Gives what the first gate watches besides its measure."""
     guards: Entry = {}
     objectives = [name for name in data.spec.measures if name in ("objective", "obj")]
     if objectives and measure not in objectives:
@@ -40,7 +40,7 @@ def _guards(data: Observations, measure: str) -> Entry:
 
 
 def _recipe(reading: Reading, data: Observations) -> Iterator[Entry]:
-    """A gate for each measure that is a ratio, and for nights a history beside it."""
+    """Gives a gate for each measure that is a ratio, and for nights a history beside it."""
     harness, spec = reading.files[0].table.harness, data.spec
     are_nights = all(map(is_dated, data.algorithms)) or bool(harness and harness.is_history)
     judged = [
@@ -77,7 +77,9 @@ def _comparison(data: Observations) -> Entry:
 
 
 def _for_seeds(reading: Reading, data: Observations) -> list[Entry]:
-    """What a paper prints of rewards or accuracies that several seeds reached on several tasks."""
+    """Gives what a paper prints of rewards or accuracies that several seeds reached on several
+    tasks.
+    """
     name = next(iter(data.spec.measures))
     is_seeded = any(column.hint.role == "run" for column in reading.roles["run"])
     is_learnt = _LEARNT.search(words(name)) or data.spec.traces.value == "last"
@@ -105,7 +107,7 @@ def _for_experiments(reading: Reading, data: Observations) -> list[Entry]:
 
 
 def _changed_defaults(study: Study) -> list[Entry]:
-    """The default analyses with the options that suit the data; nothing if they need none."""
+    """Gives the default analyses with the options that suit the data; nothing if they need none."""
     scales = {result.scale for result in study.results_of(ComparisonResult)}
     defaults, entries = [], []
     for outcome in study.outcomes.values():
@@ -127,7 +129,7 @@ def _suits(entry: Entry, spec: WholeSpec, loaded: Loaded) -> bool:
 
 
 def choose_analyses(reading: Reading, spec: WholeSpec, loaded: Loaded) -> list[Entry]:
-    """Nothing where the defaults are right. Each one has been tried on the data."""
+    """Returns nothing where the defaults are right. Each one has been tried on the data."""
     data, names = loaded.data, loaded.data.algorithms
     hints = {column.hint.role for column in reading.roles["algorithm"]}
     are_builds = are_releases(names) and ("build" in hints or all(map(is_dotted, names)))

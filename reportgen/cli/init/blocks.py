@@ -40,7 +40,7 @@ class Block:
 
 
 def _readings(header: str) -> list[tuple[str, str]]:
-    """The ways to read a header such as z3 or tabu_time as a template and a name."""
+    """Gives the ways to read a header such as z3 or tabu_time as a template and a name."""
     numbered = re.fullmatch(r"(.*[^\d.])(\d+)", header)
     found = [(numbered[1] + "{}", numbered[2])] if numbered else []
     for gap in re.finditer(r"[ _:./(-]+", header):
@@ -80,7 +80,7 @@ def _is_statistical(column: Column) -> bool:
 
 
 def _is_described(column: Column) -> bool:
-    """Whether it plainly holds a fact, a counter or a statistic."""
+    """Tells whether it plainly holds a fact, a counter or a statistic."""
     name = words(column.header)
     if column.is_numbered and column.levels > 2 and np.ptp(np.bincount(column.codes)) == 0:
         return True  # it counts runs or rows
@@ -100,14 +100,16 @@ def _sample(columns: list[Column]) -> pd.DataFrame:
 
 
 def _moves_along(some: list[Column], others: list[Column]) -> float:
-    """The correlation of their mean ranks."""
+    """Gives the correlation of their mean ranks."""
     ours, theirs = (_sample(columns).rank().mean(axis=1) for columns in (some, others))
     with np.errstate(all="ignore"):
         return float(ours.corr(theirs, min_periods=5))
 
 
 def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
-    """Those that hold another kind of number, and those that are merely on a scale of their own."""
+    """Gives those that hold another kind of number, and those that are merely on a scale of their
+    own.
+    """
     frame = _sample(numeric).abs()
     sizes = np.log10(frame.replace(0, np.nan).median())
     distances = (sizes - sizes.median()).abs()
@@ -131,7 +133,7 @@ def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
 
 
 def _like_columns(columns: list[Column], numeric: list[Column]) -> Block | None:
-    """The longest stretch of like columns, and any other that goes with it."""
+    """Gives the longest stretch of like columns, and any other that goes with it."""
     plain = [column for column in numeric if not _is_described(column)]
     foreign, far = _unlike(plain) if len(plain) > 2 else ([], [])
     like = [column for column in plain if column not in foreign]

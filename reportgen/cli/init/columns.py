@@ -14,7 +14,7 @@ from reportgen.data.labels import Labels
 from reportgen.errors import ReportgenError
 from reportgen.names import fold
 from reportgen.readers.numbers import NumberReader, is_missing, is_numeric
-from reportgen.readers.table import Floats, Table
+from reportgen.readers.table import Floats, InputTable
 from reportgen.release_names import are_releases, is_dotted
 from reportgen.spec.fields import LARGEST_NUMBER
 from reportgen.stats.common import Array
@@ -24,7 +24,7 @@ _SAMPLED_NAMES = 2000
 
 @dataclass(eq=False)
 class Column:
-    """A column of cells, a part of the paths, or the headers of a block of values."""
+    """Stands for a column of cells, a part of the paths, or the headers of a block of values."""
 
     header: str
     codes: Array  # for each row, an index into the levels
@@ -64,7 +64,7 @@ class Column:
 
     @cached_property
     def is_counter(self) -> bool:
-        """Whether the levels are 0, 1, 2 or z1, z2, z3, without a gap."""
+        """Tells whether the levels are 0, 1, 2 or z1, z2, z3, without a gap."""
         parts = [re.fullmatch(r"(\D*)(\d{1,9})(\.0)?", name) for name in self.names]
         if not all(parts) or len({part[1] for part in parts if part}) > 1:
             return False
@@ -82,12 +82,12 @@ class Column:
 
     @cached_property
     def hashes(self) -> Array:
-        """A random number for each level, so that sums stand for combinations of levels."""
+        """Gives a random number for each level, so that sums stand for combinations of levels."""
         generator = np.random.default_rng(list(f"{self.place} {self.header}".encode()))
         return generator.integers(2**64, size=self.levels, dtype=np.uint64)[self.codes]
 
     def share(self, pattern: re.Pattern[str]) -> float:
-        """Of the names, those whose words the pattern finds."""
+        """Gives the share of the names in whose words the pattern finds something."""
         return float(np.mean([bool(pattern.search(words(name))) for name in self.names[:200]]))
 
     def where(self, names: Iterable[str]) -> Array:
@@ -99,12 +99,12 @@ def values_of(columns: Sequence[Column]) -> pd.DataFrame:
 
 
 def groups(columns: Sequence[Column], rows: int) -> Array:
-    """For each row, the number of its combination of levels."""
+    """Gives, for each row, the number of its combination of levels."""
     return pd.factorize(sum((c.hashes for c in columns), np.zeros(rows, dtype=np.uint64)))[0]
 
 
 def distinct(columns: Sequence[Column]) -> int:
-    """How many combinations of levels there are. Headers are crossed with everything."""
+    """Gives how many combinations of levels there are. Headers are crossed with everything."""
     of_rows = [column for column in columns if column.place != "headers"]
     across = max((column.levels for column in columns if column.place == "headers"), default=1)
     if len(of_rows) < 2:
@@ -113,18 +113,18 @@ def distinct(columns: Sequence[Column]) -> int:
 
 
 def follows(column: Column, others: Sequence[Column]) -> bool:
-    """Whether the others' cells settle this one's."""
+    """Tells whether the others' cells settle this one's."""
     count = distinct(others)
     return column.levels <= count and distinct([*others, column]) == count
 
 
 def crossing(column: Column, others: Sequence[Column]) -> float:
-    """The share of the possible combinations with the others that occur."""
+    """Gives the share of the possible combinations with the others that occur."""
     return distinct([*others, column]) / (column.levels * distinct(others))
 
 
-def _numbers(table: Table, index: int | None) -> Array:
-    """All NaN if they cannot be read: the spec is to be written, and reading it will say why."""
+def _numbers(table: InputTable, index: int | None) -> Array:
+    """Returns NaN for unreadable cells: the spec is still written, and reading it will say why."""
     if index is None:
         return np.full(len(table), np.nan)
     try:
@@ -147,7 +147,7 @@ def _holds_truths(cells: Labels) -> bool:
     return all(name.lower() in ("true", "false", "") for name in cells.names)
 
 
-def _stacked(header: str, places: list[tuple[Table, int | None]]) -> Column:
+def _stacked(header: str, places: list[tuple[InputTable, int | None]]) -> Column:
     held = [(table, index) for table, index in places if index is not None]
     numbers = None
     is_measured = quantity(header) or CENTRE.fullmatch(words(header))
@@ -161,8 +161,8 @@ def _stacked(header: str, places: list[tuple[Table, int | None]]) -> Column:
     return Column.of(header, _joined(parts) if len(parts) > 1 else parts[0], numbers)
 
 
-def stack(tables: list[Table]) -> list[Column]:
-    """The columns that are not empty. A file that lacks one has empty cells in it."""
+def stack(tables: list[InputTable]) -> list[Column]:
+    """Gives the columns that are not empty. A file that lacks one has empty cells in it."""
     places = [{fold(h): i for i, h in reversed(list(enumerate(t.headers)))} for t in tables]
     headers: dict[str, str] = {}
     for header in (header for table in tables for header in table.headers):

@@ -59,7 +59,7 @@ def write_first_spec(
 
 
 def understood(data: Observations) -> str:
-    """Such as: 8 algorithms × 128 instances × 10 runs; accuracy, higher is better."""
+    """Words a line such as: 8 algorithms × 128 instances × 10 runs; accuracy, higher is better."""
     nouns = data.spec.nouns
     sizes = [
         counted(len(data.algorithms), (nouns.algorithm or ["algorithm"])[0]),

@@ -38,7 +38,7 @@ def _is_average(column: Column, reading: Reading) -> bool:
 
 
 def leaning(column: Column, reading: Reading) -> int:
-    """From names alone: above 0 for algorithms, and below for instances."""
+    """Scores the names alone: above 0 for algorithms, and below for instances."""
     points = _BY_HINT.get(column.hint.role, 0) // (1 if column.hint.is_exact else 2)
     if abs(points) >= CERTAIN:
         return points
@@ -59,7 +59,7 @@ def leaning(column: Column, reading: Reading) -> int:
 
 
 def _spread(column: Column, reading: Reading) -> float:
-    """How far the levels' means lie apart, as ratios if they can be."""
+    """Gives how far the levels' means lie apart, as ratios if they can be."""
     values = values_of(reading.measures[0].columns)
     if values.min(axis=None) > 0:
         values = np.log(values)
@@ -69,7 +69,7 @@ def _spread(column: Column, reading: Reading) -> float:
 
 
 def margin(algorithm: Column, instance: Column, reading: Reading) -> int:
-    """The points for this reading, less those for the reverse."""
+    """Gives the points for this reading, less those for the reverse."""
     points = leaning(algorithm, reading) - leaning(instance, reading)
     if abs(points) >= CERTAIN:
         return points

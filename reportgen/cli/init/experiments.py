@@ -40,7 +40,7 @@ _NOT_PARAMETERS = ("instance", "dataset", "sample", "run", "status")
 
 
 def read_export(reading: Reading) -> None:
-    """In a tracker's export, sets its own columns aside, and finds the runs' parameters."""
+    """Sets a tracker's own columns aside, and finds the runs' parameters in its export."""
     headers = set(reading.files[0].roles.folded)
     if not any(marks <= headers for marks in _TRACKERS):
         return
@@ -107,7 +107,7 @@ def add_wording(reading: Reading) -> None:
         is_rate = _RATE_OF_SUCCESS.search(words(measure.name)) or np.isin(values, (0, 1)).all()
         if is_rate and len(values) and 0 <= values.min() < values.max() <= 1:
             measure.keys["percent"] = True
-    nouns = {}
+    nouns: dict[str, str] = {}
     for role, known in _NOUNS.items():
         if len(columns := reading.roles[role]) == 1:
             first = words(columns[0].header).partition(" ")[0]

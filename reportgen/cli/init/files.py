@@ -17,11 +17,11 @@ from reportgen.readers.files import Match, read_results, unpack
 from reportgen.readers.header import Expected
 from reportgen.readers.numbers import is_number
 from reportgen.readers.registry import read_table
-from reportgen.readers.table import NoResults, Table
+from reportgen.readers.table import InputTable, NoResults
 from reportgen.readers.workbooks import SeveralSheets
 from reportgen.spec.sources import FACT_ROLES, ROLES, FileOptions
 
-_Read = Callable[[dict[str, Any]], Table]
+_Read = Callable[[dict[str, Any]], InputTable]
 
 _FACT_HEADERS = {
     **dict.fromkeys(("best", "ub", "upper bound"), "optimum"),
@@ -42,12 +42,12 @@ class File:
     limit: float | None  # as a GAMS trace declares it
 
     @property
-    def table(self) -> Table:
+    def table(self) -> InputTable:
         return self.roles.table
 
 
 def _are_names(cells: list[str]) -> bool:
-    """Whether numbers in a first row are sizes or runs: whole, rising, and after any words."""
+    """Tells whether a first row's numbers are sizes or runs: whole, rising, after any words."""
     numbers = [cell for cell in cells if is_number(cell)]
     if len(numbers) < 3 or not all(map(str.isdecimal, numbers)) or is_number(cells[0]):
         return False
@@ -55,7 +55,7 @@ def _are_names(cells: list[str]) -> bool:
 
 
 def _two_header_rows(read: _Read, options: dict[str, Any], width: int) -> list[int] | None:
-    """The lines of a header such as one algorithm above Mean and Std, if the table has one."""
+    """Finds the lines of a header such as one algorithm above Mean and Std."""
     with suppress(ReportgenError):
         table = read(options | {"headers": [str(at) for at in range(width)]})
         cells = [table.text(at) for at in range(width)]
@@ -66,7 +66,7 @@ def _two_header_rows(read: _Read, options: dict[str, Any], width: int) -> list[i
     return None
 
 
-def _read_unknown(read: _Read, **options: Any) -> tuple[Table, dict[str, Any], list[str]]:
+def _read_unknown(read: _Read, **options: Any) -> tuple[InputTable, dict[str, Any], list[str]]:
     """Returns the table, the keys that it took to read it, and the sheets to choose from."""
     keys = options
     try:
@@ -109,7 +109,7 @@ def _open(path: Path, is_one_of_several: bool, measures: list[str]) -> File:
 
 
 def holds_no_results(path: Path) -> bool:
-    """Whether it is one of a harness's other files, which a pattern passes over."""
+    """Tells whether it is one of a harness's other files, which a pattern passes over."""
     try:
         _open(path, True, [])
     except ReportgenError as error:
@@ -118,7 +118,7 @@ def holds_no_results(path: Path) -> bool:
 
 
 def fact_columns(file: File) -> dict[str, str] | None:
-    """The header of each role, if the file holds only facts about instances."""
+    """Gives the header of each role, if the file holds only facts about instances."""
     found: dict[str, str] = {}
     for header in file.table.headers:
         role, is_exact, _ = hint(header)
@@ -134,7 +134,7 @@ def fact_columns(file: File) -> dict[str, str] | None:
 
 
 def open_files(paths: list[Path], measures: list[str]) -> tuple[list[File], File | None]:
-    """The result files, and the file of facts about instances."""
+    """Gives the result files, and the file of facts about instances."""
     files, passed_over = [], []
     for path in paths:
         try:

@@ -68,7 +68,7 @@ def pruned(columns: list[Column], kept: list[Column]) -> list[Column]:
 
 
 def rises(column: Column, key: list[Column]) -> bool:
-    """Whether its numbers go up from row to row within each combination of the key."""
+    """Tells whether its numbers go up from row to row within each combination of the key."""
     if column.numbers is None:
         return False
     group = groups(key, len(column.codes))
@@ -78,12 +78,12 @@ def rises(column: Column, key: list[Column]) -> bool:
 
 
 def _gain(column: Column, key: list[Column]) -> float:
-    """How many times more rows the key tells apart with the column than without it."""
+    """Gives how many times more rows the key tells apart with the column than without it."""
     return distinct([*key, column]) / distinct([other for other in key if other is not column])
 
 
 def _is_accident(column: Column, key: list[Column], design: list[Column]) -> bool:
-    """Whether it tells a few repeated rows apart by chance, as a count or a message may."""
+    """Tells whether it tells a few repeated rows apart by chance, as a count or a message may."""
     if column.hint.role or column.place != "cells":
         return False
     if column.numbers is not None:

@@ -38,7 +38,7 @@ _BY_UNIT = {
 
 
 def _by_units(reading: Reading, columns: list[Column]) -> Quantity | None:
-    """What the units in the cells, or in a column of their own, say was measured."""
+    """Gives what the units in the cells, or in a column of their own, say was measured."""
     cells = [cell for column in columns for cell in column.names[:200]]
     units = {undecorated(cell.lower())[1] for cell in cells} - {""}
     stated = (name for c in reading.columns if c.hint.role == "unit" for name in c.names)
@@ -49,7 +49,7 @@ def _by_units(reading: Reading, columns: list[Column]) -> Quantity | None:
 
 
 def _by_paths(reading: Reading) -> Quantity | None:
-    """What the name of every file, or of its folder or sheet, says was measured."""
+    """Gives what the name of every file, or of its folder or sheet, says was measured."""
     for texts in zip(
         *((f.options.get("sheet", ""), f.path.stem, f.path.parent.name) for f in reading.files),
         strict=True,
@@ -116,7 +116,7 @@ def _kind(column: Column, reading: Reading) -> str:
 
 
 def _varying(reading: Reading, key: list[Column]) -> Iterator[Column]:
-    """The numbers that can be compared: no constants, facts or copies."""
+    """Gives the numbers that can be compared: no constants, facts or copies."""
     numeric = [c for c in reading.free() if c not in key and len(c.known) and not c.is_unnamed]
     repeated = [column for column in key if 2 * column.levels <= len(column.codes) and len(key) > 1]
     for at, column in enumerate(numeric):

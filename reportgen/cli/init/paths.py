@@ -39,7 +39,7 @@ def expanded(patterns: list[str]) -> list[Path]:
 
 
 def _shared(tokens: list[list[str]]) -> int:
-    """How many first tokens all have in common, up to a separator, and leaving each a name."""
+    """Counts the first tokens that all share, up to a separator, and leaves each a name."""
     columns = list(zip(*tokens, strict=False))[:-1]
     same = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
     return max((at + 1 for at, token in enumerate(same) if token in "/_-. "), default=0)
@@ -131,7 +131,7 @@ class Paths:
         return wanted.items() <= found.items() and all(map(holds_no_results, others))
 
     def pattern(self, roles: dict[str, list[Column]]) -> str | None:
-        """One that finds just these files and names, so that a new file needs no new entry."""
+        """Makes a pattern for just these files and names, so that a new file needs no new entry."""
         *parts, extension = (piece if isinstance(piece, str) else "*" for piece in self.pieces)
         if extension in ("", "*"):  # it would match the spec and the report too
             return None

@@ -12,7 +12,7 @@ from reportgen.cli.init.files import File
 
 @dataclass(frozen=True)
 class Answers:
-    """The flags of the command line."""
+    """Holds the flags of the command line."""
 
     roles: dict[str, list[str]] = field(default_factory=dict)  # headers
     measures: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Reading:
     question: str | None = None  # what only the user can settle
 
     def free(self) -> list[Column]:
-        """The columns that have no meaning yet."""
+        """Gives the columns that have no meaning yet."""
         taken = [column for columns in self.roles.values() for column in columns]
         taken += self.settings + (self.block.columns if self.block else [])
         return [c for c in self.columns if c not in taken and c.header not in self.where]
@@ -58,7 +58,7 @@ class Reading:
 
 
 def flags(**roles: list[Column]) -> str:
-    """The answers that give these roles, as they are typed."""
+    """Gives the answers that give these roles, as they are typed."""
     return " ".join(
         f"--{role} {shlex.quote(column.header)}" for role, some in roles.items() for column in some
     )

@@ -46,7 +46,7 @@ def is_setting(column: Column) -> bool:
 
 
 def _has_trend(column: Column, rest: list[Column], reading: Reading) -> bool:
-    """Whether the values move along with the column's numbers, as they do not with a seed."""
+    """Tells whether the values move along with the column's numbers, as they do not with a seed."""
     if column.numbers is None:
         return False
     frame = values_of([column, reading.measures[0].columns[0]])
@@ -75,7 +75,7 @@ def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
 
 
 def _has_facts(column: Column, key: list[Column], reading: Reading) -> bool:
-    """Whether it is the instance after all: a run has no size or other facts of its own."""
+    """Tells whether it is the instance after all: a run has no size or other facts of its own."""
     rest = [other for other in key if other is not column]
     if column.place != "cells" or not rest or any(leaning(c, reading) <= -CLEAR for c in rest):
         return False
@@ -149,7 +149,7 @@ def _choose_instance(reading: Reading, left: list[Column]) -> None:
 
 
 def _role_of_extra(column: Column, reading: Reading) -> str | None:
-    """Of a column of the key beyond the algorithm and the instance; None if it is open."""
+    """Gives the role of a key column beyond algorithm and instance, or None if it is open."""
     roles, points = reading.roles, leaning(column, reading)
     placed = [c for some in roles.values() for c in some if c.place != "headers"]
     is_counter = (

@@ -37,7 +37,7 @@ _SUCCESS = re.compile(
 
 
 def is_success(word: str) -> bool | None:
-    """Of a folded word; None if it is unknown."""
+    """Tells whether a folded word means success, or gives None if it is unknown."""
     if _SUCCESS.fullmatch(word):
         return True
     return False if _FAILURE.search(word) else means_solved(word, None)
@@ -106,14 +106,14 @@ def find_wide_status(reading: Reading, block: Block) -> None:
 
 
 def _limit_in_cells(measure: Measure) -> float | None:
-    """From a cell such as >3600."""
+    """Reads the limit from a cell such as >3600."""
     cells = (cell for column in measure.columns for cell in column.names if ">" in cell)
     marks = (re.fullmatch(r">=? ?(\d{1,15}\.?\d*)\D{0,4}", cell) for cell in cells)
     return next((float(mark[1]) for mark in marks if mark), None)
 
 
 def _limit_of_timeouts(measure: Measure, statuses: list[Column]) -> float | None:
-    """The round time at which the runs that timed out were stopped."""
+    """Gives the round time at which the runs that timed out were stopped."""
     every = measure.columns[0].numbers
     if len(statuses) != 1 or len(measure.columns) != 1 or every is None:
         return None

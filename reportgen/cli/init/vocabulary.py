@@ -152,7 +152,7 @@ class Quantity(NamedTuple):
 
 
 def quantity(text: str) -> Quantity | None:
-    """What a name says was measured, and which way is better."""
+    """Gives what a name says was measured, and which way is better."""
     name = words(text)
     if arrow := re.search("[↑↓]", text):
         return Quantity("result", "maximize" if arrow[0] == "↑" else "minimize")
@@ -171,5 +171,5 @@ def quantity(text: str) -> Quantity | None:
 
 
 def is_effort(text: str) -> bool:
-    """Whether it names a time, a speed or an amount of memory, and not how good a result is."""
+    """Tells whether it names a time, a speed or an amount of memory, and not a quality."""
     return any(pattern.search(words(text)) for pattern in (TIME, MEMORY, _RATE))

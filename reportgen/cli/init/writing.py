@@ -55,7 +55,7 @@ def _role_of_headers(reading: Reading) -> str | None:
 
 
 def _lists_algorithms(reading: Reading) -> bool:
-    """Whether `algorithms` can name the columns of values, which is plainer than a pattern."""
+    """Tells whether `algorithms`, which is plainer than a pattern, can name the columns."""
     is_plain = reading.block and list(reading.block.families) == ["{}"]
     is_single = len(reading.measures) == 1 and not reading.roles["measure"]
     return bool(is_plain and is_single and _role_of_headers(reading) == "algorithm")
@@ -67,7 +67,7 @@ def _are_axes_in_paths(reading: Reading) -> bool:
 
 
 def _columns(reading: Reading) -> dict[str, list[str]]:
-    """The headers of each role and measure, or a pattern for them."""
+    """Gives the headers of each role and measure, or a pattern for them."""
     found = {
         role: headers
         for role, some in reading.roles.items()
@@ -85,7 +85,7 @@ def _columns(reading: Reading) -> dict[str, list[str]]:
 
 
 def _ignored(reading: Reading, file: File, columns: dict[str, list[str]]) -> list[str]:
-    """The other headers that would take a role by their name, or match a pattern."""
+    """Gives the other headers that would take a role by their name, or match a pattern."""
     used = [
         c.header
         for c in reading.columns
@@ -107,7 +107,7 @@ def _ignored(reading: Reading, file: File, columns: dict[str, list[str]]) -> lis
 
 
 def _options(reading: Reading, file: File) -> list[tuple[str, Any, str | None]]:
-    """The keys that stand beside a file's path, each with the reason why it is a guess."""
+    """Gives the keys that stand beside a file's path, each with the reason why it is a guess."""
     sheets = f"one of {listing(file.sheets)}" if file.sheets else None
     options = [
         (key, value, sheets if key == "sheet" else None) for key, value in file.options.items()
@@ -175,7 +175,7 @@ def _suggest_resampled(text: SpecText, reading: Reading) -> None:
 
 
 def spec_text(reading: Reading, paths: Paths, facts: File | None) -> SpecText:
-    """All but the analyses."""
+    """Writes all of the spec but the analyses."""
     text = SpecText()
     text.add(_OPENING)
     _add_results(text, reading, paths)

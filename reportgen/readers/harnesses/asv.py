@@ -9,7 +9,7 @@ from typing import Any
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import Record, build_name, no_results, understood
 from reportgen.readers.harnesses.measurements import Measurement, measured_table
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "asv"
 CODE_VERSION = "benchmark version"  # the header of what asv changes when a benchmark is edited
@@ -74,7 +74,7 @@ def _measurements(document: Record) -> Iterator[Measurement]:
                 yield Measurement(instance, {measure: float(result)}, roles=roles)
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     if _is_description(content):
         raise no_results(content, NAME, "Name the files of the commits, as in `results/*/*.json`.")
     with understood(content, NAME):

@@ -15,7 +15,7 @@ from reportgen.readers.harnesses.common import (
     xml_events,
 )
 from reportgen.readers.separators import split_rows
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.readers.units import size_of
 from reportgen.spec.sources import ROLES
 
@@ -68,7 +68,7 @@ def recognises(content: Content) -> bool:
     return bool(re.match(r"\s*<", content.head) and re.search(root, content.head))
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         version = re.search(r"DTD BenchExec result (\d+)", content.head[:1000])
         if version and int(version[1]) > _NEWEST_DTD:
@@ -115,7 +115,7 @@ def _category(word: str, names: list[str]) -> str | None:
     return "unknown" if "(" in verdict and word != verdict else "correct"
 
 
-def read_table(content: Content) -> Table:
+def read_table(content: Content) -> InputTable:
     with understood(content, f"{NAME}'s table-generator"):
         (_, tools), (_, sets), (_, headers), *rows = (
             row for row in split_rows(content.origin, content.data, "\t") if row[1]

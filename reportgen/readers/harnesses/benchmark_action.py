@@ -13,7 +13,7 @@ from reportgen.readers.harnesses.measurements import (
     unknown_unit,
     values_in,
 )
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.readers.units import size_of
 
 NAME = "github-action-benchmark"
@@ -85,7 +85,7 @@ def _document(content: Content) -> Any:
     return json.JSONDecoder().raw_decode(text, text.index("{"))[0]
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         document = _document(content)
         is_history = isinstance(document, dict)

@@ -14,7 +14,7 @@ from reportgen.readers.harnesses.common import (
     understood,
 )
 from reportgen.readers.harnesses.measurements import Measurement, Values, measured_table
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.readers.units import size_of
 
 NAME = "BenchmarkDotNet"
@@ -127,7 +127,7 @@ def _measurements(cases: list[_Case], is_one_algorithm: bool) -> Iterator[Measur
             yield Measurement(instance, values, case.line, status, suffixes, roles)
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         qualifier = None
         if content.fields():

@@ -11,7 +11,7 @@ from reportgen.readers.harnesses.measurements import (
     unknown_unit,
     values_in,
 )
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "cargo bench"
 _TARGET = re.compile(r"\s*Running .*?([\w-]+?)(?:-[0-9a-f]{16})?(?:\.exe)?\)?\s*$")
@@ -73,7 +73,7 @@ def _check_end(lines: list[str]) -> None:
         raise Malformed(len(lines) - (not lines[-1]), f"it lacks {due} of the announced results")
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         lines = content.lines()
         every = list(_measurements(lines))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import Malformed, understood, xml_events
 from reportgen.readers.harnesses.measurements import Measurement, measured_table, values_in
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "Catch2"
 _TABLE = re.compile(r"^benchmark name +samples +iterations +(est|mean)", re.MULTILINE)
@@ -116,7 +116,7 @@ def _check_end(lines: list[str], every: list[Measurement]) -> None:
         raise Malformed(len(lines) - (not lines[-1]), "it ends before its totals")
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         if _is_xml(content):
             every = list(_from_xml(content))

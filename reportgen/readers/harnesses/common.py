@@ -12,7 +12,7 @@ from reportgen.names import clean, fold
 from reportgen.readers.content import Content
 from reportgen.readers.header import is_remark
 from reportgen.readers.separators import split_rows
-from reportgen.readers.table import Harness, NoResults, Table, from_records
+from reportgen.readers.table import Harness, InputTable, NoResults, from_records
 
 Record = dict[str, Any]
 TIME = {"time": "minimize"}
@@ -99,7 +99,7 @@ def build_name(seconds: float, commit: str) -> str:
     return f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%d %H:%M:%S} {short}".strip()
 
 
-def table_of(content: Content, records: Iterable[Record], harness: Harness) -> Table:
+def table_of(content: Content, records: Iterable[Record], harness: Harness) -> InputTable:
     """Lines count records, unless a record has its `line`."""
     if not harness.is_plain:
         content.origin.guess(f"Read as a file of {harness.name}.")

@@ -9,7 +9,7 @@ from reportgen.readers.files import read_attachment
 from reportgen.readers.harnesses.common import no_results, understood
 from reportgen.readers.harnesses.measurements import Measurement, measured_table, values_in
 from reportgen.readers.json_files import json_values
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "Criterion.rs"
 
@@ -51,7 +51,7 @@ def _benchmark_name(content: Content, folder: Path) -> str:
     return above.rpartition("/criterion/")[2] if "/criterion/" in above else folder.parent.name
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     if _is_auxiliary(content):
         raise no_results(content, NAME, "Name the files `estimates.json` of the baselines.")
     with understood(content, NAME):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import Malformed, understood
 from reportgen.readers.harnesses.measurements import Measurement, Values, measured_table, values_in
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "go test -bench"
 _BENCHMARK = r"Benchmark(?![a-z])\S*"
@@ -87,7 +87,7 @@ def _warn_of_settings(content: Content, lines: list[str], every: list[Measuremen
                 return
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         lines = content.lines()
         every = list(_measurements(lines))

@@ -11,7 +11,7 @@ from reportgen.readers.harnesses.common import (
     understood,
 )
 from reportgen.readers.json_files import flatten
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "Google Benchmark"
 _UNITS = dict.fromkeys(("time", "real_time", "cpu_time"), "time_unit")
@@ -41,7 +41,7 @@ def recognises(content: Content) -> bool:
     return bool(has_context) or {"name", "real_time"} <= content.fields("benchmarks", 0)
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         document = content.json()
         if (version := document.get("context", {}).get("json_schema_version", 1)) != 1:

@@ -14,7 +14,7 @@ from reportgen.readers.harnesses.common import (
     understood,
 )
 from reportgen.readers.json_files import flatten
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "hyperfine"
 _TIMES = ("time", "mean", "median", "min", "max", "user", "system")
@@ -84,7 +84,7 @@ def recognises(content: Content) -> bool:
     return "command" in first and bool(first & {"mean", "times", "exit_codes"})
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         results, is_plain = (
             content.json()["results"],

@@ -7,7 +7,7 @@ from typing import Any
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import Record, no_results, understood
 from reportgen.readers.harnesses.measurements import Measurement, Values, measured_table
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "Inspect"
 _NEWEST_VERSION = 2
@@ -77,7 +77,7 @@ def _task(log: Record) -> Measurement:
     return Measurement(log["eval"]["task"], {"score": main} | values)
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     if _is_listing(content):
         raise no_results(content, NAME, "Name the logs themselves.")
     with understood(content, NAME):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from reportgen.readers.content import Content
 from reportgen.readers.files import read_attachment
 from reportgen.readers.harnesses.common import Malformed, Record, no_results, table_of, understood
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.spec.sources import BUDGET
 
 NAME = "IOHprofiler"
@@ -92,7 +92,7 @@ def _records(content: Content, document: Record) -> Iterator[Record]:
                 yield keys | {"evaluations": float(spent), "objective": value}
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     if _is_trace(content):
         raise no_results(
             content, NAME, "Name the JSON files above it, which say whose runs it holds."

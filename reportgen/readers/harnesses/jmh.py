@@ -17,7 +17,7 @@ from reportgen.readers.harnesses.common import (
 )
 from reportgen.readers.json_files import flatten
 from reportgen.readers.numbers import is_number
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.readers.units import size_of
 
 NAME = "JMH"
@@ -79,7 +79,7 @@ def recognises(content: Content) -> bool:
     return content.is_json_list() and bool(content.fields(0) & {"jmhVersion", "primaryMetric"})
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         every = content.json()
         for version in {str(one.get("jmhVersion", "1.")) for one in every}:
@@ -99,7 +99,7 @@ def _is_secondary(name: str, names: set[str]) -> bool:
     return ":" in name and (name.partition(":")[0] in names or "·" in name)
 
 
-def read_csv(content: Content) -> Table:
+def read_csv(content: Content) -> InputTable:
     with understood(content, NAME):
         rows, every = list(csv_records(content)), []
         names = {row["Benchmark"] for _, row in rows}

@@ -8,7 +8,7 @@ from reportgen.readers.harnesses.common import (
     table_of,
     understood,
 )
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.spec.sources import ROLES
 
 NAME = "Downward Lab"
@@ -49,7 +49,7 @@ def recognises(content: Content) -> bool:
     )
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         runs = list(content.json().values())
         if not any("coverage" in run for run in runs):

@@ -10,7 +10,7 @@ from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import Record, understood
 from reportgen.readers.harnesses.measurements import Measurement, Values, measured_table
 from reportgen.readers.json_files import json_values
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "lm-evaluation-harness"
 _SAMPLES_FILE = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.:-]+")
@@ -80,7 +80,7 @@ def _tasks(content: Content, document: Record) -> Iterator[Measurement]:
             yield Measurement(task, values)
 
 
-def _read_results(content: Content) -> Table:
+def _read_results(content: Content) -> InputTable:
     document = content.json()
     every = list(_tasks(content, document))
     by_task = document.get("higher_is_better", {}).values()
@@ -88,11 +88,16 @@ def _read_results(content: Content) -> Table:
         name: way for ways in by_task for name, way in (ways or {}).items() if way is not None
     }
     directions = _directions(every, stated)
-    harness = Harness(NAME, _model(document), directions=directions, names_algorithm=True)
+    usual = document.get("config", {}).get("num_fewshot")
+    shots = {task: document.get("n-shot", {}).get(task, usual) for task in document["results"]}
+    conditions = {task: f"{count}-shot" for task, count in shots.items() if count is not None}
+    harness = Harness(
+        NAME, _model(document), directions=directions, names_algorithm=True, conditions=conditions
+    )
     return measured_table(content, every, harness)
 
 
-def _read_samples(content: Content) -> Table:
+def _read_samples(content: Content) -> InputTable:
     """An item has a line for each filter. Only the path names the task and the model."""
     named = _SAMPLES_FILE.fullmatch(content.path.stem)
     roles = {"dataset": named[1]} if named else {}
@@ -115,6 +120,6 @@ def _read_samples(content: Content) -> Table:
     return measured_table(content, every, harness)
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         return _read_samples(content) if _is_samples(content) else _read_results(content)

@@ -10,7 +10,7 @@ from reportgen.errors import listing
 from reportgen.names import fold
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import Record, table_of
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.readers.units import size_of
 from reportgen.spec.sources import ROLES
 
@@ -79,10 +79,10 @@ def _selected(content: Content, every: list[Measurement], order: list[str]) -> l
     return ["time"] if "time" in known else sorted(known, key=lambda name: -counts[name])[:1]
 
 
-def measured_table(content: Content, every: list[Measurement], harness: Harness) -> Table:
+def measured_table(content: Content, every: list[Measurement], harness: Harness) -> InputTable:
     """Leaves out what has none of the measures, and numbers the runs that have no number."""
     if not every:
-        return Table(
+        return InputTable(
             content.origin, ["instance"], [Labels.of([])], np.zeros(0, int), None, harness=harness
         )
     directions = harness.directions or DIRECTIONS

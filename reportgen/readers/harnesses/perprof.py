@@ -5,7 +5,7 @@ from typing import Any
 
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import NATIVE_STATUS, TIME, Record, table_of, understood
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 from reportgen.spec.fields import as_list
 from reportgen.spec.yaml_file import read_yaml
 
@@ -25,7 +25,7 @@ def recognises(content: Content) -> bool:
     return bool(re.match(front + r"|#Name \S+\n", content.head))
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     origin, data = content.origin, content.data
     with understood(content, NAME):
         front = re.match(rb"\s*---\s*\n(.*?)^---[ \t]*$|\s*#Name +(\S+)", data, re.S | re.M)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import Record, understood
 from reportgen.readers.harnesses.measurements import Measurement, measured_table
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "pyperf"
 _VERSIONS = ("1.0", 5, 6)
@@ -28,7 +28,7 @@ def _measurements(document: Record) -> Iterator[Measurement]:
                 yield Measurement(str(metadata["name"]), {measure: float(value)})
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         document = content.json()
         if document["version"] not in _VERSIONS:

@@ -10,7 +10,7 @@ from reportgen.readers.harnesses.common import (
     understood,
 )
 from reportgen.readers.json_files import flatten
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "pytest-benchmark"
 _TIMES = ("time", *(f"stats.{name}" for name in ("min", "max", "mean", "median")))
@@ -21,7 +21,7 @@ def recognises(content: Content) -> bool:
     return "machine_info" in content.fields() or {"fullname", "stats"} <= first
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     """A saved run has no samples, and its mean stands in."""
     with understood(content, NAME):
         every, is_plain = (

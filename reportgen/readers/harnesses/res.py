@@ -5,7 +5,7 @@ import re
 from reportgen.data.statuses import WRONG
 from reportgen.readers.content import Content
 from reportgen.readers.harnesses.common import NATIVE_STATUS, TIME, Record, table_of, understood
-from reportgen.readers.table import Harness, Table
+from reportgen.readers.table import Harness, InputTable
 
 NAME = "SCIP's or Mittelmann's scripts (.res)"
 _NO_VALUE = re.compile(r"--?|[+-]?1e\+?20|Large|infinity", re.IGNORECASE)
@@ -47,7 +47,7 @@ def recognises(content: Content) -> bool:
     return bool(top and "-+-" in top[1] and re.search(r"\|\s*Primal Bound\s*\|", content.head))
 
 
-def read(content: Content) -> Table:
+def read(content: Content) -> InputTable:
     with understood(content, NAME):
         text, headers = content.data.decode(), list[str]()
         lines = enumerate(text.split("\n"), 1)

@@ -27,8 +27,8 @@ from reportgen.writers.workers import Pool, Workers
 
 
 @dataclass
-class Edition:
-    """One set of results as it is published in some formats, like the edition of a book.
+class Outputs:
+    """Holds one set of results as it is published in some formats.
 
     The writers take their parts from here: the document, its fonts, its pictures and the files
     that it carries. Each part is made when a format first asks for it, and at most once.
@@ -90,7 +90,7 @@ class Edition:
         writer = HtmlWriter(self.document, self.templates, False)
         return [
             embedding.statement(one, line_text(writer, one.content), self._content)
-            for one in self.document.stated
+            for one in self.document.conclusions
         ]
 
     @cached_property
