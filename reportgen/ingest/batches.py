@@ -237,12 +237,12 @@ class BatchReader:
             rows = rows & keys["algorithm"].where(selected.__contains__)
         if not rows.any():
             return None
-        options = self.roles.options
+        options, budget = self.roles.options, self._budget(captures, rows)
         if isinstance(options, ResultFile) and options.repeats == "runs" and "run" not in keys:
-            codes = pd.DataFrame({role: labels.codes for role, labels in keys.items()}).assign(
-                kept=rows
-            )
-            numbers = codes.groupby(list(codes)).cumcount().to_numpy(np.int32)
+            codes = pd.DataFrame({role: labels.codes for role, labels in keys.items()})
+            # Along a budget, rows repeat each other only at the same point of it.
+            codes = codes.assign(kept=rows, spent=0 if budget is None else budget)
+            numbers = codes.groupby(list(codes), dropna=False).cumcount().to_numpy(np.int32)
             keys["run"] = Labels(numbers, [str(number + 1) for number in range(numbers.max() + 1)])
         words, status = self._status(captures, rows)
         values = {m: self._values(m, column, rows, words, status) for m, column in columns.items()}
@@ -257,7 +257,6 @@ class BatchReader:
         limit, timed = None, self.spec.limited_measure
         if timed in columns and self.spec.measures[timed].limit == "column":
             limit = self._limit(captures, rows & (~np.isnan(values[timed]) | labels.where(bool)))
-        budget = self._budget(captures, rows)
         if budget is not None and self.spec.traces.value == "last" and set(captures) & {*KEY_ROLES}:
             # Where runs stand side by side, empty cells only pad the shorter ones.
             is_padding = empty & ~labels.where(bool)

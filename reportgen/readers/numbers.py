@@ -285,7 +285,10 @@ class NumberReader:
             row = int(faulty.argmax())
             cell = self.table.text(column)[row]
             cause = "is not a number" if np.isnan(values[row]) else "is too large to compute with"
-            remedy = "Correct it; if the value is missing, empty the cell or use `missing_marks`."
+            remedy = (
+                "Correct it; if the value is missing, empty the cell or use `missing_marks`, "
+                "and if the run failed, write `failed`."
+            )
             if _WITH_UNIT.fullmatch(cell):
                 remedy = "Write the number alone, and give the measure a `unit` in the spec."
             header = self.table.headers[column]

@@ -89,8 +89,9 @@ class RecordedPlugins:
     def unjudged(self) -> Iterator[str]:
         for plugin in self.absent:
             yield (
-                f"the results of the {plugin}, and the report's text and tables, since that "
-                "plug-in is not installed or does not load. Install it only if you trust it"
+                f"the results of the {plugin}, and whether the text and tables follow from the "
+                "data, since that plug-in "
+                "is not installed or does not load. Install it only if you trust it"
             )
 
     def unchecked(self) -> Iterator[str]:

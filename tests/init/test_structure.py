@@ -64,6 +64,44 @@ def test_nonsense_headers_in_any_order_of_rows_and_columns(project, seed):
     assert init.data.scores("result").values.mean(axis=0) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("header", "way"), [("test/sMAPE", "minimize"), ("items/s", "maximize")])
+def test_only_a_whole_unit_after_a_slash_makes_a_rate(header, way):
+    assert quantity(header)[1:] == (way, True)
+
+
+def test_curves_without_a_seed_are_runs_in_their_order(project):
+    frame = study(agent=TREES, task=PLACES[:4], seed=range(3), step=range(0, 100, 10))
+    frame = frame.assign(reward=frame.y + frame.step + frame.seed)
+    init = Init(project, frame.drop(columns=["seed", "y"]))
+    assert init.shape == "3 × 4 × 3"
+    last = frame[frame.step == 90].groupby("agent").reward.mean().to_numpy()
+    assert init.data.scores("reward").values.mean(axis=0) == pytest.approx(last)
+
+
+def test_rows_that_repeat_one_result_are_no_instances_and_inputs_no_measures(project):
+    steps = pd.DataFrame({"operation": range(1, 7), "setup_time": [3.5, 1, 4, 1.5, 9, 2]})
+    frame = study(algorithm=TREES, problem=PLACES).merge(steps, how="cross")
+    frame = frame.assign(setup_time=frame.setup_time + frame.problem.map(PLACES.index))
+    init = Init(project, frame.rename(columns={"y": "seconds"}))
+    assert init.shape == "3 × 10 × 6" and list(init.data.spec.measures) == ["seconds"]
+    assert "do not change with 'operation'" in init.guesses
+
+
+def test_a_size_that_goes_with_the_model_is_not_the_instance(project):
+    models = pd.DataFrame(
+        {"model": [*PLACES, "oslo"], "pixels": [224, 256, 384, 512] * 2 + [64] * 3}
+    )
+    files = {
+        f"{name}.csv": models.assign(top1=models.index / 7 + at) for at, name in enumerate(TREES)
+    }
+    assert sorted(Init(project, files).data.instances.names) == TREES
+
+
+def test_a_single_record_is_a_question(project):
+    init = Init(project, {"a.json": '{"cpus": 8, "libs": {"x": {"kb": 7}, "y": {"kb": 9}}}'})
+    assert "single record" in init.question
+
+
 def test_two_columns_of_one_size_are_a_question_that_its_own_flags_answer(project):
     path = project.write("a.csv", study(u=TREES, v=PLACES[:3]).to_csv(index=False))
     asked = project.run("init", path, "--out", project.spec)

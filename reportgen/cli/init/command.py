@@ -22,7 +22,7 @@ from reportgen.spec_file import open_spec
 
 _ALONE = (
     "Nothing in the files tells algorithms or builds apart. Run `init` again with --force, and "
-    "the others' files or `--algorithm HEADER`. To describe just this one, build the spec as it is."
+    "the others' files{}. To describe just this one, build the spec as it is."
 )
 _DEFAULTS = """
 # Without `analyses`, reportgen runs those that suit the data. To choose:
@@ -96,7 +96,8 @@ def init(arguments: Namespace) -> int:
             )
             bullets(list(dict.fromkeys(text for text in notes if text.startswith("Left out")))[:3])
             if len(loaded.data.algorithms) == 1 and np.isnan(loaded.data.facts.optimum).all():
-                raise ReportgenError(_ALONE)
+                flag = "" if reading.files[0].table.harness else " or `--algorithm HEADER`"
+                raise ReportgenError(_ALONE.format(flag))
             spec = source.spec.model_copy(update={"measures": loaded.data.spec.measures})
             analyses = choose_analyses(reading, spec, loaded)
     except ReportgenError as error:

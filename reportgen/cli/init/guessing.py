@@ -159,6 +159,12 @@ def _read_tables(reading: Reading) -> None:
     _add_constants(reading, key)
     if block:
         _note_what_is_left(reading, block)
+    if block and len(reading.columns[0].codes) == 1 and not reading.answers.roles:
+        reading.doubt("roles", "the file holds a single record")
+        reading.ask(
+            f"The file holds a single record. If {listing(block.names, 3)} are all results of one "
+            "kind, build the spec as it is. Otherwise, export the results with a row for each."
+        )
     if "headers" in reading.files[0].options and not reading.answers.roles:
         _ask_for_headers(reading)
 
@@ -168,6 +174,11 @@ def _read_harness(reading: Reading) -> None:
     table = reading.files[0].table
     harness = table.harness
     assert harness
+    if reading.answers.roles:
+        message = (
+            f"{harness.name} fixes the roles itself. Leave out --algorithm, --instance and --run."
+        )
+        raise table.fault(None, message)
     # These two offer one measurement under several names.
     has_aliases = harness.name in ("JMH", "Google Benchmark")
     harnesses = (file.table.harness for file in reading.files)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.cli.init.columns import Column, follows, values_of
+from reportgen.cli.init.columns import Column, distinct, follows, values_of
 from reportgen.cli.init.reading import Measure, Reading
 from reportgen.cli.init.vocabulary import (
     CENTRE,
@@ -119,12 +119,17 @@ def _varying(reading: Reading, key: list[Column]) -> Iterator[Column]:
     """Gives the numbers that can be compared: no constants, facts or copies."""
     numeric = [c for c in reading.free() if c not in key and len(c.known) and not c.is_unnamed]
     repeated = [column for column in key if 2 * column.levels <= len(column.codes) and len(key) > 1]
+    settling = [[column] for column in repeated]
+    # What is the same for all algorithms describes their input.
+    rest = [column for column in key if column.hint[:2] != ("algorithm", True)]
+    if rest and 1.5 * distinct(rest) < distinct(key):
+        settling.append(rest)
     for at, column in enumerate(numeric):
         is_known = ~np.isnan(values_of([column])[0].to_numpy())
         is_narrow = np.ptp(column.known) == 0 or any(
             np.ptp(c.codes[is_known]) == 0 < c.levels - 1 for c in key
         )
-        is_fact = any(follows(column, [other]) for other in repeated)
+        is_fact = any(follows(column, some) for some in settling)
         is_copy = any(np.array_equal(column.known, other.known) for other in numeric[:at])
         has_role = column.hint.role == "limit" or (column.hint.role and not quantity(column.header))
         if not (is_narrow or is_fact or is_copy or has_role):

@@ -104,7 +104,12 @@ def _choose_both(reading: Reading, left: list[Column]) -> None:
     pool = named if len(named) > 1 else left
     algorithm = max(pool, key=lambda c: (leaning(c, reading), -c.levels))
     others = (column for column in pool if column is not algorithm)
-    instance = min(others, key=lambda c: (leaning(c, reading), -c.levels))
+
+    def rank(column: Column) -> tuple[bool, int, int]:
+        describes = distinct([algorithm, column]) < 1.5 * algorithm.levels
+        return describes, leaning(column, reading), -column.levels
+
+    instance = min(others, key=rank)
     if (points := margin(algorithm, instance, reading)) < 0:
         algorithm, instance = instance, algorithm
     if abs(points) < ENOUGH:
@@ -160,6 +165,8 @@ def _role_of_extra(column: Column, reading: Reading) -> str | None:
     answered = {"algorithm", "instance"} & set(reading.answers.roles)
     if len(answered) == 1:
         return ({"algorithm", "instance"} - answered).pop()
+    if answered:
+        return None
     shares = {role: crossing(column, roles[role]) for role in ("algorithm", "instance")}
     if min(shares.values()) < _CROSSED:  # it goes with only some of them
         return min(shares, key=shares.__getitem__)
@@ -167,12 +174,27 @@ def _role_of_extra(column: Column, reading: Reading) -> str | None:
         # It may as well be a parameter of the algorithms, unless the instances are made of such.
         is_made_up = all(other.numbers is not None for other in roles["instance"])
         is_size = is_made_up or reading.block or COUNT.search(words(column.header))
-        return "instance" if is_size and not answered else None
-    if abs(points) >= CLEAR and not answered and "default" not in column.names:
+        return "instance" if is_size else None
+    if abs(points) >= CLEAR and "default" not in column.names:
         return "algorithm" if points > 0 else "instance"
     if column.place == "path" and all(c.place != "path" for c in roles["algorithm"]):
         return "instance"
     return None
+
+
+def _take_details_as_runs(reading: Reading, extras: list[Column]) -> None:
+    """A result may stand again in a row for each detail, such as each step of its solution."""
+    roles, main = reading.roles, reading.measures[0].columns[0]
+    if reading.block or not roles["instance"] or main.levels < 5:
+        return
+    own = [] if "instance" in reading.answers.roles else roles["instance"]
+    for column in sorted([*own, *extras], key=lambda c: c.numbers is None):
+        rest = [c for c in (*roles["instance"], *extras) if c not in (column, *roles["run"])]
+        axes = [*roles["algorithm"], *rest]
+        if rest and distinct([*axes, column]) > 2 * distinct(axes) and follows(main, axes):
+            reading.doubt("roles", f"the results do not change with {column.header!r}")
+            roles["instance"] = [c for c in roles["instance"] if c is not column]
+            roles["run"].append(column)
 
 
 def _place_extra(column: Column, reading: Reading) -> None:
@@ -189,12 +211,14 @@ def _place_extra(column: Column, reading: Reading) -> None:
         _keep_only(reading, column, "default")
     else:
         algorithm, instance = roles["algorithm"], roles["instance"]
+        of_one = f"\n  {flags(algorithm=algorithm, instance=instance)} --measure HEADER"
         reading.ask(
             f"Is {_shown(column)} part of the algorithm, part of the instance, or a repeated run? "
             "Run `init` again with --force and one of:\n"
             f"  {flags(algorithm=[*algorithm, column], instance=instance)}\n"
             f"  {flags(algorithm=algorithm, instance=[*instance, column])}\n"
             f"  {flags(algorithm=algorithm, instance=instance, run=[column])}"
+            f"{of_one if column.place == 'headers' else ''}"
         )
         reading.doubt("roles", f"{column.header!r} might be part of the algorithm, or a run")
         instance.append(column)
@@ -262,6 +286,7 @@ def assign_roles(reading: Reading, key: list[Column]) -> None:
         _choose_algorithm(reading, left())
     if not roles["instance"]:
         _choose_instance(reading, left())
+    _take_details_as_runs(reading, left())
     for column in sorted(left(), key=lambda c: -abs(leaning(c, reading))):
         _place_extra(column, reading)
     _prefer_files(reading, key)

@@ -119,9 +119,9 @@ _OFTEN_LESS = _any_of("objective|obj|length|distance|energy|rank")
 @cache
 def words(text: str) -> str:
     """`MeanCPU_time(s)` becomes `mean cpu time s`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", text)
-    spelt = re.sub(r"/(?=(s|sec|ms|min)\b)", " per ", spaced).replace("#", " num ")
-    return " ".join(re.findall(r"[^\W_]+", fold(spelt)))
+    spelt = re.sub(r"/(?=(s|sec|ms|min)\b)", " per ", text).replace("#", " num ")
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", spelt)
+    return " ".join(re.findall(r"[^\W_]+", fold(spaced)))
 
 
 class Hint(NamedTuple):
@@ -157,7 +157,7 @@ def quantity(text: str) -> Quantity | None:
     if arrow := re.search("[↑↓]", text):
         return Quantity("result", "maximize" if arrow[0] == "↑" else "minimize")
     if _RATE.search(name):
-        return Quantity("throughput", "maximize")
+        return Quantity("throughput", "maximize", not _LESS_IS_BETTER.search(name))
     less = TIME.search(name) or MEMORY.search(name) or _LESS_IS_BETTER.search(name)
     more = _MORE_IS_BETTER.search(name)
     if not (match := less or more or _OFTEN_MORE.search(name) or _OFTEN_LESS.search(name)):
