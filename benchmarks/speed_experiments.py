@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -63,14 +62,3 @@ def items(folder: Path, repeats: int) -> Iterator[Row]:
     )
     times = race(ours, theirs, repeats)
     yield Row("one Bayesian pair on 14,000 items, to JSON", "`comparison`", *times, "s", 5)
-
-
-def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        rows = [*scores(Path(folder, "scores"), 3), *items(Path(folder, "items"), 3)]
-    print(*rows, sep="\n")
-    return int(any(row.is_missed for row in rows))
-
-
-if __name__ == "__main__":
-    sys.exit(main())

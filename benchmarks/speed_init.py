@@ -1,7 +1,5 @@
 """Times `init` on a million rows beside `check` on the spec that it wrote."""
 
-import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,14 +17,3 @@ def init(folder: Path, repeats: int) -> Iterator[Row]:
     writing = Process(REPORTGEN, "init", data, "--out", spec, "--force")
     times = race(writing, Process(REPORTGEN, "check", spec), repeats)
     yield Row("`init` on 1,000,000 rows", "`check` on them", *times, "s", 2)
-
-
-def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        [row] = init(Path(folder, "init"), 3)
-    print(row)
-    return int(row.is_missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

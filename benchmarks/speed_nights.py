@@ -1,7 +1,5 @@
 """Times the recipe for nights on a long history, beside the same recipe on two builds."""
 
-import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -51,14 +49,3 @@ def long_history(folder: Path, repeats: int) -> Iterator[Row]:
     work = "1,000 builds of 500 benchmarks to JSON and Markdown"
     yield Row(work, "two builds", *race(long, short, repeats), "s", 5)
     yield Row("its peak memory", "the budget", long.gigabytes, 1, "GB", 1)
-
-
-def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        rows = list(long_history(Path(folder, "nights"), 3))
-    print(*rows, sep="\n")
-    return int(any(row.is_missed for row in rows))
-
-
-if __name__ == "__main__":
-    sys.exit(main())

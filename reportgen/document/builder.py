@@ -191,10 +191,6 @@ class SectionBuilder:
         details = replace(self.unprinted() if self.is_brief else self, blocks=self.draft.details)
         return details.section(title, exhibit_label(self.label, "details"))
 
-    def in_appendix(self) -> Self:
-        """Like `appendix`, but its exhibits and parts keep the labels that they would have here."""
-        return replace(self.appendix(), label=self.label)
-
     def unprinted(self) -> Self:
         """Opens a section that would make the document too long; its exhibits are still written."""
         return replace(self, is_printed=False)

@@ -80,10 +80,6 @@ class Printed:
         texts = [self.header, *(self.cells if self.is_text else ())]
         return max(_longest_word(text or "") for text in texts)
 
-    @property
-    def breaks_words(self) -> bool:
-        return self._longest_word > self.word_limit
-
     @cached_property
     def widest(self) -> float:
         """The header may wrap between words; the cells do not."""
