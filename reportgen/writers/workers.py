@@ -3,6 +3,7 @@
 One process loads the library and then forks those that draw, so that it is loaded only once.
 """
 
+import importlib
 import itertools
 import multiprocessing
 import os
@@ -47,6 +48,7 @@ def _serve(requests: Connection, other_end: Connection, processes: int) -> None:
     # However this ends, the parent draws what is left.
     with suppress(EOFError, OSError, NotImplementedError, BrokenExecutor):
         warm_up()
+        importlib.import_module("reportgen.writers.pictures")  # which every job would load
         pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _end_with_parent)
         started: dict[int, Future[bytes]] = {}
         try:
