@@ -51,6 +51,7 @@ def parser() -> argparse.ArgumentParser:
     init.add_argument("files", nargs="+", metavar="FILE", help="result files, or folders of them")
     init.add_argument("--out", metavar="SPEC", default="spec.yaml", help="default: spec.yaml")
     init.add_argument("--force", action="store_true", help="overwrite SPEC if it exists")
+    init.add_argument("--layout", choices=["full", "brief"], help="brief: for a paper's appendix")
     answers = init.add_argument_group(
         "answers", "These settle what the files leave open. Repeat a flag for several columns."
     )

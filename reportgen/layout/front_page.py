@@ -191,6 +191,7 @@ def show_other_findings(front: FrontPage, wording: Wording) -> None:
         (later, wording.state(finding.statement))
         for second, finding in disagreements(wording.evaluation)
         if finding.priority is Priority.ASIDE and (later := wording.section_of(Place(second)))
+        if not later.is_brief
     ]
     for finding in reversed(wording.evaluation.findings):
         place = finding.statement.place or _place(finding)

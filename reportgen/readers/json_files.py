@@ -13,6 +13,7 @@ from reportgen.spec.sources import BUDGET
 
 Numbered = tuple[int, Any]  # a value and its line
 _POSITION = "position"  # the header under which the points of a list are counted
+_KEY = "key"  # the header of the names of records in an object
 _GAP = re.compile(r"[\s,]*")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?")
 
@@ -62,6 +63,17 @@ def _is_series(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and bool(_NUMBER.fullmatch(str(value[0])))
 
 
+def _are_named_records(wrapper: dict[str, Any]) -> bool:
+    """Tells whether the values are records with like fields, and not columns by row number."""
+    if len(wrapper) < 2 or not all(isinstance(value, dict) for value in wrapper.values()):
+        return False
+    fields = set().union(*wrapper.values())
+    shared = fields.intersection(*wrapper.values())
+    return (
+        2 * len(shared) > len(fields) and _KEY not in fields and not all(map(str.isdigit, fields))
+    )
+
+
 def _unwrapped(origin: Origin, line: int, wrapper: dict[str, Any]) -> Iterable[Numbered]:
     """Returns the records of a file that is a single object."""
     lists = [k for k, v in wrapper.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
@@ -69,6 +81,9 @@ def _unwrapped(origin: Origin, line: int, wrapper: dict[str, Any]) -> Iterable[N
         origin.guess(f"Read the records under {lists[0]!r}; lines count records.")
         return enumerate(wrapper[lists[0]], 1)
     values = wrapper.values()
+    if _are_named_records(wrapper):
+        origin.guess(f"Read each entry as a record, with its name under {_KEY!r}.")
+        return enumerate(({_KEY: name} | record for name, record in wrapper.items()), 1)
     if all(isinstance(value, list | dict) for value in values) and not all(map(_is_series, values)):
         message = "this holds columns, not records. In pandas, write `orient='records'`."
         raise origin.fault(None, message)

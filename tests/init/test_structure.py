@@ -97,6 +97,46 @@ def test_a_size_that_goes_with_the_model_is_not_the_instance(project):
     assert sorted(Init(project, files).data.instances.names) == TREES
 
 
+def test_a_step_with_a_word_before_it_is_a_budget(project):
+    frame = study(agent=TREES, env_step=range(0, 5000, 100)).assign(rew=lambda f: f.env_step + f.y)
+    init = Init(project, frame.assign(y=frame.rew * 1.01))
+    assert init.shape == "3 × 1" and list(init.data.spec.measures) == ["rew"]
+
+
+def test_a_nameless_family_beside_the_times_is_a_measure_too(project):
+    table = wide(study(u=TREES, v=PLACES)).set_index("v")
+    frame = pd.concat([table.add_suffix("_runtime"), (table * 900).add_suffix("_of")], axis=1)
+    init = Init(project, frame.rename_axis("file").reset_index())
+    assert list(init.data.spec.measures) == ["runtime", "of"] and "of: " in init.guesses
+
+
+@pytest.mark.parametrize(("sign", "way"), [(1, "maximize"), (-1, "minimize")])
+def test_the_best_run_shows_the_direction(project, sign, way):
+    frame = study(solver=TREES, function=PLACES).rename(columns={"y": "mean_fitness"})
+    init = Init(project, frame.assign(best_fitness=frame.mean_fitness + sign / 9))
+    assert init.data.spec.measures["mean_fitness"].direction == way and not init.guesses
+
+
+@pytest.mark.parametrize(
+    "beside", [{"kept": [100, -1], "seen": [5, 0.9]}, {"y_q025": [-1, 1], "y_q975": [1, 1]}]
+)
+def test_complements_and_quantiles_are_no_instances(project, beside):
+    frame = pd.DataFrame({"model": PLACES, "elan": np.linspace(40, 70, 10).round(1)})
+    frame = frame.assign(**{name: at + by * frame.elan for name, (at, by) in beside.items()})
+    assert Init(project, frame).shape == "10 × 1"
+
+
+def test_an_object_of_named_records_is_a_table(project):
+    table = wide(study(u=TREES, v=PLACES)).set_index("v").T.add_prefix("acc.")
+    assert Init(project, {"a.json": table.to_json(orient="index")}).shape == "3 × 10"
+
+
+def test_counts_alone_are_a_question(project):
+    frame = study(solver=TREES, problem=PLACES)
+    frame = frame.assign(num_rows=(frame.y * 1e5).round(), total_size=(frame.y * 7e5).round())
+    assert "--measure" in Init(project, frame.drop(columns="y")).question
+
+
 def test_a_single_record_is_a_question(project):
     init = Init(project, {"a.json": '{"cpus": 8, "libs": {"x": {"kb": 7}, "y": {"kb": 9}}}'})
     assert "single record" in init.question
@@ -310,3 +350,10 @@ def test_a_trackers_export_offers_its_parameters_as_factors(project, header, row
     )
     data = Init(project, "\n".join([header, *rows, ""])).data
     assert (data.spec.factors, len(data.algorithms), len(data.spec.measures)) == (factors, 7, 1)
+
+
+def test_a_spec_for_a_paper_has_one_test(project):
+    path = project.write("a.csv", study(solver=TREES, problem=PLACES).to_csv(index=False))
+    assert project.run("init", path, "--layout", "brief", "--out", project.spec).status == 0
+    assert "layout: brief" in project.spec.read_text()
+    assert list(project.build().analyses) == ["comparison", "results_table"]

@@ -51,7 +51,10 @@ def _mean_format(result: ComparisonResult, study: Study) -> Format:
     means = [one.mean for one in result.algorithms if one.mean is not None]
     notation = _notation(result, study) if result.scale == "gap" else study.notation(result.measure)
     halves = [(p.interval[1] - p.interval[0]) / 2 for p in result.rivals if p.interval]
-    spread = typical(halves) * (typical(means) if result.scale == "ratio" else 1)
+    spread = typical(halves)
+    if result.scale == "ratio":  # the smaller means need digits too
+        sizes = [p.estimate or 1 for p in result.rivals if p.interval]
+        spread = typical(np.divide(halves, sizes)) * max(min(means, default=0), typical(means) / 10)
     each = notation.supported(means, min(spread, typical([np.ptp(means or [0])])))
     return lambda mean: each(mean) + ("%" if notation.percent and mean is not None else "")
 

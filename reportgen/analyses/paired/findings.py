@@ -211,7 +211,10 @@ def _other_verdicts(r: ComparisonResult, own: str, study: Study) -> Iterator[Fin
                 arguments = Mention(own), Mention(name), why, r.measure, differing
                 statement = Statement(macro, *arguments, place=there)
                 yield Finding(statement, Priority.ASIDE, (*r.keys, name), (r.measure,))
-        if view.is_tested and (found := sorted(p for p in view.pairs if frozenset(p) in undecided)):
+        found = sorted(p for p in view.pairs if frozenset(p) in undecided)
+        if study.spec.layout == "brief":  # whose sentences speak only of the reference's pairs
+            found = [pair for pair in found if r.reference in pair]
+        if view.is_tested and found:
             why = _why(r, found[0], view, study.outcomes[name])
             statement = Statement("beyond", r, [(Mention(name), found)], why)
             yield Finding(statement, Priority.ASIDE, (*r.keys, name), (r.measure,))

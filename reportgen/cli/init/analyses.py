@@ -24,6 +24,8 @@ from reportgen.spec.whole import WholeSpec
 Entry = dict[str, Any]
 
 _LEARNT = re.compile(r"\b(reward|return|score|success|acc|accuracy)")
+_MAIN_TABLE: Entry = {"kind": "results_table", "rows": "algorithms"}
+_MOST_IN_A_DIAGRAM = 20
 _SLOWEST_INSTANCE = 0.25
 _FEWEST_FOR_A_HISTORY = 8
 _FEW_INSTANCES = range(3, 6)  # too few for a rank test to reach 0.05
@@ -103,7 +105,18 @@ def _for_experiments(reading: Reading, data: Observations) -> list[Entry]:
         return [_comparison(data)]
     if entries and data.runs.traces:
         entries.append({"kind": "anytime"})
-    return [*entries, {"kind": "results_table"}] if entries and not data.spec.factors else entries
+    return [*entries, _MAIN_TABLE] if entries and not data.spec.factors else entries
+
+
+def _for_a_paper(data: Observations) -> list[Entry]:
+    """Gives one test, where the defaults would say the same with several."""
+    comparison = _comparison(data)
+    if 2 < len(data.algorithms) <= _MOST_IN_A_DIAGRAM and len(data.spec.measures) == 1:
+        comparison["show"] = ["against", "diagram"]
+    entries = [comparison, *([{"kind": "anytime"}] if data.runs.traces else [])]
+    # With a single column, the main table would repeat the comparison's means.
+    has_columns = len(data.instances) <= 10 or len(data.datasets) > 1 or any(data.facts.classes)
+    return [*entries, _MAIN_TABLE] if has_columns else entries
 
 
 def _changed_defaults(study: Study) -> list[Entry]:
@@ -138,5 +151,7 @@ def choose_analyses(reading: Reading, spec: WholeSpec, loaded: Loaded) -> list[E
     entries = list(_recipe(reading, data)) if is_judged else _for_experiments(reading, data)
     if len(names) > limits.ALGORITHMS and spec.factors:
         entries = [{"kind": "factors"}]
+    if spec.layout == "brief":
+        entries = entries or _for_a_paper(data)
     suited = [entry for entry in entries if _suits(entry, spec, loaded)]
     return suited or _changed_defaults(evaluate(spec, data, loaded.provenance, KINDS).study)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import combinations, groupby
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,14 @@ from reportgen.cli.init.vocabulary import (
     DESCRIBES_MODELS,
     EXTREME,
     SPREAD,
+    is_effort,
     quantity,
     words,
 )
 from reportgen.ingest.summary_names import is_statistic
 
 _SAMPLED_ROWS = 5000
+_FEW = 10  # columns
 _PHASE = re.compile(
     r"(train(ing)?|test|val|valid(ation)?|dev|eval|fit|predict|inference|total|best|final|cpu|wall"
     r"|real|user|sys|setup|solve|build|top ?\d|macro|micro|weighted|balanced)\b.*"
@@ -54,6 +56,19 @@ def _readings(header: str) -> list[tuple[str, str]]:
     return found
 
 
+def _further_family(
+    numeric: list[Column], known: dict[str, list[Column]], names: list[str]
+) -> dict[str, list[Column]]:
+    by_header = {column.header: column for column in numeric}
+    for header in by_header:
+        template = header.replace(names[0], "{}", 1)
+        own = [by_header.get(template.replace("{}", name)) for name in names]
+        is_other = any(one.search(words(template)) for one in (COUNT, SPREAD, EXTREME))
+        if "{}" in template and template not in known and all(own) and not is_other:
+            return {template: list(filter(None, own))}
+    return {}
+
+
 def _families(numeric: list[Column]) -> Block | None:
     """Headers that differ only in a name, if they are most of those that there are."""
     members: dict[str, dict[str, Column]] = defaultdict(dict)
@@ -65,6 +80,8 @@ def _families(numeric: list[Column]) -> Block | None:
         return None
     names = list(members[largest])
     families = {t: [one[n] for n in names] for t, one in members.items() if set(one) == set(names)}
+    if all(map(is_effort, families)):  # what that effort bought may have a name of its own
+        families |= _further_family(numeric, families, names)
     block = Block(families, names)
     # What else was recorded under these names does not count against them.
     named = re.compile(rf"(?<![^\W\d_])({'|'.join(map(re.escape, names))})(?![^\W_])")
@@ -99,7 +116,7 @@ def _sample(columns: list[Column]) -> pd.DataFrame:
     return values_of(columns).iloc[:: 1 + len(columns[0].codes) // _SAMPLED_ROWS]
 
 
-def _moves_along(some: list[Column], others: list[Column]) -> float:
+def moves_along(some: list[Column], others: list[Column]) -> float:
     """Gives the correlation of their mean ranks."""
     ours, theirs = (_sample(columns).rank().mean(axis=1) for columns in (some, others))
     with np.errstate(all="ignore"):
@@ -119,17 +136,23 @@ def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
     foreign, far = [], []
     for at, column in enumerate(numeric):
         others = [other for other in numeric if other is not column]
-        is_beyond = frame[at].max() > top and not _moves_along([column], others) > 0.9
+        is_beyond = frame[at].max() > top and not moves_along([column], others) > 0.9
         is_other_kind = column.is_whole != is_whole or is_beyond
         is_flag = column.is_whole and not is_whole and column.levels == 2 < len(frame) / 3
         if is_flag or (is_other_kind and distances[at] > 0.9):
             foreign.append(column)
         elif (quantity(column.header) and distances[at] > 0.5 + 2 * distances.median()) or (
             distances[at] > 1.3 + 4 * distances.median()
-            and _moves_along([column], others) < (0.8 if distances[at] > 2.5 else 0.3)
+            and moves_along([column], others) < (0.8 if distances[at] > 2.5 else 0.3)
         ):
             far.append(column)
     return foreign, far
+
+
+def _are_complements(two: tuple[Column, Column]) -> bool:
+    """Tells whether they add up to a whole, as two measures may and two results do not."""
+    sums = _sample(list(two)).dropna().sum(axis=1)
+    return len(sums) > 3 and any(np.allclose(sums, whole, rtol=0.002) for whole in (1, 100))
 
 
 def _like_columns(columns: list[Column], numeric: list[Column]) -> Block | None:
@@ -144,7 +167,7 @@ def _like_columns(columns: list[Column], numeric: list[Column]) -> Block | None:
     chosen = [
         column
         for some in stretches
-        if 2 * len(some) > len(main) or (len(some) > 1 and _moves_along(some, main) > 0.7)
+        if 2 * len(some) > len(main) or (len(some) > 1 and moves_along(some, main) > 0.7)
         for column in some
     ]
     # An algorithm may be far slower than those on both sides of it.
@@ -157,6 +180,8 @@ def _like_columns(columns: list[Column], numeric: list[Column]) -> Block | None:
     if len(chosen) < 2 or (
         2 * (len(named) + max(beside - 1, 0)) >= len(chosen) and not is_one_quantity
     ):
+        return None
+    if len(chosen) < _FEW and any(map(_are_complements, combinations(chosen, 2))):
         return None
     doubtful = [column for column in plain if column not in chosen]
     return Block({"{}": chosen}, [column.header for column in chosen], doubtful)

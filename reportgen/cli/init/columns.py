@@ -59,7 +59,10 @@ class Column:
             return found
         is_design = self.is_whole or 2 * self.levels <= len(self.codes)
         fits = is_design or found.role in ("budget", "optimum") or "version" in words(self.header)
-        is_plain = found.is_exact or (found.role == "setting" and not quantity(self.header))
+        # One step or epoch is a place in a run, whereas steps may be what was measured.
+        is_place = found.role == "budget" and re.search("(step|epoch)$", words(self.header))
+        is_loose = (found.role == "setting" or is_place) and not quantity(self.header)
+        is_plain = found.is_exact or (is_loose and is_design and " per " not in words(self.header))
         return found if fits and is_plain and not TIME.fullmatch(words(self.header)) else Hint()
 
     @cached_property

@@ -78,7 +78,7 @@ def understood(data: Observations) -> str:
 def init(arguments: Namespace) -> int:
     out = Path(arguments.out)
     roles = {r: given for r in ("algorithm", "instance", "run") if (given := vars(arguments)[r])}
-    answers = Answers(roles, arguments.measure or [], arguments.direction)
+    answers = Answers(roles, arguments.measure or [], arguments.direction, arguments.layout)
     reading, text = write_first_spec(expanded(arguments.files), out, arguments.force, answers)
     say(f"wrote {out}. Check its guesses:" if text.guesses else f"wrote {out}.")
     bullets(dict.fromkeys(text.guesses))
@@ -101,7 +101,7 @@ def init(arguments: Namespace) -> int:
             spec = source.spec.model_copy(update={"measures": loaded.data.spec.measures})
             analyses = choose_analyses(reading, spec, loaded)
     except ReportgenError as error:
-        message = f"{out} needs one more thing from you before it builds:\n{error}"
+        message = f"{out} needs one more thing from you:\n{error}"
         raise ReportgenError(message) from None
     _save(text, analyses, out, True)
     say(f"\nNext: reportgen build {out}")

@@ -128,6 +128,8 @@ def find_key(columns: list[Column], given: list[Column], is_wide: bool) -> list[
     # In a long table, a name for each row would hide the columns that matter.
     if is_wide and not ({"algorithm", "model"} & hinted and {"instance", "dataset"} & hinted):
         design += (c for c in row_names if c.numbers is None or c.hint.role or c is columns[0])
+    if not {"algorithm", "model"} & hinted:  # a row, or a file, for each algorithm
+        design += (c for c in row_names if c.hint[:2] == ("algorithm", True) and c not in design)
     key = pruned(design, given)
     while accidents := [c for c in key if c not in given and _is_accident(c, key, design)]:
         design.remove(max(accidents, key=lambda column: column.levels))

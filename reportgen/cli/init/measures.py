@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from reportgen.cli.init.blocks import moves_along
 from reportgen.cli.init.columns import Column, distinct, follows, values_of
 from reportgen.cli.init.reading import Measure, Reading
 from reportgen.cli.init.vocabulary import (
@@ -22,6 +23,7 @@ from reportgen.cli.init.vocabulary import (
     quantity,
     words,
 )
+from reportgen.errors import listing
 from reportgen.ingest.summary_names import is_statistic
 from reportgen.ingest.units import split_unit
 from reportgen.names import fold, slug
@@ -30,6 +32,7 @@ from reportgen.readers.units import size_of
 from reportgen.spec.sources import BUDGET, ROLES
 
 _MOST_OF_A_KIND = {"quality": 4, "vague": 2, "centre": 1, "time": 2, "memory": 1, "unknown": 3}
+_OF_RUNS = re.compile(r"\b(best|worst|mean|avg|average|median)\b")
 _BY_UNIT = {
     "time": Quantity("time", "minimize"),
     "memory": Quantity("memory", "minimize"),
@@ -71,6 +74,27 @@ def _by_values(columns: list[Column]) -> tuple[str, str]:
     return "minimize", "nothing says which way is better"
 
 
+def _by_best(reading: Reading, title: str) -> str | None:
+    """Gives the direction in which the best run lies from the mean or the worst."""
+
+    def of_kind(pattern: str) -> list[Column]:
+        rest = _OF_RUNS.sub("", words(title)).split()
+        named = ((c, words(c.header)) for c in reading.columns if c.numbers is not None)
+        return [
+            c
+            for c, own in named
+            if re.search(pattern, own) and _OF_RUNS.sub("", own).split() == rest
+        ]
+
+    best, others = of_kind(r"\bbest\b"), of_kind(r"\b(mean|avg|average|median|worst)\b")
+    if not (best and others):
+        return None
+    lead = values_of([best[0], others[0]]).dropna().diff(axis=1)[1]
+    if (lead > 0).any() == (lead < 0).any():
+        return None
+    return "minimize" if (lead > 0).any() else "maximize"
+
+
 def _add(reading: Reading, title: str, columns: list[Column], name: str = "") -> None:
     """`title` is what the files call it, if anything."""
     stem, unit = split_unit(title)
@@ -84,6 +108,8 @@ def _add(reading: Reading, title: str, columns: list[Column], name: str = "") ->
         way, doubt = named.direction, "from the file's name"
     else:
         way, doubt = _by_values(columns)
+    if doubt and not reading.block and (shown := _by_best(reading, title)):
+        way, doubt = shown, None
     if not name:
         plain = (named.word if named else "result") if is_nameless else stem
         name = slug(plain if fold(plain).isalnum() and len(plain) < 8 else words(plain)).replace(
@@ -160,11 +186,19 @@ def _chosen(reading: Reading, key: list[Column]) -> list[Column]:
         kinds["vague"] = [c for c in kinds["vague"] if re.search("score|obj", words(c.header))][:1]
     elif len(varying) > 3 and (kinds["vague"] or kinds["centre"] or kinds["time"]):
         kinds["unknown"] = [column for column in kinds["unknown"] if not column.is_whole][:1]
+    if kinds["quality"]:  # another statistic of the same values would only add a guess
+        for kind in ("centre", "unknown"):
+            kinds[kind] = [
+                c for c in kinds[kind] if not moves_along([c], kinds["quality"][:1]) > 0.95
+            ]
     if kinds["quality"] or kinds["vague"]:
         kinds["time"] = kinds["time"][:1]
     chosen = [c for kind, most in _MOST_OF_A_KIND.items() for c in kinds[kind][:most]]
     if reading.roles["status"] and not kinds["quality"]:  # solvers, which are judged by their time
         chosen.sort(key=lambda column: column not in kinds["time"])
+    if not chosen and len(kinds["other"]) > 1:
+        names = listing(column.header for column in kinds["other"])
+        reading.ask(f"Which of {names} is to be compared? Name it with --force and --measure.")
     chosen = sorted(chosen, key=_is_sparse) or kinds["other"][:1]
     reading.other_measures = [
         c.header for c in numeric if c not in chosen and c.levels > 1 and not c.is_unnamed

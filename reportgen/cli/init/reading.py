@@ -17,6 +17,7 @@ class Answers:
     roles: dict[str, list[str]] = field(default_factory=dict)  # headers
     measures: list[str] = field(default_factory=list)
     direction: str | None = None
+    layout: str | None = None
 
 
 @dataclass

@@ -61,7 +61,7 @@ def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
     """A time that grows along a column does so with the size of the input, and is no curve."""
     if column.numbers is None or column.levels < 3 or not (column.numbers >= 0).all():
         return False
-    if is_effort(reading.measures[0].name):
+    if is_effort(reading.measures[0].name) or words(column.header) == "year":
         return False
     rest = [other for other in key if other is not column and other.place != "headers"]
     if column.hint.role == "budget":

@@ -78,9 +78,10 @@ TEST = _any_of("test|testing")
 TRAINING = _any_of("train|training")
 SPREAD = _any_of(
     r"std|sd|stdev|stddev|stderr|sem|variance|deviation|ci\d*|iqr|standard error|(?<=. )(se|var)$"
+    r"|(?<=. )q(0\d+|9\d\d)"
 )
 EXTREME = _any_of(r"min|max|minimum|maximum|worst|lower|upper|mad|q[13]|p\d\d")
-CENTRE = _any_of("mean|median|avg|average|value|result|y|ys")
+CENTRE = _any_of("mean|median|iqm|avg|average|value|result|y|ys")
 COUNT = _any_of(
     r"^(num|number|nb|no|n) \w+|^(n|m|k|d|id|index|year|rank)$|len|count|samples|features"
     r"|(?<!compressed )size|horizon|elements"
@@ -113,7 +114,7 @@ _CHANGE = _any_of("reduction|improvement|gain|saving|drop|diff|delta|inv|inverse
 _OFTEN_MORE = _any_of(
     "scores?|fitness|performance|perf|quality|coverage|speed|compression (ratio|factor)"
 )
-_OFTEN_LESS = _any_of("objective|obj|length|distance|energy|rank")
+_OFTEN_LESS = _any_of("objective|obj|ofv|length|distance|energy|rank")
 
 
 @cache

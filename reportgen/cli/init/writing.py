@@ -184,6 +184,8 @@ def spec_text(reading: Reading, paths: Paths, facts: File | None) -> SpecText:
     if reading.block and _lists_algorithms(reading):
         doubts = filter(None, map(reading.doubts.get, ("roles", "block")))
         text.add(f"algorithms: {flow(reading.block.names)}", "; ".join(doubts))
+    if reading.answers.layout:
+        text.add(f"layout: {reading.answers.layout}")
     for key, value in reading.keys.items():
         text.add(f"{key}: {flow(value)}", reading.doubts.get(key))
     text.add("\nmeasures:")
