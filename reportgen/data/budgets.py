@@ -15,6 +15,7 @@ from reportgen.stats.gaps import smallest
 from reportgen.stats.progress import Steps
 
 _ALIKE = 1.1  # budgets that differ by no more than this factor
+_LIKE_PACE = 1.5
 
 
 def worth(traces: Traces, measure: str, spec: Experiment) -> Array:
@@ -179,3 +180,35 @@ def early_ends(data: Observations, measure: str) -> list[EarlyEnds]:
         for at in np.argsort(-early / np.maximum(runs, 1), kind="stable")
         if early[at]
     ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paces:
+    """Gives the budget that a window of records spans, or without a window one step."""
+
+    densest: str
+    least: float
+    sparsest: str
+    most: float
+
+
+def unequal_logging(data: Observations, measure: str) -> Paces | None:
+    """Compares on the instances that all ran. An older record stands for a worse learner."""
+    traces, options = data.runs.traces, data.spec.traces
+    if not traces or options.value != "last":
+        return None
+    rows = ~np.isnan(traces.recorded[measure])
+    budgets = pd.Series(traces.budget[rows]).groupby(traces.run[rows])
+    spans = budgets.diff(max(1, options.window - 1)).groupby(traces.run[rows])
+    by_run = spans.last() if options.window > 1 else spans.median()
+    instance, algorithm = np.divmod(data.runs.cell[by_run.index], len(data.algorithms))
+    is_shared = data.run_counts.all(axis=1)[instance]
+    paces = by_run[is_shared].groupby(algorithm[is_shared]).median().dropna()
+    if paces.empty or paces.max() <= _LIKE_PACE * paces.min():
+        return None
+    return Paces(
+        densest=data.algorithms[paces.idxmin()],
+        least=float(paces.min()),
+        sparsest=data.algorithms[paces.idxmax()],
+        most=float(paces.max()),
+    )

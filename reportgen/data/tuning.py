@@ -23,6 +23,7 @@ class ChosenSetting:
     mean: float | None  # of the measure that chose it
     tried: int
     faulty: int  # the settings that came last for a failed or missing value
+    passed_over: str | None  # the one of those with the best mean, if that beats the chosen one's
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ def _choose(data: Observations, by: str, per: Per) -> tuple[pd.DataFrame, np.nda
     keys = ["group", "algorithm"]
     ranked = _merits(runs).sort_values([*keys, "faults", "loss", "setting"])
     counts = ranked.groupby(keys).agg(tried=("faults", "size"), faulty=("faults", np.count_nonzero))
+    by_mean = ranked.sort_values("loss", kind="stable").drop_duplicates(keys).set_index(keys)
     best = ranked.drop_duplicates(keys).join(counts, on=keys)
+    best = best.join(by_mean[["setting", "loss"]].add_prefix("least_"), on=keys)
     wanted = runs[keys].merge(best, on=keys, how="left")["setting"]
     return best, (wanted == runs["setting"]).to_numpy()
 
@@ -105,6 +108,7 @@ def tune(data: Observations, tuning: Tuning) -> Observations:
             mean=None if np.isnan(row["loss"]) else sign * row["loss"] + 0.0,
             tried=row["tried"],
             faulty=row["faulty"],
+            passed_over=names[row["least_setting"]] if row["least_loss"] < row["loss"] else None,
         )
         for row in best.to_dict("records")
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 
+from reportgen.data.budgets import early_ends, unequal_logging
 from reportgen.data.tuning import ChosenSetting
 from reportgen.document import formats
 from reportgen.document.builder import SectionBuilder
@@ -45,6 +46,12 @@ def _tuning_caveats(evaluation: Evaluation) -> Iterator[Statement]:
         )
         place = None if is_everywhere else most.instance or most.dataset
         yield _said("unequal_tuning", most, fewest, place)
+    if passed := [one for one in summary.chosen if one.passed_over]:
+        yield _said("passed_over", tuning.by, passed)
+    if (tuned := evaluation.study.data.tuned) and (
+        early := early_ends(tuned.candidates, tuning.by)
+    ):
+        yield _said("stopped_settings", tuning.by, [one.algorithm for one in early])
     if blind := [one for one in summary.chosen if one.mean is None and one.tried > 1]:
         yield _said("blind_tuning", tuning.by, list(dict.fromkeys(one.algorithm for one in blind)))
 
@@ -56,6 +63,10 @@ def design_caveats(evaluation: Evaluation) -> Iterator[Statement]:
             yield _said("fell_back", one.measure, one.fallback, is_meant)
         if one.early_ends and one.measure in evaluation.spec.compared_measures:
             yield _said("ended_early", one.measure, one.early_ends)
+        if one.measure in evaluation.spec.compared_measures and (
+            paces := unequal_logging(evaluation.study.data, one.measure)
+        ):
+            yield _said("unequal_logging", one.measure, paces, evaluation.spec.traces.window)
     yield from _tuning_caveats(evaluation)
 
 

@@ -140,7 +140,7 @@ def test_whoever_is_held_back_by_failures_is_named(project):
     table = pd.concat(rows("cost", a={1: 1}, b={1: 5}).assign(run=run) for run in (1, 2))
     report = project.build(COST + ANYTIME, table.assign(status=["crash", "ok", "ok", "ok"]))
     assert report.findings[0].startswith(
-        "a has the best mean in cost at a budget of 1, but 1 of its 2 runs failed. With a smaller"
+        "a has the best mean in cost at a budget of 1, but 1 of its 2 runs failed. Among those"
     )
     assert "over the runs with a value" in prose(report)
 
@@ -253,6 +253,21 @@ def test_who_led_most_of_the_way_is_named_and_close_means_print_apart(project):
     table = pd.concat([table, rows("reward", a={100: 1.701})])
     said = project.build(LAST, table).findings[0]
     assert "a leads most of the whole way" in said and "1.703" in said and "1.701" in said
+
+
+def test_logging_more_often_gives_no_lead_and_is_a_caveat(project):
+    dense, sparse = ({at: at + by for at in range(0, 101, step)} for by, step in ((0, 5), (3, 20)))
+    table = rows("reward", dense=dense, sparse=sparse)
+    report = project.build(LAST, table)
+    assert report.findings[0].startswith("sparse leads in reward from 20 to 100")
+    assert "at steps of 5 in the budget, and sparse at steps of 20" in report.caveats[0]
+    (caveat,) = project.build(LAST.replace("last", "last, window: 3"), table).caveats
+    assert "span a budget of 10 for dense and of 40 for sparse" in caveat
+
+
+def test_empty_rows_do_not_prolong_a_learning_curve(project):
+    table = rows("reward", a={1: 1, 2: 5, 3: np.nan}, b={1: 0, 2: 3, 3: np.nan})
+    assert "is 5 at 2 evals" in project.build(LAST, table).findings[0]
 
 
 def test_a_minority_of_runs_that_end_early_is_a_caveat(project):

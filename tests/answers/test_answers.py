@@ -260,3 +260,9 @@ def test_a_lead_in_ratios_tells_of_a_worse_plain_mean(project):
     assert "plain mean cost of A is nevertheless worse" in " ".join(
         report.findings + report.caveats
     )
+
+
+def test_the_finding_counts_the_winners_failures_that_matching_leaves_out(project):
+    data = long(A=[dict.fromkeys(range(4), 1 + i / 9) for i in range(8)], B=[{0: 5, 1: 6}] * 8)
+    report = project.build(COMPARE, data.assign(status=np.where(data.run > 1, "crash", "ok")))
+    assert "Among the unmatched runs of A, 16 failed." in report.findings[0]

@@ -120,3 +120,11 @@ def test_the_choices_are_printed_and_verified(project, layout, table):
     assert len(report.tables["tuning--chosen"]) == 16
     assert any("Only the runs of the chosen settings" in text for text in passages(report))
     assert project.run("verify", project.out / "report.html", "--strict").status == 0
+
+
+def test_a_better_setting_that_came_last_is_a_caveat(project):
+    table = sweep(settings=(2, 2)).assign(valid=lambda f: f.lr / 2)
+    whole = " ".join(project.build(tuned(", per: study"), table).caveats)
+    gap = (table.algorithm == "a") & (table.lr == 1) & (table.instance == "p0")
+    gappy = " ".join(project.build(tuned(", per: study"), table[~gap]).caveats)
+    assert "came last" not in whole and "The setting 1 of a has a better mean valid" in gappy

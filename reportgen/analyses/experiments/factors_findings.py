@@ -102,7 +102,7 @@ def _sentences(r: FactorsResult, study: Study) -> Iterator[Statement]:
             yield Statement("reverses", reversal, is_vital=True)
     yield from _failures(r, effects[:1])
     if _leaves_out_runs(r):
-        yield Statement("on_matched_runs", is_vital=r.n == 1)
+        yield Statement("on_matched_runs")
     if budgets := unequal_budgets(study.data, r.measure, r.covered, r.pool.rows):
         yield Statement("unequal_budgets", budgets, study.provenance.budget_unit, is_vital=True)
     if r.tested:
@@ -116,6 +116,8 @@ def _caveats(r: FactorsResult, study: Study) -> Iterator[Statement]:
         yield Statement("few_clusters", r, template="analyses/comparison.md.j2")
     if r.tested and 0 < r.n_complete < max(one.n for one in r.tested) and r.unit == "instance":
         yield Statement("narrow_table_caveat", r)
+    if r.tested and _leaves_out_runs(r):
+        yield Statement("unmatched_table_caveat", r)
     if r.ambiguous:
         yield Statement("ambiguous_caveat", r)
     if r.tested:

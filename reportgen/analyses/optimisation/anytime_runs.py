@@ -26,7 +26,7 @@ class TracedRuns:
     algorithm: Array
     failed: Array
     ends: Array
-    recorded: Array  # the budget of every row
+    recorded: Array  # the budget of every record
     recorded_by: Array  # and its run
     firsts: Array  # that of each run's first row
     is_zero: Array  # of each instance, whether its reference is 0
@@ -86,9 +86,22 @@ class Lead:
     longest: str | None = None  # an earlier leader that was ahead for over half of the way
 
 
+def _comparable_budgets(runs: TracedRuns) -> Array:
+    """A learner would lead by its fresher record alone, so those that all recorded come first."""
+    every, owners = np.unique(runs.recorded), runs.algorithm[runs.recorded_by]
+    if runs.scale == "gap":
+        return every
+    grids = [np.unique(runs.recorded[owners == one]) for one in np.unique(owners)]
+    shared = every[np.all([np.isin(every, grid) | (every > grid[-1]) for grid in grids], axis=0)]
+    sparsest = min(grids, key=len)
+    return shared if np.isin(sparsest, shared).sum() >= max(3, 0.8 * len(sparsest)) else every
+
+
 def lead_between(runs: TracedRuns, first: float, last: float) -> Lead:
-    """Follows the lead through every recorded budget."""
-    recorded = np.unique(runs.recorded)
+    """Follows the lead through the recorded budgets."""
+    recorded = _comparable_budgets(runs)
+    if first in runs.recorded:  # it may be one that only some recorded
+        first = min(last, recorded[recorded >= first].min(initial=last))
     budgets = np.append(first, recorded[(recorded > first) & (recorded <= last)])
     marks, best = runs.leading(budgets)
     is_new = np.append(True, (marks[1:] != marks[:-1]).any(axis=1))
@@ -165,8 +178,7 @@ def traced_runs(every: Pool) -> TracedRuns:
     instance = pd.Index(pool.rows).get_indexer(instance)
     algorithm = pd.Index(data.columns(pool.algorithms)).get_indexer(algorithm)
     kept, failed = (instance >= 0) & (algorithm >= 0), data.events(pool.measure).valueless
-    recorded = traces.budget[kept[traces.run]]
-    if np.isnan(recorded).any():
+    if np.isnan(traces.budget[kept[traces.run]]).any():
         raise Unsuitable(
             "needs a budget in every row, and some files have none", "Narrow `algorithms`."
         )
@@ -177,14 +189,18 @@ def traced_runs(every: Pool) -> TracedRuns:
     gaps = replace(values, value=gaps_to(pool.sign * values.value, reference[own], is_zero[own]))
     scale, shown = _shown(pool, values, gaps, own)
     spent = data.spec.traces.until if scale == "gap" else None  # a learning curve ends as it ends
+    is_record = kept[traces.run]
+    if scale != "gap":  # nor do its empty rows prolong it
+        is_record &= ~np.isnan(traces.recorded[pool.measure]) | failed[traces.run]
+    ends = at_last_row(traces, np.where(is_record, traces.budget, np.nan))[kept]
     return TracedRuns(
         pool=pool,
         instance=instance[kept],
         algorithm=algorithm[kept],
         failed=failed[kept],
-        ends=np.maximum(at_last_row(traces, traces.budget)[kept], spent or 0),
-        recorded=recorded,
-        recorded_by=(np.cumsum(kept) - 1)[traces.run[kept[traces.run]]],
+        ends=np.fmax(ends, spent or 0),
+        recorded=traces.budget[is_record],
+        recorded_by=(np.cumsum(kept) - 1)[traces.run[is_record]],
         firsts=traces.budget[np.searchsorted(traces.run, np.flatnonzero(kept))],
         is_zero=is_zero,
         gaps=gaps,

@@ -111,7 +111,9 @@ def _filled(one: Statistic, place: _Place, over_runs: bool, headers: list[str]) 
     is_best = smallest(one.sign * values) & bool(one.sign and len(names) > 1)
     marks = _not_worse(names, is_best, place.pairs) if one.name in _TESTED else None
     span = typical([np.fmax.reduce(values) - np.fmin.reduce(values)])
-    spread = min(typical(sds), span if one.has_sd and np.isfinite(sds).any() else span / 10)
+    # The smallest deviation gets a digit too, if one more decimal gives it that.
+    least = max(typical(sds) / 10, 10 * sds[sds > 0].min(initial=np.inf))
+    spread = min(typical(sds), least, span if np.isfinite(sds).any() else span / 10)
     each = Notation(one.notation.digits).supported(values, spread)
     signs = [_MARK if mark else "" for mark in marks or ()]
     cells = mean_sd_cells(values.tolist(), sds.tolist(), [each] * len(names), signs)

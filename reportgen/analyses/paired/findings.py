@@ -115,6 +115,10 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         yield Statement("margin", r, pooled, featured.a, parts=_margin(r, subject))
     if featured.a_failed or featured.b_failed:
         yield Statement("failures", r, featured, is_vital=True)
+    matching = r.found.matchings.get(r.index_of(featured.a, featured.b))
+    for side in matching.sides if matching else ():
+        if side.failures_left_out and side.algorithm == featured.better:
+            yield Statement("failures_left_out", side)
     if _is_worse_in_raw_mean(r):
         yield Statement("worse_raw_mean", r, featured, is_vital=True)
     if carried := [pair for pair in (pooled, *r.rivals) if pair.carried_by]:
