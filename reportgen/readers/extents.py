@@ -1,7 +1,7 @@
 """Where a table starts and ends among prose and other tables."""
 
 import re
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from reportgen.names import clean
 from reportgen.readers.header import Expected, is_remark
@@ -9,6 +9,7 @@ from reportgen.readers.numbers import failure_word, is_missing, is_number
 from reportgen.readers.table import Origin, Row
 
 _MARKDOWN_RULE = re.compile(rb"^(?=.*\|)[ |]*+:?-[-:| ]*+$", re.MULTILINE)
+_HEADING, _SECTION = re.compile(rb"#+ +\S"), b"section"
 _TITLE_ROWS = 2  # that may stand between a gap and the header of a second table
 
 
@@ -28,9 +29,33 @@ def markdown_table(content: bytes, expected: Expected) -> bytes | None:
     start = -max(tables)[2]
     if b"".join(lines[:start]).count(b'"') % 2:
         return None  # it stands within a quoted cell of a CSV file
-    return b"\n".join(
-        line if at >= start and b"|" in line else b"" for at, line in enumerate(lines)
-    )
+    kept = [line if at >= start and b"|" in line else b"" for at, line in enumerate(lines)]
+    return b"\n".join(_with_sections(kept, lines, start))
+
+
+def _with_sections(kept: list[bytes], lines: list[bytes], start: int) -> list[bytes]:
+    """Where like tables stand under several headings, adds a column that gives each row's."""
+
+    def cells(line: bytes) -> list[bytes]:
+        return [cell.strip() for cell in line.strip(b"| ").split(b"|")]
+
+    headings = list(accumulate(lines, lambda last, line: line if _HEADING.match(line) else last))
+    headers = {at for at, line in enumerate(kept) if cells(line) == cells(kept[start])}
+    titles = {headings[at] for at in headers}
+    if (
+        len(titles) < 2
+        or not all(map(_HEADING.match, titles))
+        or _SECTION in cells(kept[start].lower())
+    ):
+        return kept
+
+    def added(at: int) -> bytes:
+        title = headings[at].strip(b"# ").translate(None, b'|"')
+        cell = _SECTION if at in headers else b"---" if _MARKDOWN_RULE.match(kept[at]) else title
+        line = kept[at].rstrip()
+        return line + (b" %s |" if line.endswith(b"|") else b" | %s") % cell
+
+    return [added(at) if line else line for at, line in enumerate(kept)]
 
 
 def _is_name(cell: str) -> bool:

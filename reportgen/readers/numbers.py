@@ -25,7 +25,7 @@ _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _WITH_UNIT = re.compile(r"[$€£] ?[\d.,]+|[\d.,]+ ?([$€£]|[A-Za-zµμ]{1,7})")
 _UNIT = r"[a-zµμ]{1,12}(?:/[a-zµμ]{1,9})?"
 _DECORATED = re.compile(
-    rf"([+-]?[\d.,]+(?:e[+-]?\d+)?%?) ?[*†‡]*(?:({_UNIT})(?= ?(?:±|\+/?-)))?"
+    rf"\**([+-]?[\d.,]+(?:e[+-]?\d+)?%?) ?[*†‡]*(?:({_UNIT})(?= ?(?:±|\+/?-)))?"
     r"(?: ?(?:±|\+/?-) ?[\d.,]+(?:e[+-]?\d+)?%?| ?\([\d.,e+±%-]+\))?"
     rf" ?[*†‡]* ?({_UNIT})?"
 )
@@ -62,7 +62,7 @@ def is_number(cell: str) -> bool:
 
 
 def undecorated(text: str) -> tuple[str, str]:
-    """Returns the number and any unit of `12.3 ± 0.4`, `12.3 (0.4)`, `100*` or `12.3 s`."""
+    """Returns the number and any unit of `12.3 ± 0.4`, `12.3 (0.4)`, `**100**` or `12.3 s`."""
     match = _DECORATED.fullmatch(text)
     if not match or not all(size_of(unit) for unit in match.groups()[1:] if unit):
         return text, ""

@@ -357,3 +357,32 @@ def test_a_spec_for_a_paper_has_one_test(project):
     assert project.run("init", path, "--layout", "brief", "--out", project.spec).status == 0
     assert "layout: brief" in project.spec.read_text()
     assert list(project.build().analyses) == ["comparison", "results_table"]
+
+
+def test_like_markdown_tables_under_headings_are_instances_and_bold_numbers_count(project):
+    def table(place, own):
+        rows = (f"| {u} | {'**' * (u == 'birch')}{y}{'**' * (u == 'birch')} |" for u, y in own)
+        return f"## {place}\n\n| Algorithm | Cost |\n| --- | --- |\n" + "\n".join(rows) + "\n\n"
+
+    frame = study(u=TREES, v=PLACES[:4])
+    text = "".join(table(place, own[["u", "y"]].to_numpy()) for place, own in frame.groupby("v"))
+    data = Init(project, {"a.md": "# Results\n\n" + text}).data
+    assert sorted(data.instances.names) == sorted(PLACES[:4])
+    assert data.scores("cost").values.mean(axis=0) == pytest.approx(frame.groupby("u").y.mean())
+
+
+def test_a_lone_column_called_all_amid_the_algorithms_is_one(project):
+    frame = wide(study(u=["fcn", "nne", "ALL", "resnet"], v=PLACES))[
+        ["v", "fcn", "nne", "ALL", "resnet"]
+    ]
+    assert "ALL" in Init(project, frame).data.algorithms
+    assert "ALL" not in Init(project, frame[["v", "fcn", "nne", "resnet", "ALL"]]).data.algorithms
+
+
+def test_free_text_and_the_names_of_runs_do_not_displace_the_design(project):
+    frame = study(model=TREES, item_no=range(100, 200), seed=range(2)).rename(
+        columns={"item_no": "id"}
+    )
+    answers = [f"text {at}" if at % 3 else f"usual {at % 200}" for at in range(len(frame))]
+    frame = frame.assign(answer=answers, run_name=frame.model + "-s" + frame.seed.astype(str))
+    assert Init(project, frame.rename(columns={"y": "f1"})).shape == "3 × 100 × 2"

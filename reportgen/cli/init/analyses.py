@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ Entry = dict[str, Any]
 _LEARNT = re.compile(r"\b(reward|return|score|success|acc|accuracy)")
 _MAIN_TABLE: Entry = {"kind": "results_table", "rows": "algorithms"}
 _MOST_IN_A_DIAGRAM = 20
+_QUICK, _MOST_SEARCHED = {"effort": "quick"}, 12  # algorithms in a consensus
 _SLOWEST_INSTANCE = 0.25
 _FEWEST_FOR_A_HISTORY = 8
 _FEW_INSTANCES = range(3, 6)  # too few for a rank test to reach 0.05
@@ -128,6 +130,8 @@ def _changed_defaults(study: Study) -> list[Entry]:
         defaults.append(entry)
         if len(scales) == 1 and outcome.analysis.set_aside(outcome, study):
             entry = entry | {"transform": "log" if scales == {"ratio"} else "relative"}
+        if outcome.kind == "consensus" and len(study.data.algorithms) > _MOST_SEARCHED:
+            entry = entry | _QUICK
         entries.append(entry | _comparison(study.data) if outcome.kind == "comparison" else entry)
     return [] if entries == defaults else entries
 
@@ -154,4 +158,12 @@ def choose_analyses(reading: Reading, spec: WholeSpec, loaded: Loaded) -> list[E
     if spec.layout == "brief":
         entries = entries or _for_a_paper(data)
     suited = [entry for entry in entries if _suits(entry, spec, loaded)]
-    return suited or _changed_defaults(evaluate(spec, data, loaded.provenance, KINDS).study)
+    if suited:
+        return suited
+    # The search for every optimal order can take minutes, and decides nothing here.
+    consensus = KINDS["consensus"]
+    quick = replace(
+        consensus, run=lambda one, study: consensus.run(one.model_copy(update=_QUICK), study)
+    )
+    kinds = {**KINDS, "consensus": quick}
+    return _changed_defaults(evaluate(spec, data, loaded.provenance, kinds).study)

@@ -157,11 +157,14 @@ def _are_complements(two: tuple[Column, Column]) -> bool:
 
 def _like_columns(columns: list[Column], numeric: list[Column]) -> Block | None:
     """Gives the longest stretch of like columns, and any other that goes with it."""
-    plain = [column for column in numeric if not _is_described(column)]
+    # A lone column called ALL or Best in the midst of the others sums up none of them.
+    summing = [column for column in numeric if _is_statistical(column)]
+    amid = [c for c in numeric[2:-1] if summing == [c] and words(c.header) in ("all", "best")]
+    plain = [column for column in numeric if column in amid or not _is_described(column)]
     foreign, far = _unlike(plain) if len(plain) > 2 else ([], [])
     like = [column for column in plain if column not in foreign]
     # Statistics stand among the values, and facts stand apart.
-    apart = [c for c in columns if not (c in numeric and _is_statistical(c))]
+    apart = [c for c in columns if c in amid or c not in summing]
     stretches = [list(some) for is_like, some in groupby(apart, like.__contains__) if is_like]
     main = max(stretches, key=len, default=[])
     chosen = [

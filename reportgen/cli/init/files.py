@@ -143,6 +143,9 @@ def open_files(paths: list[Path], measures: list[str]) -> tuple[list[File], File
             passed_over.append(error)
     if not files:
         raise passed_over[0]
+    # Criterion also keeps the samples of each estimate, in a table beside it.
+    timed = {f.path.parent for f in files if f.table.harness and f.table.harness.is_timing}
+    files = [f for f in files if not (f.path.name == "raw.csv" and f.path.parent in timed)]
     facts = list(filter(fact_columns, files))
     if len(facts) == len(files) or len(facts) > 1:
         cause = "this holds facts about instances, not results."

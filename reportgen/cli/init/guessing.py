@@ -199,7 +199,10 @@ def _read_harness(reading: Reading) -> None:
         raise table.fault(None, f"which of {numeric} is to be compared? Name it with --measure.")
     inside = [c for c in reading.columns if c.header in ("dataset", "instance", "algorithm")]
     paths = [column for column in reading.columns if column.place == "path"]
-    if harness.names_algorithm:
+    # Saves of one name in several folders are of several interpreters or systems.
+    builds = {one.algorithm for file in reading.files if (one := file.table.harness)}
+    are_twins = harness.is_history and len(builds) == 1 and not harness.roles
+    if harness.names_algorithm and not are_twins:
         return
     for column in pruned(paths, inside)[len(inside) :]:
         role = "dataset" if _named(inside, "algorithm") else "algorithm"

@@ -38,12 +38,16 @@ def _worth(column: Column) -> tuple[float, ...]:
     role, is_exact, rank = column.hint
     if role in ("machine", "version", "size"):
         standing = 0 if role == "machine" else 1
+    elif role == "run" and column.numbers is None and not column.is_counter:
+        standing = 0  # such a name is made of the roles that tell the runs apart
     elif role and role != "date":
         standing = 5 if is_exact else 3
     elif column.place == "path":
         standing = 4
     else:
-        standing = 2 if column.numbers is None else 1
+        # Free text, such as an answer, is neither a name for each row nor one that recurs.
+        is_name = column.levels > 0.9 * len(column.codes) or _is_even(column)
+        standing = 2 if column.numbers is None and (is_name or column.levels < 100) else 1
     names = column.names[:200]
     has_words = all(name[:1].isalpha() for name in names)
     is_telling = has_words or (column.place == "path" and column.are_builds)

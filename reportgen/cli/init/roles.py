@@ -66,7 +66,8 @@ def _is_budget(column: Column, key: list[Column], reading: Reading) -> bool:
     rest = [other for other in key if other is not column and other.place != "headers"]
     if column.hint.role == "budget":
         may_repeat = column.is_counter and re.match("iter|round|episode", words(column.header))
-        return not may_repeat or _has_trend(column, rest, reading)
+        is_within_runs = column.levels > 50 and any(c.hint.role == "run" for c in rest)
+        return not may_repeat or is_within_runs or _has_trend(column, rest, reading)
     if column.hint.role or column.levels < _FEWEST_STEPS or not rises(column, rest):
         return False
     is_irregular = crossing(column, rest) < 0.5
@@ -144,7 +145,10 @@ def _choose_instance(reading: Reading, left: list[Column]) -> None:
         if leaning(column, reading) < 0:
             return distinct([*algorithm, column]) > 1.5 * distinct(algorithm)
         is_configured = reading.settings and leaning(column, reading) >= CLEAR
-        return crossing(column, algorithm) > 0.5 and not is_configured
+        is_shared = (
+            column.numbers is None and distinct([*algorithm, column]) > 3 * column.levels > 30
+        )
+        return (crossing(column, algorithm) > 0.5 or is_shared) and not is_configured
 
     if fitting := list(filter(fits, left)):
         best = min(fitting, key=lambda c: (c.is_numbered, leaning(c, reading), -c.levels))
