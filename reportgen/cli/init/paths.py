@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +28,16 @@ _EXTENSION = re.compile(r"(\.[A-Za-z]\w{0,7})?(\.(gz|bz2|xz))?$")
 def expanded(patterns: list[str]) -> list[Path]:
     """A folder stands for its files, and Windows' shells leave `*` to the program."""
     found: list[str] = []
-    for one in patterns:
+    named = (
+        [one] if os.path.exists(one) else naturally(glob.glob(one)) or [one] for one in patterns
+    )
+    for one in chain.from_iterable(named):
         if os.path.isdir(one):
             below = glob.glob(os.path.join(glob.escape(one), "**"), recursive=True)
             results = [p for p in below if os.path.isfile(p) and not _NO_RESULTS.search(p)]
             found += naturally(results) or [one]
         else:
-            found += [one] if os.path.exists(one) else naturally(glob.glob(one)) or [one]
+            found.append(one)
     return list({Path(path).resolve(): Path(path) for path in found}.values())
 
 
