@@ -202,7 +202,7 @@ def unequal_logging(data: Observations, measure: str) -> Paces | None:
     spans = budgets.diff(max(1, options.window - 1)).groupby(traces.run[rows])
     by_run = spans.last() if options.window > 1 else spans.median()
     instance, algorithm = np.divmod(data.runs.cell[by_run.index], len(data.algorithms))
-    is_shared = data.run_counts.all(axis=1)[instance]
+    is_shared = data.run_counts.min(axis=1)[instance] > 0
     paces = by_run[is_shared].groupby(algorithm[is_shared]).median().dropna()
     if paces.empty or paces.max() <= _LIKE_PACE * paces.min():
         return None

@@ -39,7 +39,8 @@ def _with_sections(kept: list[bytes], lines: list[bytes], start: int) -> list[by
     def cells(line: bytes) -> list[bytes]:
         return [cell.strip() for cell in line.strip(b"| ").split(b"|")]
 
-    headings = list(accumulate(lines, lambda last, line: line if _HEADING.match(line) else last))
+    marks = (at if _HEADING.match(line) else 0 for at, line in enumerate(lines))
+    headings = [lines[at] for at in accumulate(marks, max)]
     headers = {at for at, line in enumerate(kept) if cells(line) == cells(kept[start])}
     titles = {headings[at] for at in headers}
     if (

@@ -37,7 +37,8 @@ def _fill(cell: Any, text: str, alignment: WD_ALIGN_PARAGRAPH, is_bold: bool = F
     paragraph.alignment = alignment
     if alignment == WD_ALIGN_PARAGRAPH.LEFT and cell._tc.getprevious().tag == cell._tc.tag:
         paragraph.paragraph_format.left_indent = Pt(_INDENT)
-    paragraph.add_run(text).bold = is_bold or None
+    # In a wider face, a cell should break before its ± and not within a number.
+    paragraph.add_run(text.replace("\xa0±", " ±")).bold = is_bold or None
 
 
 def _alignment(column: Printed) -> WD_ALIGN_PARAGRAPH:
