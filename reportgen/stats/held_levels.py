@@ -48,6 +48,7 @@ class Worsening:
     remains: float  # what no later level has won back
     excess: float  # of the present level over the best that was held
     state: State
+    is_from_held: bool = True  # whether the level that it left lasted long enough to be a standard
 
 
 def _reaches(track: Track, cut: int, first: int, last: int) -> bool:
@@ -56,11 +57,14 @@ def _reaches(track: Track, cut: int, first: int, last: int) -> bool:
 
 
 def _accepting(track: Track, cuts: set[int], rules: Rules) -> set[int]:
-    """Give the cuts at accepted builds. One that may have come at such a build is moved there."""
+    """Give the cuts at accepted builds. One that may have come at such a build is moved there.
+
+    A series without a value at that build was not seen to move there.
+    """
     accepted: set[int] = set()
     for build in rules.accepted:
         known = int(np.searchsorted(track.places, build))
-        if 0 < known < len(track.places):
+        if 0 < known < len(track.places) and track.places[known] == build:
             near = [cut for cut in cuts - accepted if _reaches(track, cut, build, build)]
             cuts.discard(min(near, key=lambda cut: abs(cut - known), default=known))
             accepted.add(known)
@@ -89,13 +93,16 @@ def _holders(levels: list[float], lengths: list[int]) -> list[int]:
 
 
 def _with_the_latest_builds(track: Track, bounds: list[int], rules: Rules) -> list[int]:
-    """The last three builds overrule the last level, and a new level needs them all."""
+    """The last three builds overrule the last level, and a new level needs them all.
+
+    The builds of a level that is too young are left out, lest an earlier step be blamed for them.
+    """
     *earlier, present = (median(track.quiet[a:b]) for a, b in pairwise(bounds))
     recent = bounds[-1] - HELD_AT_AN_END
     if not earlier or rules.are_versions:
         return bounds
     if bounds[-2] > recent and rules.is_instance and 0 < present - earlier[-1] < DOUBLING:
-        return [*bounds[:-2], bounds[-1]]
+        return bounds[:-1]
     best = int(np.argmin(earlier))
     highest = track.quiet[bounds[best] : bounds[best + 1]].max()
     still_high = max(highest, (3 * earlier[-1] + present) / 4)
@@ -121,6 +128,7 @@ def worsenings(track: Track, rules: Rules) -> list[Worsening]:
     spans = list(pairwise(bounds))
     own, quiet = (np.array([median(v[a:b]) for a, b in spans]) for v in (track.own, track.quiet))
     builds = [track.builds(*span) for span in spans]
+    young = track.builds(bounds[-1], len(track.places)) if bounds[-1] < len(track.places) else None
     is_accepted = np.array([cut in accepted for cut in bounds[1:-1]], dtype=bool)
     moves = np.diff(quiet)
     for levels in (own, quiet):  # an accepted step moves the standard
@@ -139,22 +147,31 @@ def worsenings(track: Track, rules: Rules) -> list[Worsening]:
     remains = np.maximum(np.minimum.accumulate(held[::-1])[::-1][1:] - held[:-1], 0)
     excess = own[-1] - own[held.argmin()]
     add_up = remains[remains <= rules.margin].sum() > rules.margin
+    now = young or builds[-1]
     found = [
-        Worsening(at, at, at, builds[j], builds[j + 1], builds[-1], moves[j], 0, excess, "accepted")
+        Worsening(at, at, at, builds[j], builds[j + 1], now, moves[j], 0, excess, "accepted")
         for j, at in enumerate(track.places[bounds[1:-1]].tolist())
         if is_accepted[j]
         and moves[j] > 0
         and any(_reaches(track, cut, at, at) for cut in track.bounds[1:-1])
     ]
+    now = young or builds[holders[-1]]
+
+    def place(cut: int) -> tuple[int, int, int]:
+        at = int(track.places[cut])
+        return at, *(track.reach(cut) if cut in track.bounds else (at, at))
+
+    if rules.is_instance and holders[0] and (rise := held.min() - quiet[0]) >= DOUBLING:
+        sides = builds[0], builds[1], now
+        found.append(Worsening(*place(bounds[1]), *sides, moves[0], rise, rise, "tolerated", False))
     for j in np.flatnonzero(sizes > 1e-9).tolist():
+        if bounds[j + 1] == len(track.places) - 1 and not rules.are_versions:
+            continue  # one build is no level
         state: State = "tolerated"
         if remains[j] <= min(rules.tolerance, sizes[j] / 2):
             state = "won_back"
         elif excess > rules.margin and (add_up or remains[j] > rules.margin):
             state = "open"
-        cut = bounds[j + 1]
-        at = int(track.places[cut])
-        ends = track.reach(cut) if cut in track.bounds else (at, at)
-        sides = builds[holders[j]], builds[holders[j + 1]], builds[holders[-1]]
-        found.append(Worsening(at, *ends, *sides, sizes[j], remains[j], excess, state))
+        sides = builds[holders[j]], builds[holders[j + 1]], now
+        found.append(Worsening(*place(bounds[j + 1]), *sides, sizes[j], remains[j], excess, state))
     return found

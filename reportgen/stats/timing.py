@@ -36,6 +36,15 @@ def smallest_positive(times: Array) -> float:
     return float(positive.min()) if len(positive) else 1.0
 
 
+def floor_of(values: Array, is_exact: bool) -> float:
+    """Gives what a 0 counts as in a ratio.
+
+    A time of 0 is one too short to measure. A count of 0 `is_exact`, so any more is twice as much.
+    """
+    has_both = (values == 0).any() and (values > 0).any()
+    return smallest_positive(values) / (2 if is_exact and has_both else 1)
+
+
 def performance_ratios(times: Array, solved: Array) -> Array:
     """Gives each positive time over its instance's best; ∞ where unsolved."""
     best = np.where(solved, times, np.inf).min(axis=1, keepdims=True)

@@ -37,6 +37,7 @@ class Track:
     own: Array
     quiet: Array  # the same values, less the noise that the whole build shares
     bounds: list[int]
+    shared: tuple[int, ...] = ()  # the builds at which the median instance takes a step
 
     @property
     def cuts(self) -> list[int]:
@@ -46,12 +47,13 @@ class Track:
     def builds(self, start: int, stop: int) -> slice:
         return slice(int(self.places[start]), int(self.places[stop - 1]) + 1)
 
-    def sides(self, cut: int) -> tuple[Array, Array]:
+    def sides(self, cut: int, are_own: bool = False) -> tuple[Array, Array]:
         """Give the values near a bound, at the levels on its two sides, the nearest first."""
         index = self.bounds.index(cut)
         low = max(self.bounds[index - 1], cut - _NEIGHBOURS)
         high = min(self.bounds[index + 1], cut + _NEIGHBOURS)
-        return self.quiet[low:cut][::-1], self.quiet[cut:high]
+        values = self.own if are_own else self.quiet
+        return values[low:cut][::-1], values[cut:high]
 
     def reach(self, cut: int) -> tuple[int, int]:
         """Give the first and the last build at which the step at this bound may have come.
@@ -59,7 +61,8 @@ class Track:
         It may have come c values away if these lie no further from the other side's level than
         the c-th largest deviation nearby does from its own, and a quarter.
         """
-        before, after = self.sides(cut)
+        # The shared noise was measured from the shared steps, so taking it out sharpens these.
+        before, after = self.sides(cut, are_own=self.places[cut] in self.shared)
         old, new = median(before), median(after)
         allowed = np.append(1.25 * _deviations(before, after), 0)
 
@@ -144,17 +147,58 @@ def _with_landings(track: Track, smallest: float) -> Track:
     return replace(track, bounds=sorted(bounds))
 
 
-def _tracks(rows: Array, noise: Array, find: _Finder, alpha: float, smallest: float) -> list[Track]:
-    """A series that does not follow the machine is quieter as it is."""
-    less = rows - noise
-    roughness = [np.nansum(np.abs(np.diff(each, axis=1)), axis=1) for each in (rows, less)]
-    quiet = np.where((roughness[1] < roughness[0])[:, None], less, rows).round(12)
-    places = [np.flatnonzero(known) for known in ~np.isnan(rows)]
-    series = [values[at] for values, at in zip(quiet, places, strict=True)]
-    return [
-        _with_landings(_confirmed(Track(at, own[at], values, bounds), smallest), smallest)
-        for at, own, values, bounds in zip(places, rows, series, find(series, alpha), strict=True)
-    ]
+def _without_a_last_spike(track: Track) -> Track:
+    """One build is no level, and the build before it has a step only if it stands out itself."""
+    *earlier, cut, end = track.bounds
+    if not earlier or end - cut > 2:
+        return track
+    before, after = track.sides(cut)
+    first, second = abs(after[0] - median(before)), abs(after[-1] - after[0])
+    if end - cut == 2 and first >= second:
+        return track
+    stands_out = end - cut == 2 and first > 2 * np.abs(before - median(before)).max()
+    return replace(track, bounds=[*earlier, cut, cut + 1, end] if stands_out else [*earlier, end])
+
+
+def _with_shared_steps(track: Track, steps: dict[int, float]) -> Track:
+    """End a new level at a step of the median instance, if half of its values came after that."""
+    bounds = track.bounds[:2]
+    for stop in track.bounds[2:]:
+        for build, size in steps.items():
+            start, cut = bounds[-1], int(np.searchsorted(track.places, build))
+            if 2 <= cut - start <= stop - cut:
+                move = median(track.own[cut:stop]) - median(track.own[start:cut])
+                if move * np.sign(size) > abs(size) / 2:
+                    bounds.append(cut)
+        bounds.append(stop)
+    return replace(track, bounds=bounds)
+
+
+@dataclass(frozen=True)
+class _Search:
+    smallest: float
+    are_versions: bool
+    noise: Array  # what all instances of a build share
+    steps: dict[int, float]  # those of the median instance, by build
+
+    def tracks(self, rows: Array, find: _Finder, alpha: float) -> list[Track]:
+        """A series that does not follow the machine is quieter as it is."""
+        less = rows - self.noise
+        roughness = [np.nansum(np.abs(np.diff(each, axis=1)), axis=1) for each in (rows, less)]
+        quiet = np.where((roughness[1] < roughness[0])[:, None], less, rows).round(12)
+        places = [np.flatnonzero(known) for known in ~np.isnan(rows)]
+        series = [values[at] for values, at in zip(quiet, places, strict=True)]
+        found = zip(places, rows, series, find(series, alpha), strict=True)
+        return [
+            self._refined(Track(at, own[at], values, bounds, tuple(self.steps)))
+            for at, own, values, bounds in found
+        ]
+
+    def _refined(self, track: Track) -> Track:
+        if not self.are_versions:
+            track = _without_a_last_spike(track)
+        track = _with_shared_steps(_confirmed(track, self.smallest), self.steps)
+        return _with_landings(track, self.smallest)
 
 
 def _median_instance(centred: Array) -> Array:
@@ -173,16 +217,18 @@ def find_tracks(
     centred = without_instance_effects(losses)
     find = _by_least_squares(sampling_error(centred)) if are_versions else _by_ranks_of_neighbours
     middle, noise = _median_instance(centred), np.zeros(losses.shape[1])
-    (common,) = _tracks(middle[None], noise, find, _SUITE_ALPHA, smallest)
+    (common,) = _Search(smallest, are_versions, noise, {}).tracks(middle[None], find, _SUITE_ALPHA)
     is_telling = np.sum(~np.isnan(losses), axis=0) >= _LEAST_FOR_COMMON
-    noise[common.places] = common.own - _fitted(common.own, common.bounds)
-    noise *= is_telling
+    fitted = _fitted(common.own, common.bounds)
+    noise[common.places] = common.own - fitted
+    steps = {int(common.places[at]): fitted[at] - fitted[at - 1] for at in common.bounds[1:-1]}
+    search = _Search(smallest, are_versions, noise * is_telling, steps)
     means = np.reshape([known_means(centred[mask], 0) for mask in classes], (-1, len(noise)))
     return Tracks(
         common,
-        _tracks(known_means(centred, 0)[None], noise, find, _SUITE_ALPHA, smallest)[0],
-        _tracks(means, noise, find, _CLASSES_ALPHA, smallest),
-        _tracks(losses, noise, _by_ranks, _INSTANCES_ALPHA, smallest),
+        search.tracks(known_means(centred, 0)[None], find, _SUITE_ALPHA)[0],
+        search.tracks(means, find, _CLASSES_ALPHA),
+        search.tracks(losses, _by_ranks, _INSTANCES_ALPHA),
         centred,
     )
 

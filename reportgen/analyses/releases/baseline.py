@@ -11,9 +11,10 @@ from reportgen.analyses.releases.builds import Builds, Side
 from reportgen.analyses.releases.gate_model import GateOptions
 from reportgen.analyses.releases.lineage import Lineage
 from reportgen.analyses.releases.timeline import Knowledge, Timeline
+from reportgen.stats.change_points import known_means
 from reportgen.stats.common import Array, rejects, row_medians
 from reportgen.stats.held_levels import HELD_AT_AN_END
-from reportgen.stats.timing import mcnemar
+from reportgen.stats.timing import floor_of, mcnemar
 
 MOST_EARLIER = 60  # older builds may have run on another machine
 
@@ -24,12 +25,28 @@ class Spread:
 
     deviations: Array  # instances × builds
     present: Array  # each instance's latest level
-    is_new: bool  # whether that level rests on an accepted build or two
+    is_new: Array  # whether that level rests on a build or two
 
-    def lies_clear(self, excess: Array, deviations: Array) -> Array:
-        """Tell for each row whether its excess tops all its deviations by half their range."""
-        low, high = (each.reduce(deviations, axis=1, initial=0) for each in (np.fmin, np.fmax))
-        return excess + low * self.is_new > high + (high - low) / 2 + 1e-9
+
+def _tops(excess: Array, low: Array, high: Array) -> Array:
+    return excess > high + (high - low) / 2 + 1e-9
+
+
+def lies_clear(excess: Array, deviations: Array, is_new: Array | bool = False) -> Array:
+    """Tell for each row whether its excess tops its deviations by half their range.
+
+    On either side, one build that lies clear of the others in turn is set aside. That is never the
+    latest, which may be the first of a new level.
+    """
+    known = np.nan_to_num(deviations)
+    latest = known[:, -1:]
+    ordered = np.sort(np.hstack([known, latest, 0 * latest, 0 * latest]), axis=1)
+    lowest, low, high, highest = ordered[:, [0, 1, -2, -1]].T
+    low, high = (
+        np.where(_tops(-lowest, -high, -low), low, lowest),
+        np.where(_tops(highest, low, high), high, highest),
+    )
+    return _tops(excess + low * is_new, low, high)
 
 
 @dataclass(frozen=True)
@@ -41,11 +58,12 @@ class Baseline:
 
     def _timeline(self, names: list[str]) -> Timeline:
         options, is_ratio = self.options, self.options.scale == "ratio"
-        limits = options.min_time, options.max_slowdown
-        return Timeline(self.builds, names, self.known, *limits, is_ratio)
+        values = self.builds.solved_values([*names, self.lineage.candidate])
+        floor = options.min_time or floor_of(values, self.builds.is_exact)
+        return Timeline(self.builds, names, self.known, floor, options.max_slowdown, is_ratio)
 
     @cached_property
-    def _here(self) -> list[str]:
+    def here(self) -> list[str]:
         """Give the earlier builds of this machine."""
         earlier = self.lineage.earlier
         ran = (self.builds.ran_here(earlier).sum(axis=0) > 0) | (self.builds.machine is None)
@@ -55,8 +73,8 @@ class Baseline:
     def name(self) -> str:
         """Give the build that the options name, or else this machine's latest."""
         is_relative = self.lineage.is_recent or self.options.baseline == "previous"
-        has_one = self._here and self._here[-1] in self._standing
-        return self._here[-1] if is_relative and has_one else self.lineage.baseline
+        has_one = self.here and self.here[-1] in self._standing
+        return self.here[-1] if is_relative and has_one else self.lineage.baseline
 
     @cached_property
     def _standing(self) -> list[str]:
@@ -81,19 +99,19 @@ class Baseline:
     @cached_property
     def damage(self) -> tuple[str, int] | None:
         """Give the build before a damaged baseline, and how many instances were lost since."""
-        line = self._here if self.name in self._here else self.lineage.earlier
+        line = self.here if self.name in self.here else self.lineage.earlier
         at = line.index(self.name) if self.name in line else 0
         return self._damages(line[at - 1 : at + 1]).get(self.name) if at else None
 
     @cached_property
     def earlier(self) -> Timeline:
         """Give this machine's latest sound builds."""
-        names = self._here[-max(MOST_EARLIER, self.options.window) :]
+        names = self.here[-max(MOST_EARLIER, self.options.window) :]
         damaged = self._damages(names)
         return self._timeline([name for name in names if name not in damaged])
 
     @cached_property
-    def _cuts(self) -> list[list[int]]:
+    def _found_cuts(self) -> list[list[int]]:
         """Give the builds at which each instance, or a class of it, or the suite changed."""
         line = self.earlier
         shared = {*line.tracks.common.cuts, *line.accepted}
@@ -102,6 +120,32 @@ class Baseline:
             for row in np.flatnonzero(mask):
                 cuts[row].update(track.cuts)
         return [sorted(own - {0}) for own in cuts]
+
+    @cached_property
+    def _inherited(self) -> tuple[bool, Array]:
+        """Tell whether the suite, and each instance, worsened in the build before a pull request.
+
+        One build is no level, but it is one if the pull request repeats it.
+        """
+        line, lineage = self.earlier, self.lineage
+        if lineage.is_release or not lineage.is_recent or len(line.names) <= HELD_AT_AN_END:
+            return False, np.zeros(len(self.known.retired), dtype=bool)
+        spread, allowed = self._spread(self._found_cuts), self.options.max_slowdown
+        own = line.as_losses(self.builds.solved_values([lineage.candidate]))
+        moves = np.hstack([spread.deviations, own - spread.present[:, None]])
+        moves = np.vstack([known_means(moves, 0), moves])
+        latest, repeated = moves[:, -2:].T
+        is_worse = latest > (np.log1p(allowed) if line.is_ratio else allowed)
+        found = is_worse & (repeated > latest / 2) & lies_clear(latest, moves[:, :-2])
+        return bool(found[0]), found[1:] | found[0]
+
+    @cached_property
+    def _cuts(self) -> list[list[int]]:
+        latest = len(self.earlier.names) - 1
+        return [
+            sorted({*own, latest}) if is_inherited else own
+            for own, is_inherited in zip(self._found_cuts, self._inherited[1], strict=True)
+        ]
 
     @property
     def anchor(self) -> str:
@@ -114,7 +158,7 @@ class Baseline:
             return []
         names, standing = self.earlier.names, set(self._standing)
         start = max(self.earlier.tracks.common.cuts, default=0) if names else 0
-        found = [name for name in names[start:] if name in standing]
+        found = [name for name in names[-1 if self._inherited[0] else start :] if name in standing]
         return found[-self.options.window :] or [self.anchor]
 
     def _own_starts(self) -> Array:
@@ -134,7 +178,7 @@ class Baseline:
             return counts
         latest = self.builds.side(self.lineage.earlier[-1])
         is_lost = old.solved & ~new.solved & ~latest.solved & (latest.reported * new.reported > 0)
-        return counts if is_lost[counts].all() else counts & ~is_lost
+        return counts & ~is_lost
 
     @cached_property
     def _counts(self) -> Array:
@@ -159,19 +203,24 @@ class Baseline:
             return self.builds.side(self.name)
         return self.builds.median(self.window, self._counts, self.anchor)
 
-    @cached_property
-    def spread(self) -> Spread:
-        """A level of a build or two is no level here, but noise, unless it is accepted."""
+    def _spread(self, cuts: list[list[int]]) -> Spread:
+        """A level of a build or two is noise here, unless it is accepted or the present one."""
         line, alike = self.earlier, defaultdict(list)
         count, known = len(line.names), {0, *line.accepted}
-        for row, cuts in enumerate(self._cuts):
-            spans = pairwise([0, *cuts, count])
-            starts = tuple(a for a, b in spans if a in known or b - a >= HELD_AT_AN_END)
-            alike[starts].append(row)
+        for row, own in enumerate(cuts):
+            spans = pairwise([0, *own, count])
+            starts = (a for a, b in spans if a in known or b == count or b - a >= HELD_AT_AN_END)
+            alike[tuple(starts)].append(row)
         deviations, present = line.losses.copy(), np.full(len(line.losses), np.nan)
+        is_new = np.zeros(len(present), dtype=bool)
         for starts, rows in alike.items():
+            is_new[rows] = count - starts[-1] < HELD_AT_AN_END
             for start, stop in pairwise([*starts, count]):
                 level = row_medians(line.losses[rows, start:stop])
                 deviations[rows, start:stop] -= level[:, None]
                 present[rows] = np.where(np.isnan(level), present[rows], level)
-        return Spread(deviations, present, count - max(known) < HELD_AT_AN_END)
+        return Spread(deviations, present, is_new)
+
+    @cached_property
+    def spread(self) -> Spread:
+        return self._spread(self._cuts)

@@ -126,6 +126,11 @@ class Builds:
         return np.where(has_limit, data.limit[self.scope.rows], np.nan)
 
     @property
+    def is_exact(self) -> bool:
+        """Tell whether a value of 0 means none, and not too little for the timer."""
+        return not self.study.spec.is_duration(self.scope.measure)
+
+    @property
     def lowest(self) -> float:
         return float(np.nanmin(self.scope.select(self._values.means), initial=0))
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from reportgen.analyses.releases.baseline import Baseline
+from reportgen.analyses.releases.baseline import Baseline, lies_clear
 from reportgen.analyses.releases.builds import Sample, Side
 from reportgen.analyses.releases.pairs import ReleasePair
 from reportgen.stats.change_points import known_means
@@ -12,20 +12,20 @@ from reportgen.stats.held_levels import DOUBLING
 from reportgen.stats.machine import LEAST_BUILDS
 
 
-def _excess(pair: ReleasePair, baseline: Baseline) -> tuple[Array, Array]:
-    """Give each timed instance's distance from its present level, and its earlier deviations."""
+def _excess(pair: ReleasePair, baseline: Baseline) -> tuple[Array, Array, Array]:
+    """Give each timed instance's distance from its present level, and the spread about that."""
     rows, spread = pair.rows[pair.timed], baseline.spread
     excess = baseline.earlier.as_losses(pair.paired[:, 1]) - spread.present[rows]
-    return excess, spread.deviations[rows]
+    return excess, spread.deviations[rows], spread.is_new[rows]
 
 
 def is_beyond_chance(pair: ReleasePair, baseline: Baseline) -> bool:
     """Real noise has heavier tails than an interval allows for, so ask the earlier builds too."""
     if not baseline.window or len(baseline.earlier.names) < LEAST_BUILDS:
         return True
-    excess, deviations = _excess(pair, baseline)
+    excess, deviations, is_new = _excess(pair, baseline)
     means = known_means(excess[None], 1), known_means(deviations, 0)[None]
-    return bool(baseline.spread.lies_clear(*means)[0])
+    return bool(lies_clear(*means, is_new.mean() > 0.5)[0])
 
 
 def _moments(sample: Sample, pair: ReleasePair, count: int) -> tuple[Array, Array, Array]:
@@ -68,8 +68,8 @@ def slow_instances(pair: ReleasePair, baseline: Baseline, new: Side) -> tuple[Ar
     is_sure = _repetitions_agree(pair, baseline, new, margin)
     if len(baseline.earlier.names) >= LEAST_BUILDS:
         # Repetitions within a build do not see the machine, and the earlier builds do.
-        excess, deviations = _excess(pair, baseline)
+        excess, deviations, is_new = _excess(pair, baseline)
         is_known = np.sum(~np.isnan(deviations), axis=1) >= LEAST_BUILDS
-        is_clear = (worse >= DOUBLING) & baseline.spread.lies_clear(excess, deviations)
+        is_clear = (worse >= DOUBLING) & lies_clear(excess, deviations, is_new)
         is_sure = np.where(is_known, is_clear, is_sure)
     return is_slow, is_slow & is_sure

@@ -53,8 +53,10 @@ def _total_disagrees(result: GateResult, sign: int) -> bool:
 def _advice(result: GateResult) -> str | None:
     """Choose what to do first."""
     reasons = set(result.reasons)
+    is_vast = result.scale == "ratio" and (result.decidable or 0) > 1
     cases = {
         "answers": "wrong_answer" in reasons,
+        "inherited": "inherited" in reasons,
         "gone": reasons and result.not_run,
         "complete": reasons & {"cut_off", "unchecked"},
         "crashes": reasons & {"crashes", "crashes_more", "too_many_crashes"} and result.new_crashes,
@@ -65,7 +67,7 @@ def _advice(result: GateResult) -> str | None:
         "wait": reasons & {"not_clear", "new_machine"},
         "instances_needed": result.instances_needed,
         "solvable": "too_few_timed" in reasons,
-        "decidable": "speed_undecided" in reasons and result.decidable,
+        "decidable": "speed_undecided" in reasons and result.decidable and not is_vast,
         "more_data": "speed_undecided" in reasons,
     }
     return next((case for case, applies in cases.items() if applies), None)
@@ -89,7 +91,8 @@ def _further_sentences(result: GateResult, options: GateOptions, sign: int) -> I
     for macro in (macro for macro, applies in vital.items() if applies):
         yield Statement(macro, result, is_vital=True)
     ends = result.interval or result.difference_interval
-    if ends and ends[1] - ends[0] > 1e-9 * abs(ends[1]) and result.speed_case != "unknown":
+    has_size = result.speed_case not in ("unknown", "from_zero")
+    if ends and ends[1] - ends[0] > 1e-9 * abs(ends[1]) and has_size:
         yield Statement("interval", result)
     if case := _advice(result):
         yield Statement("advice", result, case)
@@ -123,7 +126,9 @@ def findings(outcome: Outcome[GateOptions, GateResult], study: Study) -> Iterato
     gates, histories = study.results_of(GateResult), study.results_of(HistoryResult)
     is_alone = len(gates) == 1 and not any(one.open for one in histories)
     if len(gates) > 1 and gates[0] is outcome.results[0]:
-        yield Finding(Statement("overall", gates), Priority.DECISION)
+        is_history_alone = any(one.fails for one in histories) and not any(g.fails for g in gates)
+        macro = "overall_by_history" if is_history_alone else "overall"
+        yield Finding(Statement(macro, gates), Priority.DECISION)
     for result in outcome.results:
         here, history_in = Place(outcome.name, result.keys), _first_place(result, lineage_of, study)
         is_first = _first_place(result, comparison_of, study) == here

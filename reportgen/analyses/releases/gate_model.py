@@ -28,7 +28,7 @@ from reportgen.stats.quantities import (
     Relative,
 )
 
-SpeedCase = Literal["less", "more", "same", "factor", "difference", "unknown"]
+SpeedCase = Literal["less", "more", "same", "factor", "difference", "from_zero", "unknown"]
 _IMPERCEPTIBLE = 0.0005
 _Build = Annotated[Name, RefersTo("algorithm", keywords=("previous", "latest")), SetByFlag()]
 
@@ -90,7 +90,7 @@ class Change:
     candidate_time: float
     """The candidate's."""
     ratio: float | None
-    """The second over the first; null on the scale of differences."""
+    """The second over the first; null on the scale of differences, and if the first is 0."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -255,6 +255,9 @@ class GateResult(timing.SpeedRatio, Scoped):
         """Decide how the release note gives the change in the measure."""
         if self.difference is not None:
             return "difference"
+        is_objected_to = {"slow_instance", "slower_instance"} & {*self.reasons, *self.waived}
+        if is_objected_to and self.left_zero and not self.slow_changes[0].baseline_time:
+            return "from_zero"
         if self.ratio is None or {"resolution", "all_zero"}.intersection(self.reasons):
             return "unknown"
         if abs(self.ratio - 1) < _IMPERCEPTIBLE:

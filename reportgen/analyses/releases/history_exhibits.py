@@ -32,6 +32,14 @@ def _build_column(rows: list[Movement] | list[Regression], study: Study) -> Colu
     return Column("Build", [" to ".join(study.labels(span)) for span in spans])
 
 
+def _state_of(row: Movement, study: Study) -> str:
+    """Single instances may place a step at another build than their mean does."""
+    state = row.state.replace("_", " ")
+    if row.listed_at is None or row.listed_at == row.build:
+        return state
+    return f"{state} (listed at {study.label(row.listed_at)})"
+
+
 def _changes_table(rows: list[Movement], study: Study) -> Grid:
     columns = [
         _build_column(rows, study),
@@ -39,7 +47,7 @@ def _changes_table(rows: list[Movement], study: Study) -> Grid:
         Column("Class", [row.class_ or "all" for row in rows]),
         arrangement.column("Ratio", rows, "ratio", formats.ratio),
         arrangement.column("Interval", rows, "interval", _interval),
-        Column("State", [row.state.replace("_", " ") for row in rows]),
+        Column("State", [_state_of(row, study) for row in rows]),
         Column("Moved most", [", ".join(row.moved_most[:3]) for row in rows]),
     ]
     return Grid(columns, most_rows=_MOST_ROWS)

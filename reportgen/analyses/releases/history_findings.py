@@ -27,7 +27,7 @@ def _description(one: Regression, result: HistoryResult) -> list[Statement]:
             sentences.append(Statement("value_before", one, result))
         return sentences
     sentences = [Statement("regression" if one.state == "open" else "slowed", one, result)]
-    if not _is_large(one.ratio, result):
+    if not (one.zeros or _is_large(one.ratio, result)):
         sentences.append(Statement("adds_up", one))
     if one.now is not None:
         macro = "own_values" if one.back_at is None else "values_back"
@@ -60,7 +60,7 @@ def _summary(result: HistoryResult) -> list[Statement]:
     closed = [
         one
         for one in result.regressions
-        if one.state != "open" and not one.is_notable and _is_large(one.ratio, result)
+        if one.state != "open" and not one.is_notable and (one.zeros or _is_large(one.ratio, result))
     ]
     large = [one for one in result.movements if _is_large(one.ratio, result)]
     if closed:
@@ -96,6 +96,8 @@ def findings(outcome: Outcome[HistoryOptions, HistoryResult], study: Study) -> I
             why = "near_limit" if one.kind == "unsolved" else "within_margin"
             if one.kind == "slower" and outcome.options.max_instance_slowdown is None:
                 why = "no_margin"
+            if not one.is_from_held:
+                why = "not_held"
             sentences = _description(one, result)
             sentences.insert(2, Statement("tolerance", why))
             yield Finding(

@@ -55,6 +55,7 @@ class Movement:
     """`tolerated` is a worsening that is no open regression, such as a small one."""
     moved_most: list[str]
     """Instances, by their own ratios."""
+    listed_at: str | None = unstored()  # the build of the regression whose state it has
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +79,12 @@ class Regression:
     until: QuotedName | None = None
     """The last build of a drift."""
     ratio: Ratio | None = None
-    """The geometric mean, over the instances, of the median after it over the median before."""
+    """The geometric mean, over the instances, of the median after it over the median before.
+
+    It leaves out those with a median of 0, and is null if none is left.
+    """
+    zeros: int = 0
+    """The instances that the ratio leaves out."""
     interval: tuple[Ratio, Ratio] | None = None
     """Its interval, given its place."""
     against_best: Ratio | None = None
@@ -96,6 +102,7 @@ class Regression:
     rows: list[int] = unstored()
     weight: float = unstored()  # how much of it is left, for the order on page one
     is_notable: bool = unstored()  # whether page one should name it, although it is not open
+    is_from_held: bool = unstored()  # whether the level before it was a standard
 
 
 @dataclass(frozen=True)
@@ -150,6 +157,8 @@ class HistoryResult(Scoped):
     """A candidate that is no release, and that open regressions do not fail."""
     unmatched: list[str]
     """The accepted names that are no builds, and not older than the first."""
+    zero_counts_as: float | None
+    """What a value of 0 is raised to in levels and figures; null if there is none."""
     panels: dict[str | None, Panel] = unstored()
     heat: Heat = unstored()
 
@@ -170,7 +179,8 @@ class HistoryResult(Scoped):
     @property
     def other_steps(self) -> list[str]:
         """Give the builds of the changes and regressions that are not open, the latest first."""
-        builds = {one.build for one in self.regressions}.union(one.build for one in self.movements)
+        builds = {one.build for one in self.regressions}
+        builds.update(one.build for one in self.movements if one.state != "open")
         return [name for name in reversed(self.builds) if name in builds and name not in self.open]
 
     @property

@@ -74,18 +74,19 @@ def distinct_shifts(timeline: Timeline, every: list[Course]) -> list[tuple[Cours
 
 def _state(
     timeline: Timeline, course: Course, shift: Shift, regressions: list[Regression]
-) -> State | Literal["improvement"]:
+) -> tuple[State | Literal["improvement"], str | None]:
+    """Give the state of the gravest regression that the shift belongs to, and its build."""
     if timeline.builds.scope.sign * shift.size < 0:
-        return "improvement"
+        return "improvement", None
     builds = set(timeline.names[shift.earliest : shift.latest + 1])
     states = {
-        one.state
+        one.state: one.build
         for one in regressions
         if one.kind == "slower"
         and not builds.isdisjoint([one.earliest, one.build, one.latest])
         and course.members[one.rows].any()
     }
-    return next((state for state in _GRAVEST_FIRST if state in states), "tolerated")
+    return next(((s, states[s]) for s in _GRAVEST_FIRST if s in states), ("tolerated", None))
 
 
 def movement(
@@ -94,6 +95,7 @@ def movement(
     names, t = timeline.names, special.stdtrit(course.parts.df, 1 - alpha / 2)
     moved = np.nan_to_num(_own_sizes(timeline, shift)) * course.members
     low, high = np.exp(shift.size + t * shift.error * np.array([-1, 1])).tolist()
+    state, listed_at = _state(timeline, course, shift, regressions)
     return Movement(
         build=names[shift.start],
         class_=course.name,
@@ -102,7 +104,8 @@ def movement(
         latest=names[shift.latest],
         ratio=float(np.exp(shift.size)),
         interval=(low, high),
-        state=_state(timeline, course, shift, regressions),
+        state=state,
+        listed_at=listed_at,
         moved_most=[
             timeline.builds.scope.instance(row)
             for row in np.argsort(-moved.round(9), kind="stable")[:MOST_MOVED]

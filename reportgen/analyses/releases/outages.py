@@ -12,7 +12,8 @@ from reportgen.stats.common import Array, rejects
 from reportgen.stats.held_levels import HELD, HELD_AT_AN_END, State
 from reportgen.stats.timing import mcnemar
 
-_RELIABLE, _EARLIER = 0.9, 30  # the share of at most so many earlier builds
+_EARLIER = 30  # builds, which tell how often an instance fails by chance
+_UNLIKELY = 0.01 + 1e-9  # such as two failures in a row, where nine in ten builds were good
 _LEAST_BUILDS = 2
 _FAR_FROM_LIMIT = 10
 
@@ -42,7 +43,7 @@ def before(place: int) -> slice:
 
 
 def _spells(is_bad: Array) -> Iterator[tuple[int, int]]:
-    """Find the spells of bad builds after reliably good ones. A good build or two end none."""
+    """Find the spells of bad builds that are too long for flakes. A good build or two end none."""
     edges = np.flatnonzero(np.diff(is_bad, prepend=False, append=False)).reshape(-1, 2).tolist()
     counts = np.arange(len(is_bad)) >= is_bad.argmin()
     spell: tuple[int, int] | None = None
@@ -54,8 +55,8 @@ def _spells(is_bad: Array) -> Iterator[tuple[int, int]]:
                 yield spell
                 counts[spell[0] : spell[1]] = spell[1] - spell[0] < HELD_AT_AN_END
             earlier = is_bad[:start][counts[:start]][-_EARLIER:]
-            is_reliable = len(earlier) and np.mean(~earlier) >= _RELIABLE
-            spell = (start, stop) if is_reliable else None
+            is_telling = len(earlier) and earlier.mean() ** (stop - start) <= _UNLIKELY
+            spell = (start, stop) if is_telling else None
     if spell:
         yield spell
 

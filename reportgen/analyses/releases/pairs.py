@@ -1,12 +1,13 @@
 """Two builds side by side: what was lost, gained and slowed, and what crashed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.analyses.releases.builds import Sample, Side
 from reportgen.stats.common import Array
-from reportgen.stats.timing import smallest_positive
+from reportgen.stats.timing import floor_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class ReleasePair:
     raised: int  # runs below the floor
     charged: list[int]  # unsolved runs on instances that count as solved by both
     paired: Array  # the values that are compared, where both solved
+    measured: Array  # the same, but the plain mean where a run was raised to the floor
     is_ratio: bool
     timed: Array  # both solved the instance, on one machine
     elsewhere: Array  # they ran it on different machines
@@ -49,7 +51,7 @@ class ReleasePair:
 
 
 def pair_up(
-    old: Side, new: Side, min_time: float | None, is_ratio: bool, among: Array | bool = True
+    old: Side, new: Side, min_time: float | None, is_ratio: bool, is_exact: bool, among: Array
 ) -> ReleasePair:
     is_elsewhere = (new.reported > 0) & ~(old.is_comparable & new.is_comparable)
     # On another machine, a timeout says as little as a time does.
@@ -59,15 +61,21 @@ def pair_up(
     samples = old.compared, new.compared
     used = [timed[one.places] & ~np.isnan(one.values) for one in samples]
     compared = np.concatenate([one.values[mask] for one, mask in zip(samples, used, strict=True)])
-    floor = min_time or smallest_positive(compared)
+    floor = min_time or floor_of(compared, is_exact and is_ratio)
 
-    def mean(sample: Sample, mask: Array) -> Array:
-        runs, places = sample.values[mask], sample.places[mask]
-        totals = np.bincount(
-            places, np.log(np.maximum(runs, floor)) if is_ratio else runs, len(timed)
+    def means(of: Callable[[Array], Array]) -> Array:
+        return np.column_stack(
+            [
+                np.bincount(one.places[mask], of(one.values[mask]), len(timed))[timed]
+                / np.bincount(one.places[mask], minlength=len(timed))[timed]
+                for one, mask in zip(samples, used, strict=True)
+            ]
         )
-        means = totals[timed] / np.bincount(places, minlength=len(timed))[timed]
-        return np.exp(means) if is_ratio else means
+
+    paired = measured = means(lambda runs: runs)
+    if is_ratio:
+        paired = np.exp(means(lambda runs: np.log(np.maximum(runs, floor))))
+        measured = np.where(means(lambda runs: runs < floor) > 0, measured, paired)
 
     def both(name: str) -> Array:
         return np.column_stack([getattr(old, name)[rows], getattr(new, name)[rows]])
@@ -85,7 +93,8 @@ def pair_up(
         floor=floor,
         raised=int(np.sum(compared < floor)) if is_ratio else 0,
         charged=[int(side.unsolved_runs[timed].sum()) for side in (old, new)],
-        paired=np.column_stack(list(map(mean, samples, used))),
+        paired=paired,
+        measured=measured,
         is_ratio=is_ratio,
         timed=timed[rows],
         elsewhere=is_elsewhere[rows],

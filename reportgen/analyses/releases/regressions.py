@@ -42,8 +42,16 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
     latest = timeline.usual(worst, step.before, step.now, slice(-1, None))
     is_back = latest and abs(latest[2] - latest[0]) < abs(latest[2] - latest[1])
     earlier = values or timeline.usual(worst, step.before)
-    size = scope.sign * float(moves.mean())
-    half = half_width(timeline.tracks.centred[rows], step, alpha)
+    has_ratio = np.array(
+        [not timeline.is_zero(row, s.before, s.after) for row, s in found.steps.items()]
+    )
+    ratio = interval = against_best = None
+    if has_ratio.any():
+        ratio = float(np.exp(scope.sign * moves[has_ratio].mean()))
+        half = half_width(timeline.tracks.centred[rows][has_ratio], step, alpha)
+        interval = None if np.isnan(half) else (ratio * float(np.exp(-half)), ratio * float(np.exp(half)))
+        excess = np.mean([one.excess for one in steps], where=has_ratio)
+        against_best = float(np.exp(scope.sign * excess))
     were_there = timeline.solved[:, found.place] & timeline.solved[:, : found.place].any(axis=1)
     class_, is_suite = _extent(timeline, rows, were_there)
     return Regression(
@@ -56,11 +64,10 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
         earliest=names[found.earliest],
         latest=names[found.latest],
         until=names[found.until] if found.until else None,
-        ratio=float(np.exp(size)),
-        interval=None
-        if np.isnan(half)
-        else (float(np.exp(size - half)), float(np.exp(size + half))),
-        against_best=float(np.exp(scope.sign * np.mean([one.excess for one in steps]))),
+        ratio=ratio,
+        zeros=int(np.sum(~has_ratio)),
+        interval=interval,
+        against_best=against_best,
         moved_most=[scope.instance(rows[at]) for at in order],
         before=earlier[0] if earlier else None,
         now=values[1] if values else None,
@@ -69,6 +76,7 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
         weight=sum(one.remains for one in steps),
         is_notable=found.state == "tolerated"
         and max(one.remains for one in steps) > np.log1p(NOTABLE),
+        is_from_held=step.is_from_held,
     )
 
 
@@ -94,6 +102,7 @@ def _lost(timeline: Timeline, found: Loss) -> Regression:
         rows=found.rows,
         weight=len(instances),
         is_notable=found.stands and found.state != "open",
+        is_from_held=True,
     )
 
 

@@ -49,15 +49,15 @@ def _verdict(failing: list[str], doubts: list[str]) -> timing.GateVerdict:
 
 
 def _observed_noise(baseline: Baseline) -> MachineNoise | None:
-    line, options = baseline.lineage.earlier, baseline.options
-    values = baseline.builds.solved_values(line[-MOST_EARLIER:])
+    builds, options = baseline.builds, baseline.options
+    values = builds.solved_values(baseline.here[-MOST_EARLIER:])
     if options.scale == "ratio":
-        values = np.log(np.maximum(values, options.min_time or timing.smallest_positive(values)))
+        values = np.log(np.maximum(values, options.min_time or timing.floor_of(values, builds.is_exact)))
     return estimate_noise(values)
 
 
 def _against(main: Judgement, old: Side, new: Side, among: Array) -> Judgement:
-    pair = pair_up(old, new, main.options.min_time, main.pair.is_ratio, among)
+    pair = pair_up(old, new, main.options.min_time, main.pair.is_ratio, main.builds.is_exact, among)
     return replace(main, pair=pair, window=1)
 
 
@@ -101,9 +101,9 @@ def _changes(pair: ReleasePair, scope: Scope, places: Array) -> list[Change]:
             instance=name,
             baseline_time=old,
             candidate_time=new,
-            ratio=new / old if pair.is_ratio else None,
+            ratio=new / old if pair.is_ratio and old else None,
         )
-        for name, (old, new) in zip(names, pair.paired[places].tolist(), strict=False)
+        for name, (old, new) in zip(names, pair.measured[places].tolist(), strict=False)
     ]
 
 
@@ -144,7 +144,11 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
     baseline, new = Baseline(builds, lineage, options, known), builds.side(candidate)
     window, anchor = baseline.window, baseline.anchor
     among = baseline.answers_for(baseline.side, new)
-    pair = pair_up(baseline.side, new, options.min_time, is_ratio, among)
+    is_ran = baseline.side.reported > 0
+    # A pull request that answers for nothing is still shown, with all that it shares.
+    is_all_inherited = not lineage.is_release and not among[is_ran].any()
+    among = among | (is_all_inherited & ~known.retired)
+    pair = pair_up(baseline.side, new, options.min_time, is_ratio, builds.is_exact, among)
     require(len(pair.rows), 1, f"instance that the baseline {anchor!r} ran")
     observed, wanted = _observed_noise(baseline), options.machine_noise
     noise = MachineNoise(wanted if isinstance(wanted, float) else 0.0)
@@ -152,7 +156,7 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
         noise = observed
     is_overlooked = wanted is None and not window and all(map(is_dated, lineage.earlier))
     judged = Judgement(pair, builds, options, noise, len(window) or 1)
-    failing, doubts = judged.reasons()
+    failing, doubts = ([], ["inherited"]) if is_all_inherited else judged.reasons()
     if "slower" in failing and not is_beyond_chance(pair, baseline):
         failing.remove("slower")
         doubts.insert(0, "not_clear")
@@ -164,7 +168,7 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
     answers = check_answers(scope, [anchor, candidate], options.objective, options.tolerance)
     fallback = (
         _fallback(judged, baseline, new, *baseline.damage)
-        if baseline.damage and not window
+        if baseline.damage and not window and not is_all_inherited
         else None
     )
     is_cut_off = candidate in study.provenance.maybe_cut_off

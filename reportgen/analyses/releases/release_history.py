@@ -94,6 +94,7 @@ def _result(options: HistoryOptions, study: Study, scope: Scope) -> HistoryResul
         machines=len(timeline.values),
         pull_request=pull_request,
         unmatched=timeline.known.unmatched,
+        zero_counts_as=timeline.floor if (np.array(timeline.values) == 0).any() else None,
         panels={
             course.name: Panel(course.levels, course.parts.fitted)
             for course in (suite, *(course for course, _ in shifts))

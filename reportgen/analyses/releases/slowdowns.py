@@ -139,9 +139,12 @@ def slowdowns(
                     group.step.state == state and group.step.size > rules.margin for group in groups
                 )
             ):
-                earliest = min(place, max(step.earliest for step in own.values()))
-                latest = max(place, min(step.latest for step in own.values()))
-                yield Slowdown(place, until, earliest, until or latest, state, own)
+                # Another entry's build is none of theirs if they have no value there.
+                is_seen = until or not np.isnan(timeline.losses[list(own), place]).all()
+                at = place if is_seen else min(step.place for step in own.values())
+                earliest = min(at, max(step.earliest for step in own.values()))
+                latest = max(at, min(step.latest for step in own.values()))
+                yield Slowdown(at, until, earliest, until or latest, state, own)
 
 
 def _as_wholes(claims: list[Claim]) -> list[Claim]:

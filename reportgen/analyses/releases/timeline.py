@@ -15,7 +15,7 @@ from reportgen.errors import Unsuitable, listing
 from reportgen.names import naturally
 from reportgen.release_names import is_dated, is_plain_version, release_line
 from reportgen.stats.common import Array, row_medians
-from reportgen.stats.timing import smallest_positive
+from reportgen.stats.timing import floor_of
 from reportgen.stats.tracks import Tracks, find_tracks, joined
 
 _MOST_CLASSES = 100
@@ -157,9 +157,13 @@ class Timeline:
                 return found
         return None
 
+    def is_zero(self, row: int, *spans: slice) -> bool:
+        """Tell whether an instance's median is 0 in any of the spans."""
+        return any(self.usual(row, span) == [0] for span in spans)
+
     @cached_property
     def floor(self) -> float:
-        return self.min_time or smallest_positive(np.array(self.values))
+        return self.min_time or floor_of(np.array(self.values), self.builds.is_exact)
 
     def as_losses(self, values: Array) -> Array:
         """Turn values so that more is worse, on the scale on which they are compared."""

@@ -72,7 +72,7 @@ def _history(suites: dict[str, list[Record]]) -> Iterator[Measurement]:
     for suite, entries in suites.items():
         for entry in entries:
             roles = {"algorithm": names[entry["commit"]["id"]], "suite": suite}
-            for one in _measurements(entry["benches"], entry["tool"], f" ({suite})"):
+            for one in _measurements(entry["benches"], entry.get("tool"), f" ({suite})"):
                 one.roles = roles
                 yield one
 
