@@ -23,9 +23,14 @@ def _has_a_floor(result: GateResult, study: Study) -> bool:
     return bool((result.pair.means < result.min_time).any())
 
 
+def _has_a_count_of_zero(result: GateResult, study: Study) -> bool:
+    is_count = result.scale == "ratio" and not study.spec.is_duration(result.measure)
+    return is_count and bool((study.data.run_scores(result.measure).values == 0).any())
+
+
 def _meets_a_new_rule(result: GateResult, study: Study) -> bool:
     reasons = {*result.reasons, *(result.fallback.reasons if result.fallback else ())}
-    return bool(result.waived or reasons & {"not_clear", "solves_nothing", "all_zero"})
+    return bool(result.waived or reasons & {"not_clear", "solves_nothing", "all_zero", "inherited"})
 
 
 # Each has the kinds, the paths, when it applies, and the reason.
@@ -47,6 +52,18 @@ RELEASE_CORRECTIONS: list[tuple[tuple[str, ...], str, Callable[[Any, Study], boo
         rf"total_ratio|(fallback/)?{_VERDICT}",
         _has_a_floor,
         "the total is now of the real values, also below `min_time`",
+    ),
+    (
+        ("release_gate",),
+        r"most_slowed/\d+/(baseline_time|candidate_time|ratio)",
+        lambda result, study: result.raised_times > 0,
+        "an instance's values are now those that were measured, also below the floor",
+    ),
+    (
+        ("release_gate",),
+        _BUT_THE_SETTINGS,
+        _has_a_count_of_zero,
+        "a 0 that is no time now counts as half the smallest positive value",
     ),
     (
         ("release_gate",),

@@ -1,5 +1,7 @@
 """Gate and history on nights: single benchmarks, lost instances, machines, and `builds`."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -252,6 +254,160 @@ def test_builds_of_one_day_are_refused_with_the_way_out():
     with pytest.raises(reportgen.ReportgenError, match=r"same day.*Add the time"):
         report(frame)
     assert report(rows(quiet(2), ["2026-03-01T0230_ab12cd3", "2026-03-01T0900_0f3e9a1"])).findings
+
+
+def allocations(counts, gates=({},)):
+    analyses = [*(GATE | SINGLE | one for one in gates), HISTORY | SINGLE]
+    frame = rows(counts).rename(columns={"time": "allocations"})
+    measures = {"allocations": {"direction": "minimize"}}
+    spec = reportgen.Spec(results=[frame], measures=measures, analyses=analyses)
+    return reportgen.build(spec, formats=[])
+
+
+def pull_request(times, keys=SINGLE, **gate):
+    names = [*DAYS[: len(times) - 1], "pr-1"]
+    return report(rows(times, names), keys, {"candidate": "pr-1", **gate})
+
+
+@pytest.mark.parametrize("others", [0, 1, 70])
+@pytest.mark.parametrize("count", [1, 50])
+def test_a_count_that_leaves_zero_is_a_regression_without_a_ratio(others, count):
+    counts = np.full((30, 12), float(others))
+    counts[:, 1] = np.repeat([0, count], [20, 10])
+    first = allocations(counts[:21])
+    assert results(first)[0].reasons == ["slow_instance"]
+    assert "above 0 on 1 instance" in first.findings[0]
+    assert f"p1 went from 0 to {count}" in first.findings[0]
+    later = allocations(counts)
+    (entry,) = results(later)[1].regressions
+    assert (entry.state, entry.ratio, entry.before) == ("open", None, 0)
+    assert entry.now == pytest.approx(count)
+    assert "the allocations of p1 rose from 0." in later.findings[1]
+    with blank_figures():
+        assert "0 counts as" in first.to_html() and "0 counts as" in later.to_html()
+
+
+def test_the_ratio_of_several_instances_leaves_out_those_that_were_zero():
+    counts = np.full((30, 12), 4.0)
+    counts[:20, 0], counts[20:, 1] = 0, 12
+    built = allocations(counts)
+    (entry,) = results(built)[1].regressions
+    assert (entry.ratio, entry.zeros) == (pytest.approx(3), 1)
+    assert "without 1 with a median of 0" in built.findings[1]
+
+
+def test_gates_that_pass_do_not_speak_for_a_build_that_fails():
+    counts = np.full((30, 12), 4.0)
+    counts[20:, 0] = 12
+    built = allocations(counts, [{}, {"id": "lax", "max_slowdown": 0.5}])
+    assert built.findings[0].startswith("Overall: fail, because a regression is open")
+
+
+@pytest.mark.parametrize(("lost", "kind"), [(CRASH, "unsolved"), (NO_ROW, "absent")])
+def test_a_run_of_failures_opens_once_it_is_too_long_for_a_flake(lost, kind):
+    times = quiet(25)
+    times[3, 3] = times[9:, 3] = lost
+    assert entries(report(times[:11], SINGLE)) == []
+    for end in (12, 25):
+        assert entries(report(times[:end], SINGLE)) == [(9, kind, ["p3"], "open")]
+
+
+@pytest.mark.parametrize("lost", [CRASH, NO_ROW])
+@pytest.mark.parametrize("back", [25, 28])
+def test_accepting_a_build_accepts_nothing_that_it_did_not_measure(lost, back):
+    times = quiet()
+    times[24:, 7] *= 1.5
+    times[back:, 3] *= 3
+    times[24:back, 3] = lost
+    listed = entries(report(times, SINGLE, builds={"accepted": DAYS[24]}))
+    assert [one for one in listed if one[3] == "open"] == [(back, "slower", ["p3"], "open")]
+
+
+def test_a_step_is_not_blamed_for_one_two_builds_later():
+    times = quiet(34)
+    times[30:] *= 1.1
+    times[32:] *= 1.6
+    listed = results(report(times, SINGLE))[1].regressions
+    assert [one.build for one in listed] == [DAYS[30], DAYS[32]]
+    assert [one.ratio for one in listed] == pytest.approx([1.1, 1.6], rel=0.02)
+
+
+def test_a_step_within_the_machines_noise_has_a_range():
+    times = quiet(noise=0.002) * np.exp(np.tile([0.03, -0.03, 0], 14))[:40, None]
+    times[25:] *= 1.1
+    times[25] /= 1.03
+    built = report(times)
+    (entry,) = results(built)[1].regressions
+    assert entry.earliest <= DAYS[25] <= entry.latest != entry.earliest
+    assert "may have come anywhere from" in " ".join([*built.findings, *built.caveats])
+
+
+@pytest.mark.parametrize("changed", [slice(None), slice(2, 3)], ids=["suite", "one"])
+@pytest.mark.parametrize("odd", [5, 0.05])
+def test_one_odd_night_does_not_disarm_the_gate(changed, odd):
+    times = quiet()
+    times[15, changed] *= odd
+    times[-1, changed] *= 2.2
+    assert results(report(times, SINGLE))[0].verdict == "fail"
+
+
+def test_a_pull_request_that_undoes_a_mend_of_two_nights_fails():
+    times = quiet(41)
+    times[[*range(20, 38), 40], 3] *= 3
+    assert results(pull_request(times))[0].failing_instances == ["p3"]
+
+
+def test_a_new_benchmark_that_slows_down_for_good_is_named():
+    times = quiet(instances=60)
+    times[:30, 3] = NO_ROW
+    times[32:, 3] *= 10
+    built = report(times, SINGLE)
+    assert entries(built) == [(32, "slower", ["p3"], "tolerated")]
+    assert "lasted under three builds" in " ".join(built.findings)
+
+
+@pytest.mark.parametrize("baseline", ["recent", "previous", DAYS[5]])
+@pytest.mark.parametrize("nights", [1, 2])
+def test_a_pull_request_is_not_blamed_when_everything_crashes_on_main(baseline, nights):
+    times = quiet()
+    times[-1 - nights :] = CRASH
+    built = pull_request(times, baseline=baseline, max_new_crashes=0)
+    assert (built.exit_status, results(built)[0].verdict) == (0, "inconclusive")
+
+
+@pytest.mark.parametrize("changed", [slice(None), slice(2, 3)], ids=["suite", "one"])
+def test_a_pull_request_is_not_blamed_for_last_nights_slowdown(changed):
+    times = quiet()
+    times[-2:, changed] *= 2.5
+    gate = results(pull_request(times))[0]
+    assert (gate.verdict, gate.ratio) == ("pass", pytest.approx(1, abs=0.02))
+    times[-1, changed] *= 2.5
+    assert pull_request(times).exit_status == 3
+
+
+def test_machines_that_take_turns_keep_their_noise():
+    times = quiet() * np.exp(np.random.default_rng(1).normal(0, 0.08, (40, 1)))
+    gate = results(report(rows(times, machines=np.tile(["a", "b"], 20))))[0]
+    assert gate.machine_noise == pytest.approx(0.08, rel=0.4)
+
+
+@pytest.mark.parametrize("before", [1, 1.01])
+def test_one_build_is_no_level(before):
+    times = quiet(58, 2, noise=0.003)
+    times[40:] *= 0.7
+    times[-3] *= before
+    times[-2] *= 3
+    assert entries(report(times[:-1], SINGLE)) == []
+    assert len(results(report(times, SINGLE))[0].window) == 10
+
+
+def test_a_change_of_the_suite_points_to_its_regression():
+    times = quiet(instances=8)
+    times[20:, :3] *= 2
+    history = results(report(times, SINGLE))[1]
+    assert [one.listed_at for one in history.changes] == history.open == [DAYS[20]]
+    moved = replace(history, changes=[replace(history.changes[0], build=DAYS[19])])
+    assert moved.other_steps == []
 
 
 def test_junit_without_checks_draws_a_warning(project):

@@ -131,6 +131,13 @@ def test_bigger_is_better_is_never_a_time_and_unknown_units_stay_apart(project):
     )
 
 
+def test_a_history_that_names_no_tool_is_read_by_its_units(project):
+    only = entry("a", 0, [("a", 4, "iter/sec")])
+    del only["tool"]
+    reading = read(project, data_js(one=[only]), TIME, name="data.js")
+    assert list(reading.table().values()) == [{"a": 0.25}]
+
+
 def test_a_cut_off_history_names_its_line(project):
     lines = data_js(one=[entry("a", 0, [("a", 1, "s")])]).split("\n")
     message = refusal(read, project, "\n".join(lines[:9]), TIME, name="data.js")

@@ -17,6 +17,7 @@ from reportgen.stats.held_levels import HELD_AT_AN_END
 from reportgen.stats.timing import floor_of, mcnemar
 
 MOST_EARLIER = 60  # older builds may have run on another machine
+_LEAST_FOR_ODD = 20  # builds; among fewer, one far out says that such builds are common
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,13 @@ def lies_clear(excess: Array, deviations: Array, is_new: Array | bool = False) -
     """
     known = np.nan_to_num(deviations)
     latest = known[:, -1:]
+    # The latest build and the level itself stand twice, so that neither can be set aside.
     ordered = np.sort(np.hstack([known, latest, 0 * latest, 0 * latest]), axis=1)
-    lowest, low, high, highest = ordered[:, [0, 1, -2, -1]].T
+    lowest, low, high, highest = (ordered[:, at] for at in (0, 1, -2, -1))
+    is_rare = np.sum(~np.isnan(deviations), axis=1) >= _LEAST_FOR_ODD
     low, high = (
         np.where(_tops(-lowest, -high, -low), low, lowest),
-        np.where(_tops(highest, low, high), high, highest),
+        np.where(_tops(highest, low, high) & is_rare, high, highest),
     )
     return _tops(excess + low * is_new, low, high)
 
@@ -209,8 +212,8 @@ class Baseline:
         count, known = len(line.names), {0, *line.accepted}
         for row, own in enumerate(cuts):
             spans = pairwise([0, *own, count])
-            starts = (a for a, b in spans if a in known or b == count or b - a >= HELD_AT_AN_END)
-            alike[tuple(starts)].append(row)
+            kept = (a for a, b in spans if a in known or b == count or b - a >= HELD_AT_AN_END)
+            alike[tuple(kept)].append(row)
         deviations, present = line.losses.copy(), np.full(len(line.losses), np.nan)
         is_new = np.zeros(len(present), dtype=bool)
         for starts, rows in alike.items():

@@ -35,7 +35,8 @@ def _description(one: Regression, result: HistoryResult) -> list[Statement]:
     elif len(one.instances) > 1:
         sentences.append(Statement("worst_names", one))
     if one.earliest != one.latest and not one.until:
-        sentences.append(Statement("uncertain_place", one))
+        alone = Statement("uncertain_place_alone", one, result)
+        sentences.append(Statement("uncertain_place", one, alone=alone))
     return sentences
 
 
@@ -60,7 +61,9 @@ def _summary(result: HistoryResult) -> list[Statement]:
     closed = [
         one
         for one in result.regressions
-        if one.state != "open" and not one.is_notable and (one.zeros or _is_large(one.ratio, result))
+        if one.state != "open"
+        and not one.is_notable
+        and (one.zeros or _is_large(one.ratio, result))
     ]
     large = [one for one in result.movements if _is_large(one.ratio, result)]
     if closed:

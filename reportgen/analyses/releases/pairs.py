@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analyses.releases.builds import Sample, Side
+from reportgen.analyses.releases.builds import Side
 from reportgen.stats.common import Array
 from reportgen.stats.timing import floor_of
 

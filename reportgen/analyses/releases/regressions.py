@@ -49,7 +49,9 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
     if has_ratio.any():
         ratio = float(np.exp(scope.sign * moves[has_ratio].mean()))
         half = half_width(timeline.tracks.centred[rows][has_ratio], step, alpha)
-        interval = None if np.isnan(half) else (ratio * float(np.exp(-half)), ratio * float(np.exp(half)))
+        interval = (
+            None if np.isnan(half) else (ratio * float(np.exp(-half)), ratio * float(np.exp(half)))
+        )
         excess = np.mean([one.excess for one in steps], where=has_ratio)
         against_best = float(np.exp(scope.sign * excess))
     were_there = timeline.solved[:, found.place] & timeline.solved[:, : found.place].any(axis=1)

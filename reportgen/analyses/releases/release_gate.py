@@ -52,7 +52,9 @@ def _observed_noise(baseline: Baseline) -> MachineNoise | None:
     builds, options = baseline.builds, baseline.options
     values = builds.solved_values(baseline.here[-MOST_EARLIER:])
     if options.scale == "ratio":
-        values = np.log(np.maximum(values, options.min_time or timing.floor_of(values, builds.is_exact)))
+        values = np.log(
+            np.maximum(values, options.min_time or timing.floor_of(values, builds.is_exact))
+        )
     return estimate_noise(values)
 
 
