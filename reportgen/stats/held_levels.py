@@ -161,7 +161,9 @@ def worsenings(track: Track, rules: Rules) -> list[Worsening]:
         at = int(track.places[cut])
         return at, *(track.reach(cut) if cut in track.bounds else (at, at))
 
-    if rules.is_instance and holders[0] and (rise := held.min() - quiet[0]) >= DOUBLING:
+    # A first level that is too short to be held opens nothing, but a lasting doubling is told.
+    rise = min(held.min(), quiet[1]) - quiet[0] if holders[0] else 0
+    if rules.is_instance and rise >= DOUBLING:
         sides = builds[0], builds[1], now
         found.append(Worsening(*place(bounds[1]), *sides, moves[0], rise, rise, "tolerated", False))
     for j in np.flatnonzero(sizes > 1e-9).tolist():

@@ -334,8 +334,7 @@ def test_a_step_is_not_blamed_for_one_two_builds_later():
 
 def test_a_step_within_the_machines_noise_has_a_range():
     times = quiet(noise=0.002) * np.exp(np.tile([0.03, -0.03, 0], 14))[:40, None]
-    times[25:] *= 1.1
-    times[25] /= 1.03
+    times[25:] *= 1.07
     built = report(times)
     (entry,) = results(built)[1].regressions
     assert entry.earliest <= DAYS[25] <= entry.latest != entry.earliest

@@ -101,6 +101,8 @@ class Step(timing.SpeedRatio):
     """How many were gained."""
     reasons: list[str]
     """On which a gate between the two would fail in speed or solved count."""
+    floor: float | None
+    """What smaller values were raised to for the ratio; null if none was."""
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,7 @@ def _history(main: Judgement, names: list[str], retired: Array) -> list[Release]
             newly_unsolved=lost,
             newly_solved=gained,
             reasons=judged.in_speed_and_count()[0],
+            floor=judged.pair.floor if judged.pair.raised else None,
         )
 
     first, sides = main.builds.side(names[0]), itertools.pairwise(map(main.builds.side, names))
