@@ -15,7 +15,7 @@ from reportgen.stats.change_points import (
     without_instance_effects,
 )
 from reportgen.stats.common import Array, midranks, row_medians
-from reportgen.stats.rank_steps import level_bounds, median
+from reportgen.stats.rank_steps import LEAST_LEVELS, level_bounds, median
 
 # The chance of a false step in a history: in the suite, in any class, and in any instance.
 # A false step of an instance seldom matters, since it must be large to be a regression.
@@ -63,6 +63,8 @@ class Track:
         """
         # The shared noise was measured from the shared steps, so taking it out sharpens these.
         before, after = self.sides(cut, are_own=self.places[cut] in self.shared)
+        if cut + len(after) == len(self.places) and len(after) >= LEAST_LEVELS:
+            after = after[:-1]  # the latest build may begin a new level, and is no measure of noise
         old, new = median(before), median(after)
         allowed = np.append(1.25 * _deviations(before, after), 0)
 

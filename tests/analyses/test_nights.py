@@ -400,6 +400,13 @@ def test_one_build_is_no_level(before):
     assert len(results(report(times, SINGLE))[0].window) == 10
 
 
+def test_a_mend_in_the_latest_build_leaves_the_place_of_the_step_certain():
+    times = quiet()
+    times[25:-1, 3] *= 3
+    (entry,) = results(report(times, SINGLE))[1].regressions
+    assert entry.earliest == entry.latest == DAYS[25]
+
+
 def test_a_change_of_the_suite_points_to_its_regression():
     times = quiet(instances=8)
     times[20:, :3] *= 2
