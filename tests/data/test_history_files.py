@@ -47,6 +47,15 @@ def test_asv_memory_is_a_measure_of_its_own(project):
     assert list(table.values()) == [{"m.peakmem_x": 5}]
 
 
+def test_a_benchmark_of_memory_that_once_failed_is_not_missing_from_the_times(project):
+    for day, commit in enumerate("abcdef012"):
+        time, memory = ([value] if day else None for value in (1 + day / 999, 5e6))
+        write_asv(project, commit, day, {"time_x": [time, []], "peakmem_x": [memory, []]})
+    measures = "measures: {time: {direction: minimize}, peak_memory: {direction: minimize}}\n"
+    analyses = "analyses: [{kind: release_history, measure: time, max_instance_slowdown: 0.25}]"
+    assert project.result(ASV + measures + analyses).regressions == []
+
+
 def test_asv_first_format(project):
     results = {"time_a": 1.5, "time_b": {"result": [2, 3], "params": [["1", "2"]]}, "time_c": None}
     document = {"commit_hash": "a" * 40, "date": NEW_YEAR, "params": {"machine": "box"}}

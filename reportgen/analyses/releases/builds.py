@@ -78,6 +78,10 @@ def _cells(study: Study, measure: str, shift: float) -> Cells:
         timings = all_timings(study, measure, shift)
     else:
         reported = data.count(~np.isnan(runs) | ~data.solved)
+        # A benchmark that only ever gives another measure does not fail in this one.
+        is_foreign = data.count(~np.isnan(runs)).sum(axis=1) == 0
+        is_foreign &= data.count(data.solved).sum(axis=1) > 0
+        reported = np.where(is_foreign[:, None], 0, reported)
         timings = Timings(data.reduce(runs), 2 * data.count(~np.isnan(runs)) > reported, reported)
     crashes = data.count(
         ~data.solved & ~timeouts(data) & (np.isnan(runs) | data.events(measure).charged)

@@ -68,7 +68,8 @@ class GateOptions(TimeOptions):
     max_newly_unsolved: Annotated[int, Field(ge=0)] | None = None
     """Fail if more instances than this are newly unsolved."""
     min_time: Annotated[float, Field(gt=0)] | None = None
-    """Shorter times are raised to this. Default: the smallest positive time."""
+    """Shorter times are raised to this. Default: the smallest positive value, or half of it
+    where the measure is no duration."""
     shift: Amount = DEFAULT_SHIFT
     """Of the shifted geometric means, which decide nothing."""
     objective: MeasureName | None = None

@@ -26,7 +26,8 @@ class HistoryOptions(TimeOptions):
     max_instance_slowdown: Amount | None = None
     """The same for a single instance. Without it, one beyond 25% is named, and tolerated."""
     min_time: Annotated[float, Field(gt=0)] | None = None
-    """Smaller values are raised to this. Default: the smallest positive value."""
+    """Smaller values are raised to this. Default: the smallest positive value, or half of it
+    where the measure is no duration."""
     fail_on_regression: bool = False
     """Whether an open regression exits with status 3."""
     accepted: Annotated[
