@@ -15,7 +15,7 @@ from reportgen.analyses.rankings import rank_stability
 _TIME = {"time": {"direction": "minimize", "unit": "s", "limit": 1e6}}
 _CALLS_BETTER = re.compile(
     r"(?<!not )significantly (better|worse) than|finds? \S+ over "
-    r"|wins more often|puts [A-H] ahead|[A-H] leads|No algorithm leads"
+    r"|wins more often|puts [A-H] ahead|ahead of|[A-H] leads|No algorithm leads"
 )
 
 
