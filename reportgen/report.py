@@ -27,9 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysed:
-    """Holds a study's results, from which any format can be written without reading or testing
-    again.
-    """
+    """Holds a study's results, so that any format can be written without testing again."""
 
     evaluation: Evaluation
     positions: Positions

@@ -159,9 +159,7 @@ class SectionBuilder:
                 return
 
     def first_to_show(self, subject: object) -> str:
-        """Gives the label of the first section that asked about this subject, so that none repeats
-        it.
-        """
+        """Names the first section that asked about this subject, so that none repeats it."""
         return self.draft.shown.setdefault(subject, self.label)
 
     def section(self, title: str, label: str) -> Self:

@@ -59,9 +59,7 @@ _FORMS: dict[str, Callable[[float], float]] = {
 
 
 def quotation(text: str, stored: float, path: str) -> str | None:
-    """Gives the form in which this text gives the stored number, then a colon and the number's
-    path.
-    """
+    """Joins the form in which this text gives the stored number, a colon and its path."""
     numbers = numbers_in(text)
     for name, form in _FORMS.items():
         if any(number.has_size_of(form(stored)) for number in numbers):

@@ -70,9 +70,7 @@ class Result:
         return keys_of(self)
 
     def marks(self, quantity: Quantity) -> tuple[float, ...]:
-        """Gives the values that rounding must not carry such a number across, such as α for a
-        p-value.
-        """
+        """Lists the values that rounding must not cross, such as α for a p-value."""
         return ()
 
     def ordering(self) -> Ordering | None:

@@ -126,9 +126,7 @@ class _Duel:
         return cls(a, b, np.searchsorted(theirs, mine), np.searchsorted(theirs, mine, "right"))
 
     def chances(self, sums: Array) -> Array:
-        """Gives the chance that each run of a beats a run of b, from the running sums of b's
-        weights.
-        """
+        """Gives each run of a its chance to beat one of b, from running sums of b's weights."""
         return (sums[self.beaten] + sums[self.matched]) / 2 - self.a.instance[:, None]
 
 

@@ -118,9 +118,7 @@ def _clustered_errors(values: Array, clusters: Array) -> tuple[Array, Array]:
 
 
 def _cluster_signs(signed: Array, clusters: Array) -> Array:
-    """Gives the exact p-value where all clusters differ alike, so that there is no error to test
-    by.
-    """
+    """Gives the exact p-value where all clusters differ alike, and leave no error."""
     counts = [len(np.unique(clusters[np.isfinite(row) & (row != 0)])) for row in signed]
     return np.minimum(1, 2.0 ** (1 - np.array(counts)))
 

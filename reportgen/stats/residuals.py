@@ -56,9 +56,7 @@ def _normal_p_value(correlation: float, n: int) -> float:
 
 
 def _spread_p_value(residuals: Array) -> float:
-    """Gives Levene's test with instances as blocks; about the medians, or few instances would fail
-    it.
-    """
+    """Runs Levene's test in blocks, about the medians, or few instances would fail it."""
     sizes = np.abs(residuals - np.nanmedian(residuals, axis=0))
     sizes = sizes - np.nanmean(sizes, axis=1, keepdims=True)
     counts, means = np.isfinite(sizes).sum(axis=0), np.nanmean(sizes, axis=0)

@@ -141,9 +141,7 @@ class BinomialResult(BinomialTest, Reach, AboutHypothesis):
 
     @property
     def reversals(self) -> list[DatasetTest]:
-        """Gives the data sets with the opposite verdict, or with no instance that supports this
-        one.
-        """
+        """Lists the data sets with the opposite verdict, or with no support for this one."""
         if self.verdict == "not_refuted":
             return []
         is_high = self.share > self.p0

@@ -93,9 +93,7 @@ class SizeResult(ClassEffect, AboutHypothesis):
         return min(self.classes, key=lambda c: c.share), max(self.classes, key=lambda c: c.share)
 
     def changes(self, verdict: Verdict) -> bool:
-        """Tells whether there is an effect, and some class has another verdict than this pooled
-        one.
-        """
+        """Tells whether there is an effect, and a class's verdict is not the pooled one."""
         return self.size_matters and any(one.verdict != verdict for one in self.classes)
 
 

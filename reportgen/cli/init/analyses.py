@@ -81,9 +81,7 @@ def _comparison(data: Observations) -> Entry:
 
 
 def _for_seeds(reading: Reading, data: Observations) -> list[Entry]:
-    """Gives what a paper prints of rewards or accuracies that several seeds reached on several
-    tasks.
-    """
+    """Chooses what a paper prints of rewards or accuracies of several seeds and tasks."""
     name = next(iter(data.spec.measures))
     is_seeded = any(column.hint.role == "run" for column in reading.roles["run"])
     is_learnt = _LEARNT.search(words(name)) or data.spec.traces.value == "last"

@@ -124,9 +124,7 @@ def moves_along(some: list[Column], others: list[Column]) -> float:
 
 
 def _unlike(numeric: list[Column]) -> tuple[list[Column], list[Column]]:
-    """Gives those that hold another kind of number, and those that are merely on a scale of their
-    own.
-    """
+    """Finds those with another kind of number, and those merely on a scale of their own."""
     frame = _sample(numeric).abs()
     sizes = np.log10(frame.replace(0, np.nan).median())
     distances = (sizes - sizes.median()).abs()
