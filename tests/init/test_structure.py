@@ -12,6 +12,7 @@ from reportgen.cli.init.command import understood, write_first_spec
 from reportgen.cli.init.reading import Answers
 from reportgen.cli.init.vocabulary import quantity
 from tests.data.reading import Reading
+from tests.data.test_history_files import write_asv
 
 TREES = ["alder", "birch", "cedar"]
 PLACES = ["oslo", "lima", "bern", "rome", "kyiv", "baku", "doha", "riga", "suva", "male"]
@@ -386,3 +387,10 @@ def test_free_text_and_the_names_of_runs_do_not_displace_the_design(project):
     answers = [f"text {at}" if at % 3 else f"usual {at % 200}" for at in range(len(frame))]
     frame = frame.assign(answer=answers, run_name=frame.model + "-s" + frame.seed.astype(str))
     assert Init(project, frame.rename(columns={"y": "f1"})).shape == "3 × 100 × 2"
+
+
+def test_the_spec_for_asv_also_reads_the_next_machines_folder(project):
+    for day, commit in enumerate("ab"):
+        write_asv(project, commit, day, {"time_x": [[1 + day], []]})
+    assert project.run("init", project.folder / "results", "--out", project.spec).status == 0
+    assert 'path: "results/*/*.json"' in project.spec.read_text()

@@ -97,6 +97,9 @@ class Paths:
         self.folder = spec.resolve().parent
         self.names = [self.relative(file.path) for file in files]
         self.pieces = _pieces(self.names)
+        self.are_by_machine = all(
+            f.table.harness and "machine" in f.table.harness.roles for f in files
+        )
         varying = [(at, piece) for at, piece in enumerate(self.pieces) if isinstance(piece, list)]
         self.places: dict[Column, int] = {}  # of each column among the pieces
         for number, (at, names) in enumerate(varying, 1):
@@ -144,5 +147,7 @@ class Paths:
         exact = "".join(parts)
         # Tomorrow's file may differ in what today's have in common, such as the hour.
         loose = "/".join("*" if "*" in one and "{" not in one else one for one in exact.split("/"))
-        patterns = (loose + extension, exact + extension)
+        patterns = [loose + extension, exact + extension]
+        if self.are_by_machine and loose.count("/") > 0:  # the next machine gets a folder too
+            patterns.insert(0, re.sub(r"[^/{]*(/[^/]*)$", r"*\1", loose) + extension)
         return next((pattern for pattern in patterns if self._finds(pattern, roles)), None)
