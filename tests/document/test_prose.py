@@ -21,7 +21,9 @@ SPEC = f"{COST}analyses: [summary]\ntemplates: own\n"
     "name", [*AWKWARD_NAMES, "$$x$$", "[@holm-1979]", "\ue000t41\ue001", "- x"]
 )
 def test_an_interpolated_name_is_never_markup(name):
-    assert markup.from_template(f"**{markup.seal(name)}**") == [Paragraph([Text(name, bold=True)])]
+    assert markup.from_template(f"**{markup.placeholder(name)}**") == [
+        Paragraph([Text(name, bold=True)])
+    ]
 
 
 def test_templates_have_mathematics_and_citations():
