@@ -19,6 +19,7 @@ _VERSIONED = re.compile(
     r"(?P<extra>(?:-(?P<commits>\d+)-g[\da-f]{4,40})?(?:-dirty)?(?:\+[\w.-]+)?)",
     re.IGNORECASE,
 )
+_HASH = re.compile(r"(?:^|[-_.+ ]g?)([\da-f]{7,40})$")
 _SAVED = re.compile(r"(0\d{3})_\S.*")  # as pytest-benchmark numbers its saves
 _DAY, _MONTH = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])"
 _YEAR_LAST = re.compile(
@@ -84,6 +85,20 @@ def is_dotted(name: str) -> bool:
 
 def is_dated(name: str) -> bool:
     return bool(_DATED.fullmatch(name) or re.search(r"(?<!\d)20\d{6}(?!\d)", name))
+
+
+def builds_called(text: str, names: Sequence[str]) -> list[str]:
+    """Finds a build by its name, its commit's hash, or its day."""
+    if text in names:
+        return [text]
+
+    def matches(name: str) -> bool:
+        if is_dated(text) and re.match(rf"{re.escape(text)}[T_ .+-]", name):
+            return True
+        ours, theirs = _HASH.fullmatch(text), _HASH.search(name)
+        return bool(ours and theirs and (text.startswith(theirs[1]) or theirs[1].startswith(text)))
+
+    return list(filter(matches, names))
 
 
 def is_plain_version(name: str) -> bool:

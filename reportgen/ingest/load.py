@@ -22,6 +22,7 @@ from reportgen.ingest.harness_names import name_algorithms
 from reportgen.ingest.inferred_roles import infer_roles
 from reportgen.ingest.merging import merge
 from reportgen.ingest.selecting import restrict
+from reportgen.ingest.side_by_side import split_by_machine
 from reportgen.ingest.sources import Sources
 from reportgen.ingest.traces import budget_unit
 from reportgen.ingest.units import check_percentages, check_units
@@ -130,7 +131,7 @@ def load(spec: Experiment, files: Files) -> Loaded:
     in_files = [batch for reader in fact_readers if (batch := reader.facts(even_if_empty=True))]
     facts, warnings = gather_facts(every, in_results, in_files, spec.instances)
     runs, facts = restrict(every, facts, in_files, spec)
-    data = Observations(spec, runs, facts)
+    data = Observations(spec, *split_by_machine(runs, facts, spec))
     if spec.tuning:
         data = tune(data, spec.tuning)
     checks.check_values(data)

@@ -30,6 +30,10 @@ def _distinct(batches: list[Batch], role: str) -> list[str]:
     names = list({name: None for names in lists.values() for name in names})
     if any(role not in batch.keys for batch in batches) and "" not in names:
         names.append("")
+    return in_order(names)
+
+
+def in_order(names: list[str]) -> list[str]:
     if len(names) <= _MOST_SORTED_NATURALLY:
         return naturally(names)
     names.sort()

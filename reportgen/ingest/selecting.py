@@ -11,6 +11,7 @@ from reportgen.data.runs import Facts, Runs
 from reportgen.errors import SpecError, listing
 from reportgen.ingest.batches import FactBatch
 from reportgen.ingest.facts import matches
+from reportgen.ingest.side_by_side import without_machine
 from reportgen.names import naturally
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.selection import Selection
@@ -36,16 +37,19 @@ def _matching(labels: Labels, patterns: list[str], key: str, must_match: bool) -
 
 
 def _conditions(runs: Runs, facts: Facts, select: Selection, must_match: bool) -> Iterator[Array]:
+    # The names that a report carries may have gained their machines since they were selected.
+    plain = str if must_match else without_machine(runs)
+    classes, names = Labels.of(facts.classes).renamed(plain), runs.instances.renamed(plain)
     if select.size:
         low, high = select.size.min, select.size.max
         yield facts.size >= (-np.inf if low is None else low)
         yield facts.size <= (np.inf if high is None else high)
     if select.class_:
-        yield _matching(Labels.of(facts.classes), select.class_, "class", must_match)
+        yield _matching(classes, select.class_, "class", must_match)
     if select.instances:
-        yield _matching(runs.instances, select.instances, "instances", must_match)
+        yield _matching(names, select.instances, "instances", must_match)
     if select.exclude:
-        yield ~_matching(runs.instances, select.exclude, "exclude", must_match)
+        yield ~_matching(names, select.exclude, "exclude", must_match)
 
 
 def _nothing_left(runs: Runs, facts: Facts, key: str) -> SpecError:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from reportgen.errors import KeyPath, suggestion
+from reportgen.release_names import builds_called
 from reportgen.spec.content import Content, Faults, entries, mapping, names_in, repeats, unknown
 from reportgen.spec.data_faults import data_faults
 from reportgen.spec.fields import Model
 from reportgen.spec.hypotheses import Hypothesis
-from reportgen.spec.markers import Referent, RefersTo, marks_of
+from reportgen.spec.markers import Referent, RefersTo, SetByFlag, marks_of
 from reportgen.spec.options import Options
 
 Known = dict[Referent, list[str]]
@@ -34,6 +35,8 @@ def _faults_in(path: KeyPath, entry: Content, model: type[Model], known: Known) 
                 continue
             names = known[mark.what]
             allowed = [*names, *mark.keywords, *mark.yielding]
+            if SetByFlag() in marks_of(field):  # a build, which a hash or date may stand for
+                allowed += [text for text in names_in(entry[key]) if builds_called(text, names)]
             yield from unknown(path, entry, key, mark.what, allowed)
             for word in set(mark.keywords) & set(names) & set(names_in(entry[key])):
                 clash = f"{key}: {word!r} is both a keyword and an {mark.what}."

@@ -22,6 +22,7 @@ from reportgen.stats.rank_steps import LEAST_LEVELS, level_bounds, median
 _SUITE_ALPHA, _CLASSES_ALPHA, _INSTANCES_ALPHA = 0.01, 0.01, 0.05
 _LEAST_FOR_COMMON = 5  # instances, for their median to tell of the machine
 _FARTHEST, _NEIGHBOURS, _LEAST_FOR_LANDING = 8, 30, 8  # builds
+_LONGEST_GAP = 2  # builds without a value, in which an instance still counts for its group
 
 
 def _deviations(*sides: Array) -> Array:
@@ -209,6 +210,31 @@ def _median_instance(centred: Array) -> Array:
     return row_medians((centred - row_medians(centred - common)[:, None]).T)
 
 
+def _group_levels(centred: Array, own_levels: Array) -> Array:
+    """Give a group's level in each build, which an instance does not move by coming or going.
+
+    The instances' own steps are chained, each among those that have values on both sides of it.
+    """
+    means = known_means(centred, 0)
+    has_level = ~np.isnan(means)
+    levels = own_levels[:, has_level]
+    if not np.isnan(levels).any():
+        return means
+    steps = np.full(levels.shape, np.nan)
+    for row, own in zip(steps, levels, strict=True):
+        places = np.flatnonzero(~np.isnan(own))
+        gaps = np.diff(places)
+        if len(gaps):
+            row[places[0] + 1 : places[-1] + 1] = np.repeat(
+                np.where(gaps <= _LONGEST_GAP + 1, 0, np.nan), gaps
+            )
+            row[places[1:]] += np.diff(own[places])
+    rest = known_means(without_instance_effects(centred[:, has_level] - levels), 0)
+    chained = rest + np.nan_to_num(known_means(steps, 0)).cumsum()
+    means[has_level] = chained + np.mean(means[has_level] - chained)
+    return means
+
+
 def find_tracks(
     losses: Array, classes: Sequence[Array], smallest: float, are_versions: bool
 ) -> Tracks:
@@ -225,12 +251,17 @@ def find_tracks(
     noise[common.places] = common.own - fitted
     steps = {int(common.places[at]): fitted[at] - fitted[at - 1] for at in common.bounds[1:-1]}
     search = _Search(smallest, are_versions, noise * is_telling, steps)
-    means = np.reshape([known_means(centred[mask], 0) for mask in classes], (-1, len(noise)))
+    instances = search.tracks(losses, _by_ranks, _INSTANCES_ALPHA)
+    own_levels = np.full(losses.shape, np.nan)
+    for row, track in zip(own_levels, instances, strict=True):
+        row[track.places] = _fitted(track.own, track.bounds)
+    groups = [np.ones(len(losses), dtype=bool), *classes]
+    means = np.array([_group_levels(centred[mask], own_levels[mask]) for mask in groups])
     return Tracks(
         common,
-        search.tracks(known_means(centred, 0)[None], find, _SUITE_ALPHA)[0],
-        search.tracks(means, find, _CLASSES_ALPHA),
-        search.tracks(losses, _by_ranks, _INSTANCES_ALPHA),
+        search.tracks(means[:1], find, _SUITE_ALPHA)[0],
+        search.tracks(means[1:], find, _CLASSES_ALPHA),
+        instances,
         centred,
     )
 

@@ -427,3 +427,108 @@ def test_planted_faults_are_judged_under_untidy_noise(fault):
     trials = replayed(np.random.default_rng(0), 3, fault=fault)
     outcomes = [outcome for trial in trials for outcome in trial.values()]
     assert outcomes.count(fault.bounds[0] > 0) >= 5
+
+
+def side_by_side(**times):
+    frames = [rows(one, machines=np.repeat(name, len(one))) for name, one in times.items()]
+    return pd.concat(frames, ignore_index=True)
+
+
+def test_a_slowdown_on_one_of_two_machines_fails_the_gate_at_once():
+    slow = quiet()
+    slow[-1, 3] *= 3
+    built = report(side_by_side(a=quiet(), b=slow), SINGLE)
+    assert (built.exit_status, results(built)[0].failing_instances) == (3, ["p3 (b)"])
+
+
+def test_machines_side_by_side_have_their_own_steps_and_values():
+    fast, slow = quiet(), 5 * quiet()
+    fast[30:, 3] /= 2
+    slow[30:, 3] *= 2
+    built = report(side_by_side(a=fast, b=slow), SINGLE)
+    assert entries(built) == [(30, "slower", ["p3 (b)"], "open")]
+    (entry,) = results(built)[1].regressions
+    medians = np.median(slow[:30, 3]), np.median(slow[30:, 3])
+    assert (entry.before, entry.now) == pytest.approx(medians)
+
+
+def test_one_machines_slowdown_is_not_diluted_by_the_other():
+    slow = quiet()
+    slow[30:] *= 1.08
+    (entry,) = results(report(side_by_side(a=quiet(), b=slow)))[1].regressions
+    assert (entry.class_, entry.state) == ("(b)", "open")
+
+
+def test_a_dropped_machine_is_missing_until_it_is_retired_and_slows_nothing():
+    dropped = quiet(30)
+    dropped[20:, 3] *= 0.4
+    frame = side_by_side(a=dropped, b=quiet())
+    built = report(frame, SINGLE)
+    assert [(at, kind) for at, kind, *_ in entries(built)] == [(30, "absent")]
+    assert "list “* (a)” in builds.retired" in " ".join(built.findings)
+    retired = report(frame, SINGLE, builds={"retired": ["* (a)"]})
+    assert (retired.exit_status, entries(retired)) == (0, [])
+
+
+def test_an_added_machine_slows_nothing():
+    added = 3 * quiet()
+    added[:36] = NO_ROW
+    built = report(side_by_side(a=quiet(), b=added), SINGLE)
+    assert (built.exit_status, entries(built), results(built)[1].changes) == (0, [], [])
+
+
+def test_a_machine_that_replaces_one_of_two_keeps_its_regressions_open():
+    old, new = quiet(30), 3 * quiet()
+    old[20:, 3] *= 2
+    new[:30] = NO_ROW
+    built = report(side_by_side(a=quiet(), b=old, c=new), SINGLE)
+    assert entries(built) == [(20, "slower", ["p3 (b or c)"], "open")]
+
+
+def test_a_short_handover_splits_no_instance():
+    new = 3 * quiet()
+    new[:27] = NO_ROW
+    built = report(side_by_side(a=quiet(30), b=new), SINGLE)
+    assert (built.exit_status, entries(built), results(built)[0].n) == (0, [], 12)
+
+
+@pytest.mark.parametrize("loss", [CRASH, NO_ROW])
+@pytest.mark.parametrize("factor", [0.2, 5])
+def test_an_instance_that_leaves_is_no_step_of_the_suite(factor, loss):
+    times = quiet(instances=6)
+    times[15:, 0] *= factor
+    times[28:, 0] = loss
+    history = results(report(times))[1]
+    assert ([one.build for one in history.changes], history.drifts) == ([DAYS[15]], [])
+
+
+def test_the_value_before_a_crash_is_that_of_the_latest_level():
+    times = quiet()
+    times[33:] *= 2
+    times[36:, 3] = CRASH
+    lost = results(report(times, builds={"accepted": DAYS[33]}))[1].regressions[-1]
+    assert (lost.kind, lost.before) == ("unsolved", pytest.approx(np.median(times[33:36, 3])))
+
+
+def test_an_instance_that_never_had_a_value_is_not_missed():
+    times = quiet()
+    times[:, 3] = np.where(np.arange(40) < 20, CRASH, NO_ROW)
+    assert entries(report(times, SINGLE)) == []
+
+
+def test_a_small_step_is_open_only_with_the_word_that_steps_add_up():
+    times = quiet(noise=0.002)
+    times[15:] *= 1.04
+    times[28:] *= 1.04
+    text = " ".join(report(times).findings)
+    assert "Steps add up to 1.08 times the best level held, and one of them came at" in text
+    assert "At 2026" not in text
+
+
+def test_candidate_and_baseline_may_be_given_by_hash_or_date():
+    names = [f"{day}_abcd{number:03}" for number, day in enumerate(DAYS)]
+    frame = rows(quiet(10), names)
+    gate = results(report(frame, gate={"candidate": "abcd008", "baseline": DAYS[2]}))[0]
+    assert (gate.candidate, gate.baseline) == (names[8], names[2])
+    with pytest.raises(reportgen.ReportgenError, match="there is no algorithm"):
+        report(frame, gate={"candidate": DAYS[10]})

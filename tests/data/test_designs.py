@@ -49,8 +49,17 @@ def test_each_run_has_its_machine(project):
 
 def test_one_build_may_run_on_two_machines(project):
     data = read(project, HOSTS, "algorithm,host,instance,cost\n1.0,b,p,1\n1.0,a,p,2\n1.1,a,p,3")
-    assert data.runs.machine.tolist() == data.runs.run.tolist() == ["a", "b", "a"]
-    assert data.runs.recorded["cost"].tolist() == [2, 1, 3]
+    assert data.runs.machine.tolist() == data.runs.run.tolist() == ["a", "a", "b"]
+    assert data.runs.recorded["cost"].tolist() == [2, 3, 1]
+    assert data.instances.tolist() == ["p (a)", "p (b)"]
+
+
+def test_instances_are_selected_by_their_names_without_the_machine(project):
+    lines = [f"1.{build},{host},{name},k,1" for build in "01" for host in "ab" for name in "pq"]
+    spec = HOSTS + "\nselect: {instances: [p], class: [k]}"
+    data = read(project, spec, "\n".join(["algorithm,host,instance,class,cost", *lines]))
+    assert data.instances.tolist() == ["p (a)", "p (b)"]
+    assert data.facts.classes.tolist() == ["k (a)", "k (b)"]
 
 
 def test_a_path_gives_the_machine_and_a_run_may_not_repeat_on_it(project):

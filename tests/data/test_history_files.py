@@ -158,3 +158,12 @@ def test_the_aggregates_of_google_benchmark_are_no_instances(project):
     benches = [(name, value, "s/iter") for value, name in enumerate(names, 1)]
     table = read(project, data_js(one=[entry("a", 0, benches, "googlecpp")]), TIME).table()
     assert list(table.values()) == [{"a": 1, "b": 4}]
+
+
+def test_a_timing_that_always_failed_is_no_instance_of_a_memory_gate(project):
+    for day, commit in enumerate("abc"):
+        memory = {} if day else {"peakmem_x": [[5e6], []]}
+        write_asv(project, commit, day, {"time_x": [[1], []], "time_y": [None, []], **memory})
+    measures = "measures: {time: {direction: minimize}, peak_memory: {direction: minimize}}\n"
+    gate = project.result(ASV + measures + "analyses: [{kind: release_gate, measure: peak_memory}]")
+    assert (gate.n, gate.verdict, gate.reasons) == (0, "inconclusive", ["unmeasured"])

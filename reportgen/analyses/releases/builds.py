@@ -72,17 +72,25 @@ class _Values:
     typical: Array  # the geometric mean of the solved runs, or the measure's own aggregate
 
 
+def _foreign(data: Observations, measure: str) -> Array:
+    """Mark the instances that do not belong to a measure.
+
+    Where some succeed without ever giving it, it belongs only to those that have given it.
+    """
+    is_given = ~np.isnan(data.run_scores(measure).values) & ~data.events(measure).charged
+    never = data.count(is_given).sum(axis=1) == 0
+    return never & (data.count(data.solved)[never] > 0).any()
+
+
 def _cells(study: Study, measure: str, shift: float) -> Cells:
     data, runs = study.data, study.data.run_scores(measure).values
     if measure == data.spec.limited_measure:
         timings = all_timings(study, measure, shift)
     else:
         reported = data.count(~np.isnan(runs) | ~data.solved)
-        # A benchmark that only ever gives another measure does not fail in this one.
-        is_foreign = data.count(~np.isnan(runs)).sum(axis=1) == 0
-        is_foreign &= data.count(data.solved).sum(axis=1) > 0
-        reported = np.where(is_foreign[:, None], 0, reported)
         timings = Timings(data.reduce(runs), 2 * data.count(~np.isnan(runs)) > reported, reported)
+    is_foreign = _foreign(data, measure)[:, None]
+    timings = replace(timings, reported=np.where(is_foreign, 0, timings.reported))
     crashes = data.count(
         ~data.solved & ~timeouts(data) & (np.isnan(runs) | data.events(measure).charged)
     )

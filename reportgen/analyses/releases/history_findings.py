@@ -21,14 +21,17 @@ def _description(one: Regression, result: HistoryResult) -> list[Statement]:
         if one.kind == "unsolved" and one.crashes in (0, len(one.instances)):
             cause = "crashing" if one.crashes else "timing_out"
         sentences = [Statement("lost", one, result, cause)]
-        if len(one.instances) > 1:
+        if one.stopped_machine:
+            sentences.append(Statement("stopped_machine", one))
+        elif len(one.instances) > 1:
             sentences.append(Statement("lost_names", one))
         elif one.before is not None:
             sentences.append(Statement("value_before", one, result))
         return sentences
-    sentences = [Statement("regression" if one.state == "open" else "slowed", one, result)]
-    if not (one.zeros or _is_large(one.ratio, result)):
-        sentences.append(Statement("adds_up", one))
+    if one.zeros or _is_large(one.ratio, result):
+        sentences = [Statement("regression" if one.state == "open" else "slowed", one, result)]
+    else:
+        sentences = [Statement("adds_up", one, result)]
     if one.now is not None:
         macro = "own_values" if one.back_at is None else "values_back"
         sentences.append(Statement(macro, one, result))

@@ -104,6 +104,7 @@ class Regression:
     weight: float = unstored()  # how much of it is left, for the order on page one
     is_notable: bool = unstored()  # whether page one should name it, although it is not open
     is_from_held: bool = unstored()  # whether the level before it was a standard
+    stopped_machine: str | None = unstored()  # theirs, if it has run nothing since they went
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from reportgen.analyses.releases.gate_model import GateOptions
+from reportgen.analyses.releases.timeline import build_called
 from reportgen.engine.scope import Scope
 from reportgen.engine.study import Study
 from reportgen.errors import Unsuitable, listing, require
@@ -60,7 +61,9 @@ def resolve(options: GateOptions, scope: Scope) -> Lineage:
             f"{listing(sorted(clash))} is both a keyword and an algorithm", "Rename it."
         )
     is_recent = options.baseline == RECENT and RECENT not in names
-    others = set(names) - set(line) - {options.baseline}
+    old = build_called(options.baseline, names, "baseline") or options.baseline
+    new = build_called(options.candidate, names, "candidate") or options.candidate
+    others = set(names) - set(line) - {old}
     if (options.candidate in relative and others) or ((relative or is_recent) and not line):
         refuse_builds_of_one_day(names)
         raise Unsuitable(
@@ -68,12 +71,10 @@ def resolve(options: GateOptions, scope: Scope) -> Lineage:
             "(year first) of one product",
             "Name `baseline` and `candidate`, or list `algorithms`, oldest first.",
         )
-    candidate = {"latest": line[-1:], "previous": line[-2:]}.get(
-        options.candidate, [options.candidate]
-    )[0]
+    candidate = {"latest": line[-1:], "previous": line[-2:]}.get(new, [new])[0]
     earlier = line[: line.index(candidate)] if candidate in line else line
     keywords = {"latest": line[-1:], "previous": earlier[-1:] or [candidate]}
-    baseline = keywords.get("previous" if is_recent else options.baseline, [options.baseline])[0]
+    baseline = keywords.get("previous" if is_recent else old, [old])[0]
     if baseline == candidate or not {baseline, candidate} <= set(names):
         raise Unsuitable(
             f"needs two different releases among {listing(names)}, and has {baseline!r} and "

@@ -1,6 +1,6 @@
 """The steps and drifts of the suite and of its classes, for better or worse."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -33,15 +33,30 @@ def courses(timeline: Timeline) -> list[Course]:
     groups = [(None, np.ones(len(tracks.centred), dtype=bool)), *timeline.classes.items()]
     for (name, mask), track in zip(groups, [tracks.suite, *tracks.classes], strict=True):
         logs = timeline.builds.scope.sign * tracks.centred[mask]
-        levels = known_means(logs, 0)
+        levels = np.full(logs.shape[1], np.nan)
+        levels[track.places] = timeline.builds.scope.sign * track.own
         describe = partial(segment, levels, sampling_error(logs), cuts=track.cuts)
         parts = describe()
         # The steps of a few instances may look like a slope in the mean.
         for drift in (shift for shift in parts.shifts if shift.end > shift.start):
             if row_medians(_own_sizes(timeline, drift)[None, mask])[0] < abs(drift.size) / 2:
                 parts = describe(may_drift=False)
-        found.append(Course(name, mask, levels, parts))
+        shifts = [own for one in parts.shifts if (own := _on_both_sides(timeline, mask, one))]
+        found.append(Course(name, mask, levels, replace(parts, shifts=shifts)))
     return found
+
+
+def _on_both_sides(timeline: Timeline, members: Array, shift: Shift) -> Shift | None:
+    """Where instances came or went, a step is what the others show, if that is half of it."""
+    before, after = (
+        np.any(~np.isnan(timeline.losses[members, at]), axis=1)
+        for at in (shift.before, shift.after)
+    )
+    if shift.end > shift.start or np.array_equal(before, after):
+        return shift
+    size = float(known_means(_own_sizes(timeline, shift)[members], 0))
+    is_shown = size >= abs(shift.size) / 2
+    return replace(shift, size=float(np.copysign(size, shift.size))) if is_shown else None
 
 
 def _own_sizes(timeline: Timeline, shift: Shift) -> Array:

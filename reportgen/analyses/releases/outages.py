@@ -82,7 +82,9 @@ def losses(timeline: Timeline, alpha: float, instance_margin: float | None) -> l
     """`instance_margin` is what a single instance may slow down by."""
     ran, solved = timeline.ran, timeline.solved
     is_kept = np.broadcast_to(~timeline.known.retired[:, None], ran.shape)
-    unsolved, absent = _outages(~solved, ran & is_kept), _outages(~ran, is_kept)
+    unsolved = _outages(~solved, ran & is_kept)
+    # An instance that never had a value has lost nothing.
+    absent = _outages(~ran, is_kept & solved.any(axis=1, keepdims=True))
 
     def has_crashed(one: Outage) -> bool:
         """A lasting crash need not have been one from the start."""

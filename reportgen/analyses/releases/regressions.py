@@ -12,6 +12,7 @@ from reportgen.analyses.releases.slowdowns import (
     slowdowns,
 )
 from reportgen.analyses.releases.timeline import Timeline
+from reportgen.ingest.side_by_side import without_machine
 from reportgen.stats.common import Array
 from reportgen.stats.held_levels import HELD_AT_AN_END, Drift, Rules
 
@@ -79,13 +80,36 @@ def _slower(timeline: Timeline, found: Slowdown, alpha: float) -> Regression:
         is_notable=found.state == "tolerated"
         and max(one.remains for one in steps) > np.log1p(NOTABLE),
         is_from_held=step.is_from_held,
+        stopped_machine=None,
     )
+
+
+def _last_level(timeline: Timeline, row: int, place: int) -> slice:
+    """Give the latest builds of the level that an instance had before this build."""
+    track = timeline.tracks.instances[row]
+    last = int(track.places[track.places < place].max(initial=0))
+    cuts = (*track.cuts, *timeline.tracks.common.cuts, *timeline.accepted)
+    return slice(max([before(last + 1).start, *(cut for cut in cuts if cut <= last)]), place)
+
+
+def _stopped_machine(timeline: Timeline, found: Loss) -> str | None:
+    scope = timeline.builds.scope
+    plain = without_machine(scope.data.runs)
+
+    def machine(row: int) -> str:
+        name = scope.instance(row)
+        return name.removeprefix(plain(name))[2:-1]
+
+    own = set(map(machine, found.rows))
+    running = np.flatnonzero(timeline.ran[:, found.place :].any(axis=1)).tolist()
+    has_stopped = len(own) == 1 and all(own) and own.isdisjoint(map(machine, running))
+    return own.pop() if has_stopped else None
 
 
 def _lost(timeline: Timeline, found: Loss) -> Regression:
     scope, name = timeline.builds.scope, timeline.names[found.place]
     instances = [scope.instance(row) for row in found.rows]
-    usual = timeline.usual(found.rows[0], before(found.place))
+    usual = timeline.usual(found.rows[0], _last_level(timeline, found.rows[0], found.place))
     class_, is_suite = _extent(
         timeline, found.rows, timeline.ran[:, before(found.place)].sum(axis=1) > 0
     )
@@ -105,6 +129,7 @@ def _lost(timeline: Timeline, found: Loss) -> Regression:
         weight=len(instances),
         is_notable=found.stands and found.state != "open",
         is_from_held=True,
+        stopped_machine=_stopped_machine(timeline, found),
     )
 
 

@@ -152,7 +152,10 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
     is_all_inherited = not lineage.is_release and not among[is_ran].any()
     among = among | (is_all_inherited & ~known.retired)
     pair = pair_up(baseline.side, new, options.min_time, is_ratio, builds.is_exact, among)
-    require(len(pair.rows), 1, f"instance that the baseline {anchor!r} ran")
+    # A history may outlive the last benchmark of one of its measures.
+    is_unmeasured = not is_ran.any() and builds.of(scope.data.run_counts, [anchor]).any()
+    if not is_unmeasured:
+        require(len(pair.rows), 1, f"instance that the baseline {anchor!r} ran")
     observed, wanted = _observed_noise(baseline), options.machine_noise
     noise = MachineNoise(wanted if isinstance(wanted, float) else 0.0)
     if observed and (wanted == "history" or (wanted is None and window)):
@@ -160,6 +163,8 @@ def _result(options: GateOptions, study: Study, scope: Scope) -> GateResult:
     is_overlooked = wanted is None and not window and all(map(is_dated, lineage.earlier))
     judged = Judgement(pair, builds, options, noise, len(window) or 1)
     failing, doubts = ([], ["inherited"]) if is_all_inherited else judged.reasons()
+    if is_unmeasured:
+        failing, doubts = [], ["unmeasured"]
     if "slower" in failing and not is_beyond_chance(pair, baseline):
         failing.remove("slower")
         doubts.insert(0, "not_clear")

@@ -16,7 +16,7 @@ from reportgen.analyses.releases.lineage import (
 )
 from reportgen.analyses.releases.movements import courses, distinct_shifts, movement
 from reportgen.analyses.releases.regressions import regressions
-from reportgen.analyses.releases.timeline import Timeline, knowledge
+from reportgen.analyses.releases.timeline import Timeline, build_called, knowledge
 from reportgen.document.builder import Exhibits
 from reportgen.engine.analysis import Analysis, Default
 from reportgen.engine.scope import Scope
@@ -46,6 +46,7 @@ def _pull_request(study: Study, names: list[str]) -> str | None:
     """Find the candidate, if it is no release and no gate judges a release."""
     gates = (one for one in study.spec.analyses or () if isinstance(one, GateOptions))
     candidates = [one.candidate for one in gates] or [study.flags.get("candidate", "latest")]
+    candidates = [build_called(one, study.data.algorithms, "candidate") for one in candidates]
     others = set(study.data.algorithms).difference(names, release_line(study.data.algorithms))
     return candidates[0] if others.issuperset(candidates) else None
 

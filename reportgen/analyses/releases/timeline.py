@@ -1,6 +1,5 @@
 """A line of builds with what the team knows about them, as gate and history both see it."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -12,28 +11,24 @@ from reportgen.analyses.releases.builds import Builds
 from reportgen.analyses.releases.history_model import HistoryOptions
 from reportgen.engine.scope import Scope
 from reportgen.errors import Unsuitable, listing
+from reportgen.ingest.side_by_side import without_machine
 from reportgen.names import naturally
-from reportgen.release_names import is_dated, is_plain_version, release_line
+from reportgen.release_names import builds_called, is_dated, is_plain_version, release_line
 from reportgen.stats.common import Array, row_medians
 from reportgen.stats.timing import floor_of
 from reportgen.stats.tracks import Tracks, find_tracks, joined
 
 _MOST_CLASSES = 100
-_HASH = re.compile(r"(?:^|[-_.+ ]g?)([\da-f]{7,40})$")
 
 
-def builds_called(text: str, names: list[str]) -> list[str]:
-    """Find a build by its name, its commit's hash, or its day."""
-    if text in names:
-        return [text]
-
-    def matches(name: str) -> bool:
-        if is_dated(text) and re.match(rf"{re.escape(text)}[T_ .+-]", name):
-            return True
-        ours, theirs = _HASH.fullmatch(text), _HASH.search(name)
-        return bool(ours and theirs and (text.startswith(theirs[1]) or theirs[1].startswith(text)))
-
-    return list(filter(matches, names))
+def build_called(text: str, names: list[str], role: str) -> str | None:
+    """Find the one build that a name, hash or date means."""
+    if len(builds := builds_called(text, names)) > 1:
+        raise Unsuitable(
+            f"the {role} {text!r} may be any of {listing(builds)}",
+            "Give the whole name of the build, or its hash.",
+        )
+    return builds[0] if builds else None
 
 
 def _place_among(text: str, line: list[str]) -> int | None:
@@ -58,13 +53,8 @@ def knowledge(scope: Scope, line: list[str], accepted: Iterable[str] | None = No
     if accepted is None:
         histories = (one for one in getattr(spec, "analyses", None) or () if _is_on(one, scope))
         accepted = (name for one in histories for name in one.accepted)
-    found = {text: builds_called(text, names) for text in (*spec.builds.accepted, *accepted)}
-    for text, builds in found.items():
-        if len(builds) > 1:
-            raise Unsuitable(
-                f"the accepted {text!r} may be any of {listing(builds)}",
-                "Give the whole name of the build, or its hash.",
-            )
+    texts = (*spec.builds.accepted, *accepted)
+    found = {text: build_called(text, names, "accepted") for text in texts}
     start: int | None = 0
     if (since := spec.builds.since) and line:
         named = builds_called(since, line)
@@ -75,16 +65,18 @@ def knowledge(scope: Scope, line: list[str], accepted: Iterable[str] | None = No
             "Give the name of a build.",
         )
     patterns = [pattern.replace("[", "[[]").replace("?", "[?]") for pattern in spec.builds.retired]
-    instances = scope.data.instances
+    plain = without_machine(scope.data.runs)
+
+    def is_retired(name: str) -> bool:
+        return any(fnmatchcase(one, p) for one in (name, plain(name)) for p in patterns)
+
     # The first build that counts has nothing to answer to, like an accepted one.
     first = line[start : start + 1] if start else []
     return Knowledge(
-        accepted=frozenset(first).union(*found.values()),
+        accepted=frozenset(first).union(filter(None, found.values())),
         unmatched=[text for text in found if not found[text] and _place_among(text, line) != 0],
         too_old=frozenset(line[:start]),
-        retired=instances.where(lambda name: any(fnmatchcase(name, p) for p in patterns))[
-            scope.rows
-        ],
+        retired=scope.data.instances.where(is_retired)[scope.rows],
     )
 
 
