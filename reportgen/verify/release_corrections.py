@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from reportgen.analyses.releases.builds import foreign
 from reportgen.analyses.releases.gate_model import GateResult
 from reportgen.engine.study import Study
 
@@ -26,6 +27,11 @@ def _has_a_floor(result: GateResult, study: Study) -> bool:
 def _has_a_count_of_zero(result: GateResult, study: Study) -> bool:
     is_count = result.scale == "ratio" and not study.spec.is_duration(result.measure)
     return is_count and bool((study.data.run_scores(result.measure).values == 0).any())
+
+
+def _has_a_foreign_failure(result: GateResult, study: Study) -> bool:
+    data = study.data
+    return bool(data.count(~data.solved)[foreign(data, result.measure)].any())
 
 
 def _meets_a_new_rule(result: GateResult, study: Study) -> bool:
@@ -64,6 +70,12 @@ RELEASE_CORRECTIONS: list[tuple[tuple[str, ...], str, Callable[[Any, Study], boo
         _BUT_THE_SETTINGS,
         _has_a_count_of_zero,
         "a 0 that is no time now counts as half the smallest positive value",
+    ),
+    (
+        ("release_gate",),
+        _BUT_THE_SETTINGS,
+        _has_a_foreign_failure,
+        "an instance that never gave the measure no longer fails in it",
     ),
     (
         ("release_gate",),

@@ -72,7 +72,7 @@ class _Values:
     typical: Array  # the geometric mean of the solved runs, or the measure's own aggregate
 
 
-def _foreign(data: Observations, measure: str) -> Array:
+def foreign(data: Observations, measure: str) -> Array:
     """Mark the instances that do not belong to a measure.
 
     Where some succeed without ever giving it, it belongs only to those that have given it.
@@ -89,7 +89,7 @@ def _cells(study: Study, measure: str, shift: float) -> Cells:
     else:
         reported = data.count(~np.isnan(runs) | ~data.solved)
         timings = Timings(data.reduce(runs), 2 * data.count(~np.isnan(runs)) > reported, reported)
-    is_foreign = _foreign(data, measure)[:, None]
+    is_foreign = foreign(data, measure)[:, None]
     timings = replace(timings, reported=np.where(is_foreign, 0, timings.reported))
     crashes = data.count(
         ~data.solved & ~timeouts(data) & (np.isnan(runs) | data.events(measure).charged)

@@ -46,7 +46,7 @@ def _pull_request(study: Study, names: list[str]) -> str | None:
     """Find the candidate, if it is no release and no gate judges a release."""
     gates = (one for one in study.spec.analyses or () if isinstance(one, GateOptions))
     candidates = [one.candidate for one in gates] or [study.flags.get("candidate", "latest")]
-    candidates = [build_called(one, study.data.algorithms, "candidate") for one in candidates]
+    candidates = [build_called(c, study.data.algorithms, "candidate") or c for c in candidates]
     others = set(study.data.algorithms).difference(names, release_line(study.data.algorithms))
     return candidates[0] if others.issuperset(candidates) else None
 
