@@ -1,13 +1,17 @@
-"""Choosing among the builds of a history: those to read, and those that a comparison takes."""
+"""Choosing among the builds of a history, and naming the machines that ran them."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 
 from reportgen import limits
+from reportgen.data.runs import Runs
 from reportgen.errors import SpecError, listing
 from reportgen.release_names import is_dotted, release_line
 from reportgen.spec.experiment import Experiment
 
 _COMPARED = 6
+OTHER_MACHINES = "others"
+_QUALIFIED = re.compile(r"(.+?) \((.+)\)")
 
 
 def history_in(names: Sequence[str]) -> list[str]:
@@ -36,3 +40,22 @@ def newest_to_compare(names: list[str], most: int, named: Iterable[object]) -> l
         return names
     kept = {*line[-_COMPARED:], *named}
     return [name for name in names if name in kept]
+
+
+def machine_words(machine: str) -> list[str]:
+    """Returns what a machine may be called by: its environment, its host, or both."""
+    match = _QUALIFIED.fullmatch(machine)
+    words = [match[2], match[1], machine] if match else [machine]
+    return [re.sub(r"[()]", "", word) or "unknown machine" for word in words]
+
+
+def without_machine(runs: Runs) -> Callable[[str], str]:
+    """Returns what gives the name of an instance or class as the files have it."""
+    machines = runs.machine.names if runs.machine else []
+    words = {OTHER_MACHINES, *(word for machine in machines for word in machine_words(machine))}
+
+    def plain(name: str) -> str:
+        match = re.fullmatch(r"(?:(.*) )?\(([^()]+)\)", name) if machines else None
+        return match[1] or "" if match and words.issuperset(match[2].split(" or ")) else name
+
+    return plain

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen.data.builds import without_machine
 from reportgen.data.labels import Labels
 from reportgen.data.runs import Facts, Runs
 from reportgen.errors import SpecError, listing
 from reportgen.ingest.batches import FactBatch
 from reportgen.ingest.facts import matches
-from reportgen.ingest.side_by_side import without_machine
 from reportgen.names import naturally
 from reportgen.spec.experiment import Experiment
 from reportgen.spec.selection import Selection

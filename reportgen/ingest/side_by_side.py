@@ -1,14 +1,12 @@
 """Making an instance of its own for each of the machines on which builds run side by side."""
 
-import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from reportgen.data.builds import history_in
+from reportgen.data.builds import OTHER_MACHINES, history_in, machine_words
 from reportgen.data.labels import Labels
 from reportgen.data.runs import Facts, Runs
 from reportgen.ingest.merging import in_order
@@ -16,28 +14,6 @@ from reportgen.release_names import release_line
 from reportgen.spec.experiment import Experiment
 from reportgen.stats.common import Array
 from reportgen.stats.held_levels import HELD
-
-_OTHERS = "others"
-_QUALIFIED = re.compile(r"(.+?) \((.+)\)")
-
-
-def _words(machine: str) -> list[str]:
-    """Returns what a machine may be called by: its environment, its host, or both."""
-    match = _QUALIFIED.fullmatch(machine)
-    words = [match[2], match[1], machine] if match else [machine]
-    return [re.sub(r"[()]", "", word) or "unknown machine" for word in words]
-
-
-def without_machine(runs: Runs) -> Callable[[str], str]:
-    """Returns what gives the name of an instance or class as the files have it."""
-    machines = runs.machine.names if runs.machine else []
-    words = {_OTHERS, *(word for machine in machines for word in _words(machine))}
-
-    def plain(name: str) -> str:
-        match = re.fullmatch(r"(?:(.*) )?\(([^()]+)\)", name) if machines else None
-        return match[1] or "" if match and words.issuperset(match[2].split(" or ")) else name
-
-    return plain
 
 
 def _lanes(runs: Runs, machine: Labels, line: list[str]) -> list[list[int]]:
@@ -67,7 +43,9 @@ def _lanes(runs: Runs, machine: Labels, line: list[str]) -> list[list[int]]:
         free = [
             (
                 sum(len(shared.get((one, other), [])) for other in lane),
-                all(_words(names[one])[0] != _words(names[other])[0] for other in lane),
+                all(
+                    machine_words(names[one])[0] != machine_words(names[other])[0] for other in lane
+                ),
                 at,
             )
             for at, lane in enumerate(lanes)
@@ -82,11 +60,13 @@ def _lanes(runs: Runs, machine: Labels, line: list[str]) -> list[list[int]]:
 
 def _labels(lanes: list[list[str]]) -> list[str]:
     """Names each lane by words that fit no machine of another, the latest machine last."""
-    uses = Counter(word for lane in lanes for word in {w for one in lane for w in _words(one)})
+    uses = Counter(
+        word for lane in lanes for word in {w for one in lane for w in machine_words(one)}
+    )
     labels = []
     for lane in lanes:
-        own = list(dict.fromkeys(min(_words(one), key=uses.__getitem__) for one in lane))
-        labels.append(" or ".join(own if len(own) <= 2 else [_OTHERS, own[-1]]))
+        own = list(dict.fromkeys(min(machine_words(one), key=uses.__getitem__) for one in lane))
+        labels.append(" or ".join(own if len(own) <= 2 else [OTHER_MACHINES, own[-1]]))
     return labels
 
 

@@ -12,7 +12,7 @@ from reportgen.analyses.releases.slowdowns import (
     slowdowns,
 )
 from reportgen.analyses.releases.timeline import Timeline
-from reportgen.ingest.side_by_side import without_machine
+from reportgen.data.builds import without_machine
 from reportgen.stats.common import Array
 from reportgen.stats.held_levels import HELD_AT_AN_END, Drift, Rules
 

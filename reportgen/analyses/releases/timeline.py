@@ -9,9 +9,9 @@ import numpy as np
 
 from reportgen.analyses.releases.builds import Builds
 from reportgen.analyses.releases.history_model import HistoryOptions
+from reportgen.data.builds import without_machine
 from reportgen.engine.scope import Scope
 from reportgen.errors import Unsuitable, listing
-from reportgen.ingest.side_by_side import without_machine
 from reportgen.names import naturally
 from reportgen.release_names import builds_called, is_dated, is_plain_version, release_line
 from reportgen.stats.common import Array, row_medians
