@@ -1,10 +1,12 @@
 import re
 
+import numpy as np
 import pytest
 
 from benchmarks import error_rates
 from benchmarks.error_rates import Rate, main
 from benchmarks.error_scenarios import HOLDING, SECTIONS
+from benchmarks.replayed_nights import History
 from reportgen.stats import timing
 from tests.support import ROOT
 
@@ -45,3 +47,9 @@ def test_the_manual_has_every_row_of_the_simulation():
                 f"{r.count / r.trials:.1%}" for r in rates
             ]
     assert not list(rows)
+
+
+@pytest.mark.parametrize("seed", [112, 147, 158, 238])
+def test_a_speed_up_does_not_turn_a_benchmarks_slow_mode_into_a_regression(seed):
+    history = History(np.random.default_rng(seed), "mixed runners")
+    assert not history.plant(18, 0.5).is_red()

@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import log
 
 import numpy as np
+from scipy import special
 
 from reportgen.stats.change_points import (
     autocorrelation,
@@ -20,6 +21,7 @@ from reportgen.stats.rank_steps import LEAST_LEVELS, level_bounds, median
 # The chance of a false step in a history: in the suite, in any class, and in any instance.
 # A false step of an instance seldom matters, since it must be large to be a regression.
 _SUITE_ALPHA, _CLASSES_ALPHA, _INSTANCES_ALPHA = 0.01, 0.01, 0.05
+_LEAST_FOR_A_MODE, _MODE_ALPHA = 4, 0.001  # earlier slow builds, and the chance of a spell of them
 _LEAST_FOR_COMMON = 5  # instances, for their median to tell of the machine
 _FARTHEST, _NEIGHBOURS, _LEAST_FOR_LANDING = 8, 30, 8  # builds
 _LONGEST_GAP = 2  # builds without a value, in which an instance still counts for its group
@@ -163,6 +165,22 @@ def _without_a_last_spike(track: Track) -> Track:
     return replace(track, bounds=[*earlier, cut, cut + 1, end] if stands_out else [*earlier, end])
 
 
+def _without_a_slow_mode(track: Track) -> Track:
+    """A benchmark that is often slow for one build is now and then so for several in a row."""
+    bounds = list(track.bounds)
+    for cut in track.bounds[1:-1]:
+        at = bounds.index(cut)
+        fitted = _fitted(track.quiet[:cut], bounds[: at + 1])
+        spell = track.quiet[cut : bounds[at + 1]] - fitted[-1]
+        if (half := median(spell) / 2) <= 0:
+            continue
+        earlier = track.quiet[:cut] - fitted > half
+        chance = special.bdtrc(np.sum(spell > half) - 1, len(spell), earlier.mean())
+        if earlier.sum() >= _LEAST_FOR_A_MODE and chance > _MODE_ALPHA:
+            del bounds[at]
+    return replace(track, bounds=bounds)
+
+
 def _with_shared_steps(track: Track, steps: dict[int, float]) -> Track:
     """End a new level at a step of the median instance, if half of its values came after that."""
     bounds = track.bounds[:2]
@@ -251,7 +269,7 @@ def find_tracks(
     noise[common.places] = common.own - fitted
     steps = {int(common.places[at]): fitted[at] - fitted[at - 1] for at in common.bounds[1:-1]}
     search = _Search(smallest, are_versions, noise * is_telling, steps)
-    instances = search.tracks(losses, _by_ranks, _INSTANCES_ALPHA)
+    instances = list(map(_without_a_slow_mode, search.tracks(losses, _by_ranks, _INSTANCES_ALPHA)))
     own_levels = np.full(losses.shape, np.nan)
     for row, track in zip(own_levels, instances, strict=True):
         row[track.places] = _fitted(track.own, track.bounds)
