@@ -112,8 +112,9 @@ def unequal_budgets(
         if averages.empty or averages.max() <= _ALIKE * averages.min():
             continue
         at = averages.min() if by == "median" else ends.min()
+        leaders = leaders_at(at)
         # Runs also end early because they are done, which matters only if it changes the lead.
-        if (leaders := leaders_at(at)) != leaders_at(ends.max()) or by == "median":
+        if by == "median" or leaders != leaders_at(ends.max()):
             return UnequalBudgets(
                 by=by,
                 at=float(at),

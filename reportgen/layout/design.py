@@ -61,11 +61,11 @@ def design_caveats(evaluation: Evaluation) -> Iterator[Statement]:
     for one in evaluation.summary.measures:
         if one.fallback:
             yield _said("fell_back", one.measure, one.fallback, is_meant)
-        if one.early_ends and one.measure in evaluation.spec.compared_measures:
+        if one.measure not in evaluation.spec.compared_measures:
+            continue
+        if one.early_ends:
             yield _said("ended_early", one.measure, one.early_ends)
-        if one.measure in evaluation.spec.compared_measures and (
-            paces := unequal_logging(evaluation.study.data, one.measure)
-        ):
+        if paces := unequal_logging(evaluation.study.data, one.measure):
             yield _said("unequal_logging", one.measure, paces, evaluation.spec.traces.window)
     yield from _tuning_caveats(evaluation)
 

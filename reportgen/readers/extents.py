@@ -41,7 +41,8 @@ def _with_sections(kept: list[bytes], lines: list[bytes], start: int) -> list[by
 
     marks = (at if _HEADING.match(line) else 0 for at, line in enumerate(lines))
     headings = [lines[at] for at in accumulate(marks, max)]
-    headers = {at for at, line in enumerate(kept) if cells(line) == cells(kept[start])}
+    header = cells(kept[start])
+    headers = {at for at, line in enumerate(kept) if cells(line) == header}
     titles = {headings[at] for at in headers}
     if (
         len(titles) < 2

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from reportgen.analyses.fairness import fairness_caveats
 from reportgen.analyses.paired.result import ComparisonOptions, ComparisonResult, Pair
@@ -16,6 +15,7 @@ from reportgen.engine.findings import Finding, Mention, Place, Priority, Stateme
 from reportgen.engine.results import Basis, Ordering
 from reportgen.engine.study import Study
 from reportgen.release_names import is_dated
+from reportgen.stats.binomial import at_most
 from reportgen.stats.rank_tests import signs_can_reject
 
 _FEW_CLUSTERS = 20
@@ -24,7 +24,7 @@ _FEW_CLUSTERS = 20
 def _wins_more_often(r: ComparisonResult, pair: Pair) -> bool:
     """Tells whether the counts alone bear out the verdict, which may rest on the sizes."""
     won, lost = (pair.wins, pair.losses) if pair.better == pair.a else (pair.losses, pair.wins)
-    return bool(2 * special.bdtr(lost, won + lost, 0.5) <= r.alpha)
+    return bool(2 * at_most(lost, won + lost, 0.5) <= r.alpha)
 
 
 def _is_worse_in_raw_mean(r: ComparisonResult) -> bool:
@@ -141,8 +141,8 @@ def _sentences(r: ComparisonResult, study: Study) -> Iterator[Statement]:
         ahead = [p for p in r.rivals if p.worse == r.reference and p is not pooled]
         if unclear := [p for p in ahead if not r.is_clear(p) and _wins_more_often(r, p)]:
             yield Statement("also_ahead", r, [p.better for p in unclear])
-    is_unmatched = not featured.shared_runs_only  # or the mean would be of other runs
-    if r.scale == "gap" and r.n_valued == r.n and r.leader == r.reference and is_unmatched:
+    has_all_runs = not featured.shared_runs_only  # or the mean would be of other runs
+    if r.scale == "gap" and r.n_valued == r.n and r.leader == r.reference and has_all_runs:
         leader = next(one for one in r.algorithms if one.algorithm == r.leader)
         yield Statement("mean_gap", r, leader)
 
